@@ -1,0 +1,122 @@
+// Package phrase finds numbers, durations, times, dates and repeats in English
+// text, in words or digits, as people type them and as a speech recogniser
+// writes them. It also words such values for a reply.
+//
+// Every finder is pure, returns its finds in reading order without overlap, and
+// gives each one's byte span, so that a caller can cut it out and keep the rest.
+package phrase
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Span is the bytes [Start, End) of the text given to a finder.
+type Span struct{ Start, End int }
+
+// Cut returns text without the spans, with single spaces between what is left.
+func Cut(text string, spans ...Span) string {
+	b := []byte(text)
+	for _, s := range spans {
+		for i := max(s.Start, 0); i < min(s.End, len(b)); i++ {
+			b[i] = ' '
+		}
+	}
+	return strings.Join(strings.Fields(string(b)), " ")
+}
+
+type token struct {
+	Span
+	text   string // lower case, in its usual spelling
+	joined bool   // touches the token before it
+	hyphen bool   // joined to the token before it by a hyphen, which is no token itself
+}
+
+// tokens is a text being parsed. Reading past either end gives the empty word,
+// so rules look around freely.
+type tokens []token
+
+var tokenPattern = regexp.MustCompile(`(?i)[ap]\. ?m\b\.?|\b[ap] m\b|\bto[- ]morrow\b|\bto-(?:day|night)\b|\bo[’' ] ?clock\b|` +
+	`\d{1,3}(?:,\d{3})+\b(?:\.\d+)?|\d+(?:\.\d+)?|\B\.\d+|\pL+(?:['’]\pL+)?|\S`)
+
+var spellings = map[string]string{
+	"tmrw": "tomorrow", "tmr": "tomorrow", "tomorow": "tomorrow", "tommorow": "tomorrow", "tommorrow": "tomorrow",
+	"tonite": "tonight", "fourty": "forty", "ninty": "ninety", "−": "-", "–": "-", "⁄": "/", "noonish": "noon",
+}
+
+var wordPunctuation = strings.NewReplacer(".", "", " ", "", "-", "", "'", "", "’", "")
+
+func tokenize(text string) tokens {
+	var ts tokens
+	for _, m := range tokenPattern.FindAllStringIndex(text, -1) {
+		t := token{Span: Span{m[0], m[1]}, text: strings.ToLower(text[m[0]:m[1]])}
+		if startsWith(t.text, unicode.IsLetter) {
+			t.text = wordPunctuation.Replace(t.text)
+		}
+		if usual, ok := spellings[t.text]; ok {
+			t.text = usual
+		}
+		n := len(ts)
+		t.joined = n > 0 && ts[n-1].End == t.Start
+		if t.joined && n > 1 && ts[n-1].text == "-" && ts[n-1].joined && alphanumeric(ts[n-2].text) && alphanumeric(t.text) {
+			ts, t.hyphen, t.joined = ts[:n-1], true, false
+		}
+		ts = append(ts, t)
+	}
+	return ts
+}
+
+func startsWith(s string, class func(rune) bool) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return class(r)
+}
+
+func alphanumeric(s string) bool {
+	return startsWith(s, unicode.IsLetter) || startsWith(s, unicode.IsNumber)
+}
+
+func (ts tokens) at(i int) token {
+	if i < 0 || i >= len(ts) {
+		return token{}
+	}
+	return ts[i]
+}
+
+func (ts tokens) word(i int) string { return ts.at(i).text }
+
+func (ts tokens) is(i int, words ...string) bool { return slices.Contains(words, ts.word(i)) }
+
+// skip steps over one of the words, if it stands at i.
+func (ts tokens) skip(i int, words ...string) int {
+	if ts.is(i, words...) {
+		return i + 1
+	}
+	return i
+}
+
+// tight reports whether the symbol stands at i and touches both neighbours.
+func (ts tokens) tight(i int, symbol string) bool {
+	return ts.is(i, symbol) && ts.at(i).joined && ts.at(i+1).joined
+}
+
+func (ts tokens) span(from, to int) Span { return Span{ts[from].Start, ts[to-1].End} }
+
+// A rule reads a value at token i and returns the index after it. Returning i
+// itself means that the rule does not apply.
+type rule[T any] func(i int) (T, int)
+
+// scan applies the rule from left to right and reports each find.
+func scan[T any](ts tokens, read rule[T], found func(T, Span)) {
+	for i := 0; i < len(ts); {
+		v, next := read(i)
+		if next <= i {
+			i++
+			continue
+		}
+		found(v, ts.span(i, next))
+		i = next
+	}
+}
