@@ -1,0 +1,33 @@
+package settings
+
+import (
+	"errors"
+	"regexp"
+)
+
+// Settings of the voice and the local model.
+var (
+	WakeName = define(Setting{Key: "wake.name", Default: "Max", Check: spokenName,
+		Help: "The name that MAX answers to."})
+	WakeMode = define(Setting{Key: "wake.mode", Default: "name", Check: OneOf("name", "push", "open"),
+		Help: "When MAX listens: after its name, on push to talk, or always (name, push, open)."})
+	FollowUp = define(Setting{Key: "wake.follow_up_seconds", Default: "5", Check: Between(0, 60),
+		Help: "How long after a reply the next request needs no name."})
+	Patience = define(Setting{Key: "voice.patience", Default: "1", Check: Between(0.5, 4),
+		Help: "Multiplies how long MAX waits in a pause before it answers."})
+	Volume = define(Setting{Key: "voice.volume", Default: "80", Check: Between(0, 100),
+		Help: "The loudness of MAX's voice, in percent."})
+	Speed = define(Setting{Key: "voice.speed", Default: "1", Check: Between(0.5, 2),
+		Help: "How fast MAX speaks; 1 is the voice's own pace."})
+	LocalModel = define(Setting{Key: "local.model",
+		Help: "The Ollama model that answers. Empty picks one that fits the hardware."})
+)
+
+var namePattern = regexp.MustCompile(`^\pL[\pL'-]{1,19}( \pL[\pL'-]{0,19}){0,2}$`)
+
+func spokenName(value string) (string, error) {
+	if !namePattern.MatchString(value) {
+		return "", errors.New("it must be one to three words of letters, such as Max or Hey Juno")
+	}
+	return value, nil
+}
