@@ -1,0 +1,85 @@
+package embed
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	_ "max/internal/testkit"
+)
+
+func open(t testing.TB) *Embedder {
+	t.Helper()
+	e, err := Open()
+	if err != nil {
+		t.Skip(err)
+	}
+	return e
+}
+
+func TestMeaningOutranksSharedWords(t *testing.T) {
+	v, err := open(t).Embed("how much is the rent", "the tenant pays 900 euros a month", "how tall is the tower")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if near, far := Cosine(v[0], v[1]), Cosine(v[0], v[2]); near < far+0.1 {
+		t.Errorf("related %v, unrelated %v", near, far)
+	}
+}
+
+func TestVectorDependsOnItsTextAlone(t *testing.T) {
+	e := open(t)
+	alone, _ := e.Embed("water the ferns")
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			mixed, err := e.Embed(strings.Repeat("a long neighbour ", 30), "water the ferns")
+			if err != nil || !slices.Equal(alone[0], mixed[1]) {
+				t.Errorf("the vector changed (%v)", err)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestAnyTextGivesAUnitVector(t *testing.T) {
+	e := open(t)
+	rapid.Check(t, func(t *rapid.T) {
+		v, err := e.Embed(rapid.String().Draw(t, "text"))
+		if err != nil || !(math.Abs(float64(Cosine(v[0], v[0]))-1) < 1e-4) {
+			t.Fatalf("%v %v", v, err)
+		}
+	})
+	if n := len(e.vocab.encode(strings.Repeat("antidisestablishment ", 9000))); n != mostTokens {
+		t.Errorf("a long text gave %d tokens", n)
+	}
+}
+
+func TestMissingModelIsReportedAndTriedAgain(t *testing.T) {
+	open(t)
+	var e Embedder
+	t.Run("missing", func(t *testing.T) {
+		t.Setenv("MAX_MODELS", t.TempDir())
+		if _, err := e.Embed("hello"); err == nil || !strings.Contains(err.Error(), "max setup") {
+			t.Errorf("got %v", err)
+		}
+	})
+	if _, err := e.Embed("hello"); err != nil {
+		t.Error(err)
+	}
+}
+
+func BenchmarkSentence(b *testing.B) {
+	e := open(b)
+	const runs = 200
+	for b.Loop() {
+		for range runs {
+			_, _ = e.Embed("where did I put the spare key")
+		}
+	}
+	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(runs*b.N), "ms/sentence")
+}
