@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"context"
 	"database/sql/driver"
 	"errors"
 	"io/fs"
@@ -54,7 +55,8 @@ func put(l *Log, id, value string) int64 {
 }
 
 func undo(l *Log, seq int64) (int64, error) {
-	return l.Commit(Entry{Actor: CommandLine, Action: ActionUndo}, func(tx *Tx) error { return tx.Undo(seq) })
+	row, err := l.Undo(context.Background(), CommandLine, seq)
+	return row.Seq, err
 }
 
 func TestAChangeAndItsRowSurviveReopeningInAnotherZone(t *testing.T) {

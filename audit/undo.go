@@ -140,3 +140,25 @@ func (l *Log) LastChange(ctx context.Context) (row Row, err error) {
 	}
 	return row, err
 }
+
+// Undo reverses row seq, or with 0 the last change, in a commit of its own, and returns its row.
+func (l *Log) Undo(ctx context.Context, actor string, seq int64) (Row, error) {
+	if seq == 0 {
+		last, err := l.LastChange(ctx)
+		if err != nil {
+			return Row{}, err
+		}
+		seq = last.Seq
+	}
+	row, err := l.commit(Entry{Actor: actor, Action: ActionUndo, Why: "The person asked to undo it"}, func(tx *Tx) error {
+		return errors.Join(tx.Undo(seq), links(tx, `WHERE seq = ?`, []any{seq}, func(k *link) error {
+			tx.Entry.What = fmt.Sprintf("Undid row %d: %s", seq, k.row().What)
+			return nil
+		}))
+	})
+	if err != nil {
+		return Row{}, fmt.Errorf("cannot undo row %d: %w", seq, err)
+	}
+	l.notify(row)
+	return row, nil
+}

@@ -105,6 +105,9 @@ func (t *Turn) generate() {
 	}
 }
 
+// Request is what the turn answers.
+func (t *Turn) Request() skill.Request { return t.request }
+
 // Plan is what the turn would do.
 func (t *Turn) Plan() skill.Plan { return t.plan }
 

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"max/app/core"
+	"max/audit"
+)
+
+func (c *call) auditCommand() *cobra.Command {
+	var filter audit.Filter
+	log := c.command("log", "List the rows, oldest first", cobra.NoArgs, func(ctx context.Context, m *core.Core, _ []string) error {
+		c.warnIfBroken(m)
+		rows, err := m.Log.Rows(ctx, filter)
+		for _, row := range rows {
+			if err := c.printRow(row); err != nil {
+				return err
+			}
+		}
+		return err
+	})
+	log.Flags().IntVarP(&filter.Last, "last", "n", 0, "only this many rows, from the end")
+	log.Flags().StringVar(&filter.Action, "action", "", "only actions that begin with this, such as timer")
+
+	verify := &cobra.Command{Use: "verify [FILE]", Short: "Check the chain, or an exported copy of it", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return c.verifyExport(c.path(args[0]))
+			}
+			return c.withCore(cmd.Context(), false, func(ctx context.Context, m *core.Core, _ []string) error {
+				report, err := m.Log.Verify(ctx)
+				if err != nil {
+					return err
+				}
+				return c.printReport(report, "")
+			}, args)
+		}}
+
+	export := c.command("export [FILE]", "Write the rows and the signed note as JSON lines", cobra.MaximumNArgs(1), c.export)
+	accept := c.command("accept", "Record a break in the chain and leave read-only mode", cobra.NoArgs,
+		func(ctx context.Context, m *core.Core, _ []string) error {
+			row, err := m.Log.Accept(ctx, audit.CommandLine)
+			if err != nil {
+				return err
+			}
+			return c.printRow(row)
+		})
+	return group("audit", "Read and check the audit log", log, verify, export, accept)
+}
+
+func (c *call) printRow(row audit.Row) error {
+	text := fmt.Sprintf("%s (why: %s)", row.What, row.Why)
+	switch {
+	case row.Erased:
+		text = "(erased)"
+	case row.Undoable:
+		text += fmt.Sprintf(" (undo: max undo %d)", row.Seq)
+	}
+	return c.print(row, "%d\t%s\t%s\t%s\t%s", row.Seq, row.At.Format(time.DateTime), row.Actor, row.Action, strings.Join(strings.Fields(text), " "))
+}
+
+func (c *call) export(ctx context.Context, m *core.Core, args []string) error {
+	write := func(w io.Writer) error {
+		buffered := bufio.NewWriter(w)
+		return errors.Join(m.Log.Export(ctx, buffered), buffered.Flush())
+	}
+	if len(args) == 0 {
+		return write(c.Out)
+	}
+	reader, writer := io.Pipe()
+	defer func() { _ = reader.Close() }()
+	go func() { writer.CloseWithError(write(writer)) }()
+	return atomic.WriteFile(c.path(args[0]), reader)
+}
+
+func (c *call) verifyExport(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	report, key, err := audit.VerifyExport(file)
+	if err != nil {
+		return err
+	}
+	return c.printReport(report, "\nSigned with the key "+key)
+}
+
+func (c *call) printReport(report audit.Report, footer string) error {
+	text := fmt.Sprintf("The chain verifies: %d rows.", report.Rows)
+	if report.Break != nil {
+		text = fmt.Sprintf("The chain is broken at row %d: %s.", report.Break.Seq, report.Break.Reason)
+	}
+	for _, row := range report.Accepted {
+		text += fmt.Sprintf("\nRow %d, %s: %s.", row.Seq, row.At.Format(time.DateTime), row.What)
+	}
+	if err := c.print(report, "%s%s", text, footer); err != nil || report.Break == nil {
+		return err
+	}
+	return exitCode(1)
+}
+
+func (c *call) undoCommand() *cobra.Command {
+	return c.command("undo [SEQ]", "Undo your last change, or the one in this audit row", cobra.MaximumNArgs(1),
+		func(ctx context.Context, m *core.Core, args []string) (err error) {
+			var seq int64
+			if len(args) == 1 {
+				if seq, err = strconv.ParseInt(args[0], 10, 64); err != nil || seq < 1 {
+					return usage("%q is not the number of an audit row", args[0])
+				}
+			}
+			row, err := m.Log.Undo(ctx, audit.CommandLine, seq)
+			if err != nil {
+				return err
+			}
+			return c.print(row, "%s", row.What)
+		})
+}

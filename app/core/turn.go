@@ -1,0 +1,45 @@
+package core
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"max/tiers"
+	"max/tiers/skill"
+)
+
+var turnIDs atomic.Int64
+
+// Ask runs one typed turn, passing the reply to say, which may be nil, as it comes.
+func (c *Core) Ask(ctx context.Context, actor, text string, say func(string)) skill.Record {
+	defer c.Foreground.Enter()()
+	start := time.Now()
+	return c.finish(c.Engine.Prepare(ctx, skill.Request{Text: text, Actor: actor}), say, func(ms map[string]int) {
+		ms["total"] = int(time.Since(start).Milliseconds())
+	})
+}
+
+// finish completes a turn and reports it. timings adds the stages that the engine cannot see.
+func (c *Core) finish(turn *tiers.Turn, say func(string), timings func(ms map[string]int)) skill.Record {
+	id, request := turnIDs.Add(1), turn.Request()
+	c.Events.Publish(Event{Kind: EventHeard, ID: id, Actor: request.Actor, Text: request.Text})
+	record := turn.Finish(func(text string) {
+		if text == "" {
+			return
+		}
+		c.Events.Publish(Event{Kind: EventReply, ID: id, Text: text})
+		if say != nil {
+			say(text)
+		}
+	})
+	timings(record.MS)
+	c.Events.Publish(Event{Kind: EventTurn, ID: id, Actor: request.Actor, Turn: &record})
+	return record
+}
+
+// Announce has MAX speak unasked, and shows the same in the window and as a notification.
+// It does not wait.
+func (c *Core) Announce(title, text string) {
+	c.Events.Publish(Event{Kind: EventNotice, Title: title, Text: text})
+}

@@ -1,0 +1,6 @@
+package core
+
+type voiceParts struct{}
+
+// openVoice prepares the voice.
+func (c *Core) openVoice() error { return nil }
