@@ -71,6 +71,9 @@ func (ts tokens) unit(i int) time.Duration {
 	if _, ok := ts.digits(i - 1); ok && unitLetters[ts.word(i)] > 0 {
 		return unitLetters[ts.word(i)]
 	}
+	if ts.is(i, "nights") {
+		return day
+	}
 	return unitWords[strings.TrimSuffix(ts.word(i), "s")]
 }
 
@@ -81,18 +84,20 @@ func (ts tokens) measure(i int) (n float64, unit time.Duration, next int) {
 	case j > i && n < 1:
 		j = ts.skip(ts.skip(j, "of"), "a", "an")
 	case j > i:
-	case ts.is(few, "few"):
+	case ts.is(i, "all", "full", "whole") && unitWords[ts.word(i+1)] >= time.Hour:
+		n, j = 1, i+1
+	case ts.is(few, "few", "several"):
 		n, j = 3, few+1
 	case ts.is(i, "a", "an", "another"):
 		// "A second timer" is one more timer.
-		if ts.is(i+1, "second") && alphanumeric(ts.word(i+2)) && !ts.is(i+2, "and", "to", "from", "ago", "later", "off", "on", "please", "more") {
+		if ts.is(i+1, "second") && alphanumeric(ts.word(i+2)) && !ts.is(i+2, "and", "to", "from", "ago", "later", "off", "on", "please", "more", "before", "after") {
 			return 0, 0, i
 		}
 		n, j = 1, i+1
 	default:
 		return 0, 0, i
 	}
-	j = ts.skip(j, "more", "extra", "additional", "whole", "full", "further")
+	j = ts.skip(j, "more", "extra", "additional", "whole", "full", "further", "business", "working")
 	if unit = ts.unit(j); unit == 0 {
 		return 0, 0, i
 	}
@@ -123,7 +128,7 @@ func (ts tokens) length(i int) (length, int) {
 	if l.unit == time.Hour || l.unit == time.Minute {
 		j := ts.skip(next, "and")
 		n, end := ts.cardinal(j)
-		if end > j && n >= 2 && n < 60 && ts.is(end, "", ".", ",", "?", "!", "timer", "please", "from", "for") {
+		if end > j && n >= 2 && n < 60 && (ts.closes(end) || ts.is(end, "timer", "from", "for")) {
 			l.add(n, l.unit/60)
 			next = end
 		}

@@ -33,13 +33,14 @@ type token struct {
 	text   string // lower case, in its usual spelling
 	joined bool   // touches the token before it
 	hyphen bool   // joined to the token before it by a hyphen, which is no token itself
+	owner  bool   // was written with 's
 }
 
 // tokens is a text being parsed. Reading past either end gives the empty word,
 // so rules look around freely.
 type tokens []token
 
-var tokenPattern = regexp.MustCompile(`(?i)[ap]\. ?m\b\.?|\b[ap] m\b|\bto[- ]morrow\b|\bto-(?:day|night)\b|\bo[’' ] ?clock\b|` +
+var tokenPattern = regexp.MustCompile(`(?i)[ap] ?\. ?m\b\.?|\bmid[- ]?(?:night|day|morning|afternoon)\b|\b[ap] m\b|\bto[- ]morrow\b|\bto-(?:day|night)\b|\bo[’' ] ?clock\b|` +
 	`\d{1,3}(?:,\d{3})+\b(?:\.\d+)?|\d+(?:\.\d+)?|\B\.\d+|\pL+(?:['’]\pL+)?|\S`)
 
 var spellings = map[string]string{
@@ -54,6 +55,7 @@ func tokenize(text string) tokens {
 	for _, m := range tokenPattern.FindAllStringIndex(text, -1) {
 		t := token{Span: Span{m[0], m[1]}, text: strings.ToLower(text[m[0]:m[1]])}
 		if startsWith(t.text, unicode.IsLetter) {
+			t.owner = strings.HasSuffix(t.text, "'s") || strings.HasSuffix(t.text, "’s")
 			t.text = wordPunctuation.Replace(t.text)
 		}
 		if usual, ok := spellings[t.text]; ok {
@@ -95,6 +97,30 @@ func (ts tokens) skip(i int, words ...string) int {
 		return i + 1
 	}
 	return i
+}
+
+func (ts tokens) skipBack(i int, word string) int {
+	if ts.is(i-1, word) {
+		return i - 1
+	}
+	return i
+}
+
+// phrase steps over the words if they stand at i in that order, and else returns i.
+func (ts tokens) phrase(i int, words string) int {
+	next := i
+	for w := range strings.FieldsSeq(words) {
+		if ts.word(next) != w {
+			return i
+		}
+		next++
+	}
+	return next
+}
+
+// closes reports whether a sentence or clause ends at i.
+func (ts tokens) closes(i int) bool {
+	return ts.is(i, "", ".", ",", "?", "!", ";", "please", "instead", "thanks")
 }
 
 // tight reports whether the symbol stands at i and touches both neighbours.
