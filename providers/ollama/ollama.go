@@ -1,0 +1,130 @@
+// Package ollama is the local language model. It finds or starts an Ollama server, chooses a model
+// that fits the machine, keeps it loaded and streams its replies. It never runs a model in a cloud.
+package ollama
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ollama/ollama/api"
+	"github.com/ollama/ollama/envconfig"
+
+	"max/internal/netguard"
+)
+
+// What can keep the local model from answering. Each message says how to mend it.
+var (
+	ErrNotInstalled = errors.New("Ollama is not installed; get it from ollama.com/download, then run `max setup`")
+	ErrNoModel      = errors.New("Ollama lacks a chat model for MAX; run `max setup` to get it")
+	ErrUnreachable  = errors.New("Ollama does not answer; start it with `ollama serve`, or check OLLAMA_HOST")
+	ErrCloudModel   = errors.New("that model runs in a cloud, not on this PC; set local.model to a local one, or leave it empty")
+	ErrTooLong      = errors.New("the text is longer than the local model can read at once; shorten it")
+)
+
+// listLimit bounds the wait for a server that accepts connections and then hangs.
+const listLimit = 15 * time.Second
+
+// Config is what the local model needs. Only Policy is required.
+type Config struct {
+	Policy *netguard.Policy
+	// Model gives the local.model setting. Empty means choose.
+	Model func() string
+	// LogPath receives the output of a server that MAX starts.
+	LogPath string
+	// Host (host:port) and Store (a folder) stand in for OLLAMA_HOST and OLLAMA_MODELS.
+	Host, Store string
+}
+
+// Local is a providers.Model that runs in Ollama. It is safe for concurrent use.
+type Local struct {
+	config Config
+	base   *url.URL
+	client *api.Client
+	server server
+	// budget is the largest model, in billions of parameters, that answers in time here.
+	budget func() float64
+	// chats remembers, by digest, whether a model can hold a conversation.
+	chats sync.Map
+	// held is the model that MAX last asked the server to keep loaded.
+	held atomic.Pointer[string]
+}
+
+// New starts nothing and contacts nothing.
+func New(config Config) *Local {
+	base := envconfig.ConnectableHost()
+	if config.Host != "" {
+		base = &url.URL{Scheme: "http", Host: config.Host}
+	}
+	l := &Local{config: config, base: base, client: api.NewClient(base, config.Policy.Client())}
+	l.budget = sync.OnceValue(func() float64 {
+		if !netguard.Loopback(base.Host) {
+			return largestUseful // another machine, of unknown size
+		}
+		return thisMachine().budget()
+	})
+	return l
+}
+
+// Ensure returns the model that will answer, starting Ollama if it is installed and not running.
+// It never downloads, and when all is well it costs one request.
+func (l *Local) Ensure(ctx context.Context) (string, error) {
+	wanted, err := l.wanted()
+	if err != nil {
+		return "", err
+	}
+	installed, err := l.list(ctx)
+	if err != nil {
+		return "", err
+	}
+	if wanted != "" {
+		return find(installed, wanted)
+	}
+	best, err := l.choose(ctx, installed)
+	return best.name, err
+}
+
+func (l *Local) list(ctx context.Context) ([]api.ListModelResponse, error) {
+	once := func() (*api.ListResponse, error) {
+		ctx, cancel := context.WithTimeout(ctx, listLimit)
+		defer cancel()
+		return l.client.List(ctx)
+	}
+	list, err := once()
+	if ctx.Err() == nil && connectionLost(err) && netguard.Loopback(l.base.Host) {
+		if err := l.start(ctx); err != nil {
+			return nil, err
+		}
+		list, err = once()
+	}
+	if refused, ok := errors.AsType[*netguard.RefusedError](err); ok {
+		return nil, fmt.Errorf("OLLAMA_HOST names another machine: %w", refused)
+	} else if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w (%w)", ErrUnreachable, err))
+	}
+	return list.Models, nil
+}
+
+// connectionLost tells a server that is gone from one that is slow or answers with an error.
+func connectionLost(err error) bool {
+	failure, ok := errors.AsType[*url.Error](err)
+	return ok && !failure.Timeout()
+}
+
+// Close stops the server if MAX started it. Any other server keeps running, and is told that it may
+// unload the model after Ollama's usual idle time.
+func (l *Local) Close() error {
+	if held := l.held.Swap(nil); !l.server.stop() && held != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		release := baseRequest(*held)
+		release.KeepAlive = &api.Duration{Duration: 5 * time.Minute}
+		_ = l.client.Chat(ctx, release, func(api.ChatResponse) error { return nil }) // a server that is gone holds nothing
+	}
+	return nil
+}
