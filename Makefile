@@ -1,0 +1,51 @@
+# Each target does its own set-up; docs/install.md says what that fetches and where it is kept.
+
+SHELL := bash
+.NOTPARALLEL:
+.PHONY: run build test lint bench frontend system system-test clean
+
+export MAX_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/max
+export PATH := $(MAX_CACHE)/bin:$(PATH)
+
+TAGS := desktop,production,webkit2_41
+BENCH ?= .
+PACKAGES ?= ./...
+# Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+
+# Without a chat model MAX still hears, speaks and runs its skills, so a failed set-up does not keep the window shut.
+run: build
+	@build/bin/max setup || echo "Set-up did not finish. MAX opens anyway and says what is missing." >&2
+	build/bin/max
+
+build: frontend
+	@build/bundle.sh
+	go build -tags $(TAGS) -o build/bin/max .
+	CGO_ENABLED=0 go build -o build/bin/max-supervisor ./supervisor
+
+# One package at a time: tests that play sound in real time must not compete with a language model.
+test: system-test build
+	@build/tool.sh gotestsum
+	gotestsum --format pkgname -- -tags $(TAGS) -count=1 -p 1 -timeout 15m $(PACKAGES)
+	cd frontend && npm test
+
+lint: frontend
+	@build/tool.sh golangci-lint
+	golangci-lint run ./...
+	cd frontend && npm run lint && npm run typecheck
+
+bench: system-test build
+	@build/tool.sh uv
+	go test -tags $(TAGS) -run '^$$' -bench "$(BENCH)" -benchtime=1x -p 1 -timeout 0 $(PACKAGES)
+
+frontend: system
+	@build/frontend.sh
+
+system:
+	@build/system.sh build
+
+system-test:
+	@build/system.sh test
+
+clean:
+	rm -rf build/bin/max build/bin/max-supervisor build/dist frontend/node_modules

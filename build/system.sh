@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Installs the system packages that are missing, and makes sure of a Go and a Node.js that are new enough.
+# Usage: system.sh build|test
+source "$(dirname "$0")/common.sh"
+
+packages=(build-essential pkg-config ca-certificates unzip python3-pip
+	libgtk-3-dev libwebkit2gtk-4.1-dev portaudio19-dev libspeexdsp-dev libasound2-plugins espeak-ng)
+if [[ $1 == test ]]; then
+	packages+=(pulseaudio pulseaudio-utils xvfb xauth xdotool dbus-x11 sox strace python3-venv)
+	have chromium || have chromium-browser || packages+=(chromium)
+fi
+have go || packages+=(golang-go)
+have npm || packages+=(nodejs npm)
+
+install_packages() {
+	local package missing=() sudo=()
+	for package in "${packages[@]}"; do
+		[[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	if ((EUID != 0)); then
+		have sudo || die "System packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
+		sudo=(sudo)
+	fi
+	say "Installing ${missing[*]}"
+	"${sudo[@]}" apt-get update -qq || say "Some package lists could not be updated; trying with those at hand."
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends \
+		-o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null ||
+		die "Could not install ${missing[*]}. MAX builds on Debian 12, Ubuntu 22.04 and later."
+}
+
+if have apt-get; then
+	install_packages
+elif ! pkg-config --exists gtk+-3.0 webkit2gtk-4.1 portaudio-2.0 speexdsp || ! have espeak-ng; then
+	die "This system has no apt-get. Install its equivalents of these, then run make again: ${packages[*]}"
+fi
+
+# From 1.21 on, Go fetches the version that go.mod asks for.
+go_wanted=$(sed -n 's/^go //p' go.mod)
+go_found=$(go env GOVERSION || true)
+at_least "${go_found#go}" "$go_wanted" ||
+	die "MAX needs Go $go_wanted, and found ${go_found:-none}. Install Go 1.21 or later from https://go.dev/dl, then run make again."
+
+node_wanted=20.19
+node_found=$(node --version || true)
+if ! at_least "${node_found#v}" "$node_wanted"; then
+	from_conda nodejs-22 'nodejs=22' ||
+		die "MAX needs Node.js $node_wanted or later, and found ${node_found:-none}. Install it from https://nodejs.org, then run make again."
+	ln -sf "$cache"/nodejs-22/bin/{node,npm,npx} "$cache/bin/"
+fi

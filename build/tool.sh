@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Puts a pinned development tool in the cache's bin folder, which the Makefile has on PATH.
+# Usage: tool.sh gotestsum|golangci-lint|uv
+source "$(dirname "$0")/common.sh"
+
+from_go() { say "Building $1" && GOBIN=$prefix/bin go install "$1"; }
+
+case $1 in
+gotestsum)
+	version=1.13.0
+	get() { from_go "gotest.tools/gotestsum@v$version"; }
+	;;
+golangci-lint)
+	version=2.12.2
+	get() {
+		from_conda "$1-$version" "$1=$version" ||
+			GOTOOLCHAIN=$(go env GOVERSION) from_go "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+	}
+	;;
+uv)
+	version=0.13.15
+	get() { python3 -m venv "$prefix" && "$prefix/bin/pip" install --quiet --disable-pip-version-check "uv==$version"; }
+	;;
+*) die "Usage: tool.sh gotestsum|golangci-lint|uv" ;;
+esac
+
+prefix=$cache/$1-$version
+[[ -x $prefix/bin/$1 ]] || get "$1" || die "Could not install $1 $version. Check the connection, then run make again."
+ln -sfn "$prefix/bin/$1" "$cache/bin/$1"
