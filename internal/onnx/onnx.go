@@ -63,8 +63,12 @@ func Open(path string, threads int, inputs, outputs []string) (*Model, error) {
 	return &Model{session, len(outputs)}, nil
 }
 
-// Close frees the model. No Run may be in progress.
-func (m *Model) Close() { _ = m.session.Destroy() }
+// Close frees the model, which may be nil. No Run may be in progress.
+func (m *Model) Close() {
+	if m != nil {
+		_ = m.session.Destroy()
+	}
+}
 
 // Tensor is an input or output. Its data is Go memory, so it needs no freeing.
 type Tensor struct {

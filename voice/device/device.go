@@ -1,0 +1,224 @@
+// Package device is the microphone and the speaker, through PortAudio, at their own rates.
+// It notices when one goes away, and opens it again when it is back.
+package device
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gordonklaus/portaudio"
+
+	"max/voice/audio"
+)
+
+const (
+	checkEvery = 250 * time.Millisecond
+	// A stream whose callbacks stop for this long is dead, though it reports no error.
+	stall = 2 * time.Second
+	// PortAudio sees a new device only when it starts again, which interrupts the other stream.
+	firstRetry, slowestRetry = time.Second, 15 * time.Second
+	// Enough buffer to ride out a busy CPU, and no more: both add to every answer.
+	inputLatency, outputLatency = 20 * time.Millisecond, 40 * time.Millisecond
+)
+
+// Choice is which devices to use. An empty name means the system's default.
+type Choice struct {
+	Microphone, Speaker string
+	Muted               bool // the microphone is closed
+}
+
+// Status is what is wrong with each device, or nil.
+type Status struct{ Microphone, Speaker error }
+
+// Info describes a device.
+type Info struct {
+	Name       string `json:"name"`
+	Microphone bool   `json:"microphone"`
+	Speaker    bool   `json:"speaker"`
+}
+
+// Device is the pair of streams.
+type Device struct {
+	playback
+	frames chan audio.Frame
+	// Callbacks count up, so that a stalled stream shows.
+	captured atomic.Int64
+}
+
+// PortAudio's start, stop and device list are not safe for concurrent use.
+var library sync.Mutex
+
+// New returns a device that is silent until Run.
+func New() *Device { return &Device{frames: make(chan audio.Frame, 256)} }
+
+// Frames is what the microphone hears. Frames are dropped if the reader is eight seconds behind.
+func (d *Device) Frames() <-chan audio.Frame { return d.frames }
+
+// Run keeps the chosen devices open until ctx ends, and reports whenever it has tried to open them.
+func (d *Device) Run(ctx context.Context, choose func() Choice, report func(Status)) {
+	for retry := firstRetry; ctx.Err() == nil; {
+		choice := choose()
+		status, closeAll := d.open(choice)
+		report(status)
+		var giveUp time.Duration
+		if status == (Status{}) {
+			retry = firstRetry
+		} else {
+			giveUp, retry = retry, min(2*retry, slowestRetry)
+		}
+		if lost := d.watch(ctx, func() bool { return choose() != choice }, choice, status, giveUp); lost != status {
+			report(lost)
+		}
+		closeAll()
+	}
+}
+
+// watch returns when the streams should be opened again: one has stalled, the choice has
+// changed, or it is time to look for a missing device and nothing is playing.
+func (d *Device) watch(ctx context.Context, changed func() bool, choice Choice, status Status, retry time.Duration) Status {
+	ticker := time.NewTicker(checkEvery)
+	defer ticker.Stop()
+	in, out := pulse{count: &d.captured}, pulse{count: &d.rendered}
+	for waited := checkEvery; ; waited += checkEvery {
+		select {
+		case <-ctx.Done():
+			return status
+		case <-ticker.C:
+		}
+		switch {
+		case status.Microphone == nil && !choice.Muted && in.stalled():
+			status.Microphone = errors.New("the microphone has stopped; MAX is opening it again")
+		case status.Speaker == nil && out.stalled():
+			status.Speaker = errors.New("the speaker has stopped; MAX is opening it again")
+		case !changed() && (retry == 0 || waited < retry || d.playing()):
+			continue
+		}
+		return status
+	}
+}
+
+type pulse struct {
+	count *atomic.Int64
+	last  int64
+	still time.Duration
+}
+
+func (p *pulse) stalled() bool {
+	if now := p.count.Load(); now != p.last {
+		p.last, p.still = now, 0
+	}
+	p.still += checkEvery
+	return p.still > stall
+}
+
+func (d *Device) open(choice Choice) (status Status, closeAll func()) {
+	library.Lock()
+	defer library.Unlock()
+	if err := start(); err != nil {
+		return Status{err, err}, func() {}
+	}
+	var streams []*portaudio.Stream
+	begin := func(stream *portaudio.Stream, err error) error {
+		if err != nil {
+			return err
+		}
+		streams = append(streams, stream)
+		return stream.Start()
+	}
+	if err := begin(d.openSpeaker(choice.Speaker)); err != nil {
+		d.attach(0)
+		status.Speaker = fmt.Errorf("no speaker (%w); plug one in, or choose another. Replies are still shown", err)
+	}
+	if !choice.Muted {
+		if err := begin(d.openMicrophone(choice.Microphone)); err != nil {
+			status.Microphone = fmt.Errorf("no microphone (%w); plug one in, or choose another. Typing still works", err)
+		}
+	}
+	return status, func() {
+		library.Lock()
+		defer library.Unlock()
+		for _, stream := range streams {
+			_ = stream.Close()
+		}
+		d.attach(0)
+		_ = portaudio.Terminate()
+	}
+}
+
+func start() error {
+	silenceDrivers()
+	if err := portaudio.Initialize(); err != nil {
+		return fmt.Errorf("the sound system does not start: %w", err)
+	}
+	return nil
+}
+
+func (d *Device) openSpeaker(name string) (*portaudio.Stream, error) {
+	info, err := find(name, portaudio.DefaultOutputDevice, func(i *portaudio.DeviceInfo) int { return i.MaxOutputChannels })
+	if err != nil {
+		return nil, err
+	}
+	d.attach(int(info.DefaultSampleRate))
+	return portaudio.OpenStream(portaudio.StreamParameters{
+		Output:     portaudio.StreamDeviceParameters{Device: info, Channels: 1, Latency: outputLatency},
+		SampleRate: info.DefaultSampleRate,
+	}, d.render)
+}
+
+func (d *Device) openMicrophone(name string) (*portaudio.Stream, error) {
+	info, err := find(name, portaudio.DefaultInputDevice, func(i *portaudio.DeviceInfo) int { return i.MaxInputChannels })
+	if err != nil {
+		return nil, err
+	}
+	resampler := audio.NewResampler(int(info.DefaultSampleRate), audio.Rate)
+	var heard []float32
+	return portaudio.OpenStream(portaudio.StreamParameters{
+		Input:           portaudio.StreamDeviceParameters{Device: info, Channels: 1, Latency: inputLatency},
+		SampleRate:      info.DefaultSampleRate,
+		FramesPerBuffer: int(info.DefaultSampleRate * audio.FrameTime.Seconds() / 2),
+	}, func(in []float32) {
+		d.captured.Add(1)
+		for heard = resampler.Append(heard, in); len(heard) >= audio.FrameSize; heard = heard[audio.FrameSize:] {
+			select {
+			case d.frames <- audio.Frame{Heard: heard[:audio.FrameSize:audio.FrameSize], Played: d.takePlayed()}:
+			default:
+			}
+		}
+	})
+}
+
+func find(name string, fallback func() (*portaudio.DeviceInfo, error), channels func(*portaudio.DeviceInfo) int) (*portaudio.DeviceInfo, error) {
+	if name == "" {
+		return fallback()
+	}
+	all, err := portaudio.Devices()
+	if err != nil {
+		return nil, err
+	}
+	for _, info := range all {
+		if info.Name == name && channels(info) > 0 {
+			return info, nil
+		}
+	}
+	return nil, fmt.Errorf("%q is not connected", name)
+}
+
+// List names the devices. While streams are open, it is the list as of their opening.
+func List() ([]Info, error) {
+	library.Lock()
+	defer library.Unlock()
+	if err := start(); err != nil {
+		return nil, err
+	}
+	defer func() { _ = portaudio.Terminate() }()
+	all, err := portaudio.Devices()
+	list := []Info{}
+	for _, info := range all {
+		list = append(list, Info{info.Name, info.MaxInputChannels > 0, info.MaxOutputChannels > 0})
+	}
+	return list, err
+}

@@ -1,0 +1,114 @@
+package voice
+
+import (
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"max/voice/audio"
+	"max/voice/recognize"
+)
+
+const (
+	// Speech starts above one chance and lasts until it falls below a lower one.
+	startsAbove, endsBelow = 0.5, 0.35
+	// The silence after which the words so far are worked on.
+	firstPause = 2 * audio.FrameTime
+	// The recogniser loses the first word with less sound before it, and hears nothing with more.
+	leadIn, leadOut = 300 * time.Millisecond, 200 * time.Millisecond
+	// Long speech is recognised in pieces, cut at a pause if there is one.
+	longPiece, longestPiece = 8 * time.Second, 20 * time.Second
+	longestUtterance        = 2 * time.Minute
+)
+
+// piece is a stretch of speech that is recognised in one go, once.
+type piece struct {
+	samples []float32
+	heard   atomic.Pointer[recognize.Transcript]
+}
+
+// ear collects an utterance: speech, and the pauses inside it.
+type ear struct {
+	samples []float32 // of the current piece, or the lead-in while nobody speaks
+	settled []*piece
+	paused  *piece // the current piece, as it was at the pause now going on
+
+	length, speech, silence time.Duration // length is 0 while nobody speaks
+	ended                   bool          // by the button or by its length: what follows is not part of it
+	peak                    float64       // the highest chance of speech
+}
+
+type change int
+
+const (
+	unchanged change = iota
+	began
+	paused
+	resumed
+)
+
+func (e *ear) active() bool { return e.length > 0 }
+
+// take adds a frame with its chance of being speech.
+func (e *ear) take(frame []float32, chance float64) (c change) {
+	e.ended = e.ended || e.length > longestUtterance
+	speaking := !e.ended && (chance >= startsAbove || (chance >= endsBelow && e.active() && e.silence == 0))
+	switch {
+	case !e.active() && !speaking:
+		e.samples = append(e.leadIn(), frame...)
+		return unchanged
+	case !e.active():
+		e.samples, c = e.leadIn(), began
+	case speaking && e.paused != nil:
+		if len(e.samples) > audio.Samples(longPiece) && e.silence > 2*firstPause {
+			e.settled = append(e.settled, e.paused)
+			e.samples = e.samples[len(e.samples)-audio.Samples(min(e.silence, leadIn)):]
+		}
+		e.paused, c = nil, resumed
+	case speaking && len(e.samples) > audio.Samples(longestPiece):
+		e.cutAtQuietest()
+	}
+	e.samples = append(e.samples, frame...)
+	e.length += audio.FrameTime
+	e.peak = max(e.peak, chance)
+	if speaking {
+		e.speech, e.silence = e.speech+audio.FrameTime, 0
+	} else if e.silence += audio.FrameTime; e.silence >= firstPause && e.paused == nil {
+		e.pause()
+		c = paused
+	}
+	return c
+}
+
+func (e *ear) pause() {
+	e.paused = &piece{samples: slices.Concat(e.samples, make([]float32, audio.Samples(max(0, leadOut-e.silence))))}
+}
+
+// cutAtQuietest ends the piece where a word is least likely to be split.
+func (e *ear) cutAtQuietest() {
+	const window = 3 * audio.FrameSize
+	cut, quietest := 0, 2.0
+	for at := len(e.samples) / 2; at+window <= len(e.samples); at += audio.FrameSize {
+		if loudness := audio.Loudness(e.samples[at : at+window]); loudness < quietest {
+			cut, quietest = at+window/2, loudness
+		}
+	}
+	e.settled = append(e.settled, &piece{samples: e.samples[:cut:cut]})
+	e.samples = e.samples[cut:]
+}
+
+func (e *ear) leadIn() []float32 {
+	missing := audio.Samples(leadIn) - len(e.samples)
+	if missing > 0 {
+		return append(make([]float32, missing), e.samples...)
+	}
+	return e.samples[-missing:]
+}
+
+// pieces is the whole utterance, during a pause.
+func (e *ear) pieces() []*piece { return append(slices.Clone(e.settled), e.paused) }
+
+// reset forgets the utterance, and keeps its closing silence as the next one's lead-in.
+func (e *ear) reset() {
+	*e = ear{samples: slices.Clone(e.samples[max(0, len(e.samples)-audio.Samples(min(e.silence, leadIn))):])}
+}

@@ -1,0 +1,110 @@
+package voice
+
+import (
+	"context"
+	"iter"
+	"strings"
+	"sync"
+	"time"
+
+	"max/voice/audio"
+	"max/voice/speakable"
+)
+
+// mouth speaks one reply, clause by clause as its text arrives. Synthesis runs ahead of playback.
+type mouth struct {
+	ctx      context.Context
+	engines  *Engines
+	speaker  Speaker // nil makes no sound
+	settings func() Settings
+	fault    func(error)
+	started  func() // called as the first clause is queued
+
+	splitter speakable.Splitter
+	playing  []playing
+	firstAt  time.Time
+	firstFor time.Duration
+
+	mu     sync.Mutex
+	spoken strings.Builder
+}
+
+type playing struct {
+	words int
+	done  <-chan bool
+}
+
+// rehearse makes the first clause of an expected reply, which the voice then has cached.
+func (m *mouth) rehearse(reply iter.Seq[string]) {
+	var splitter speakable.Splitter
+	var clauses []speakable.Clause
+	for text := range reply {
+		if clauses = splitter.Write(text); len(clauses) > 0 {
+			break
+		}
+	}
+	if clauses = append(clauses, splitter.Flush()...); len(clauses) > 0 && m.speaker != nil {
+		_, _ = m.synthesize(clauses[0]) // a fault shows when it is spoken
+	}
+}
+
+func (m *mouth) say(text string) { m.speak(m.splitter.Write(text)) }
+func (m *mouth) flush()          { m.speak(m.splitter.Flush()) }
+
+func (m *mouth) speak(clauses []speakable.Clause) {
+	for _, clause := range clauses {
+		if m.speaker == nil || m.ctx.Err() != nil {
+			return
+		}
+		start := time.Now()
+		sound, err := m.synthesize(clause)
+		if err != nil {
+			m.fault(err)
+			return
+		}
+		m.mu.Lock()
+		m.spoken.WriteString(clause.Spoken + " " + clause.Written + " ")
+		m.mu.Unlock()
+		done := m.speaker.Play(m.ctx, scaled(sound, m.settings().Volume))
+		if m.playing = append(m.playing, playing{len(strings.Fields(clause.Written)), done}); len(m.playing) == 1 {
+			m.firstAt, m.firstFor = time.Now(), time.Since(start)
+			m.started()
+		}
+	}
+}
+
+func (m *mouth) synthesize(clause speakable.Clause) (audio.Sound, error) {
+	voice, err := m.engines.loadVoice()
+	if err != nil {
+		return audio.Sound{}, err
+	}
+	return voice.Speak(m.ctx, clause.Spoken, m.settings().Speed)
+}
+
+// wait returns when the reply has been played or cut short, with the words in its finished clauses.
+func (m *mouth) wait() (words int, cut bool) {
+	for _, clause := range m.playing {
+		if <-clause.done {
+			words += clause.words
+		}
+	}
+	return words, m.ctx.Err() != nil
+}
+
+// first is when the first clause went to the speaker, and how long it was waited for.
+func (m *mouth) first() (time.Time, time.Duration) { return m.firstAt, m.firstFor }
+
+// said is all that has been sent to the speaker, as spoken and as written.
+func (m *mouth) said() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.spoken.String()
+}
+
+func scaled(sound audio.Sound, volume float64) audio.Sound {
+	samples := make([]float32, len(sound.Samples))
+	for i, sample := range sound.Samples {
+		samples[i] = sample * float32(volume)
+	}
+	return audio.Sound{Samples: samples, Rate: sound.Rate}
+}

@@ -1,0 +1,162 @@
+// Package recognize turns speech into words with Moonshine, and scores other wordings of the
+// same sound.
+package recognize
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"max/internal/modelfiles"
+	"max/internal/onnx"
+	"max/voice/audio"
+)
+
+const (
+	startToken, endToken = 1, 2
+	layers               = 8
+	tokensPerSecond      = 6.5 // more than anyone says: beyond it the model is repeating itself
+)
+
+// Recognizer is safe for concurrent use.
+type Recognizer struct {
+	encoder, decoder *onnx.Model
+	words            *vocabulary
+}
+
+// Transcript is the likeliest wording of a stretch of sound.
+type Transcript struct {
+	Text string
+	// Confidence is the geometric mean of its tokens' probabilities.
+	Confidence float64
+	// Doubt is how much less likely another wording is, in nats. It costs one decoder pass.
+	Doubt func(wording string) float64
+}
+
+// Open loads the model.
+func Open() (*Recognizer, error) {
+	files, threads := modelfiles.Recognizer, min(runtime.NumCPU(), 4)
+	inputs, outputs := []string{"input_ids", "encoder_hidden_states", "use_cache_branch"}, []string{"logits"}
+	for layer := range layers {
+		for _, part := range []string{"decoder.key", "decoder.value", "encoder.key", "encoder.value"} {
+			inputs = append(inputs, fmt.Sprintf("past_key_values.%d.%s", layer, part))
+			outputs = append(outputs, fmt.Sprintf("present.%d.%s", layer, part))
+		}
+	}
+	var r Recognizer
+	var faults [3]error
+	r.words, faults[0] = loadVocabulary(files.Path("tokenizer.json"))
+	r.encoder, faults[1] = onnx.Open(files.Path("encoder_model_quantized.onnx"), threads, []string{"input_values"}, []string{"last_hidden_state"})
+	r.decoder, faults[2] = onnx.Open(files.Path("decoder_model_merged_quantized.onnx"), threads, inputs, outputs)
+	if err := errors.Join(faults[:]...); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return &r, nil
+}
+
+// Close frees the model.
+func (r *Recognizer) Close() {
+	r.encoder.Close()
+	r.decoder.Close()
+}
+
+// Transcribe does best with 0.3 s before the speech and 0.2 s after, and 30 s at most in all.
+func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcript, error) {
+	out, err := r.encoder.Run(onnx.Floats(samples, 1, int64(len(samples))))
+	if err != nil {
+		return Transcript{}, err
+	}
+	encoded := out[0]
+	tokens, confidence, err := r.decode(ctx, encoded, 5+int(tokensPerSecond*float64(len(samples))/audio.Rate))
+	if err != nil {
+		return Transcript{}, err
+	}
+	text := tidy(r.words.decode(tokens))
+	own := sync.OnceValue(func() float64 { return r.likelihood(encoded, text) })
+	return Transcript{text, confidence, func(wording string) float64 {
+		return own() - r.likelihood(encoded, casedLike(text, wording))
+	}}, nil
+}
+
+// decode takes the likeliest token at each step.
+func (r *Recognizer) decode(ctx context.Context, encoded onnx.Tensor, limit int) (tokens []int64, confidence float64, err error) {
+	cache, token, total := emptyCache(), int64(startToken), 0.0
+	for len(tokens) < limit {
+		if err := ctx.Err(); err != nil {
+			return nil, 0, err
+		}
+		out, err := r.step([]int64{token}, encoded, cache, len(tokens) > 0)
+		if err != nil {
+			return nil, 0, err
+		}
+		for i, present := range out[1:] {
+			if len(tokens) == 0 || i%4 < 2 { // only the first step computes the encoder's caches
+				cache[i] = present
+			}
+		}
+		logits := out[0].Data
+		token = int64(slices.Index(logits, slices.Max(logits)))
+		total += logChance(logits, token)
+		if token == endToken || token < 0 {
+			break
+		}
+		tokens = append(tokens, token)
+	}
+	return tokens, math.Exp(total / float64(len(tokens)+1)), nil
+}
+
+func (r *Recognizer) step(tokens []int64, encoded onnx.Tensor, cache []onnx.Tensor, cached bool) ([]onnx.Tensor, error) {
+	return r.decoder.Run(append([]onnx.Tensor{onnx.Of(tokens, 1, int64(len(tokens))), encoded, onnx.Of([]bool{cached}, 1)}, cache...)...)
+}
+
+func emptyCache() []onnx.Tensor {
+	return slices.Repeat([]onnx.Tensor{onnx.Floats(make([]float32, 8*52), 1, 8, 1, 52)}, 4*layers)
+}
+
+// likelihood is the log probability of text, however its sentence is closed.
+func (r *Recognizer) likelihood(encoded onnx.Tensor, text string) float64 {
+	tokens := r.words.encode(strings.TrimRight(text, ".?!, "))
+	out, err := r.step(append([]int64{startToken}, tokens...), encoded, emptyCache(), false)
+	if err != nil {
+		return math.Inf(-1)
+	}
+	rows := slices.Collect(slices.Chunk(out[0].Data, len(out[0].Data)/(len(tokens)+1)))
+	total := logChance(rows[len(tokens)], endToken, r.words.ids["."], r.words.ids["?"], r.words.ids["!"])
+	for i, token := range tokens {
+		total += logChance(rows[i], token)
+	}
+	return total
+}
+
+// logChance is the log probability that the next token is one of these.
+func logChance(logits []float32, tokens ...int64) float64 {
+	top := slices.Max(logits)
+	var all, chosen float64
+	for _, logit := range logits {
+		if logit > top-16 { // the rest add nothing
+			all += math.Exp(float64(logit - top))
+		}
+	}
+	for _, token := range tokens {
+		if token >= 0 {
+			chosen += math.Exp(float64(logits[token] - top))
+		}
+	}
+	return math.Log(chosen / all)
+}
+
+// casedLike gives wording the model's capital, so that only the words are scored.
+func casedLike(model, wording string) string {
+	letters := []rune(wording)
+	if len(letters) > 0 && (model == "" || !unicode.IsLower([]rune(model)[0])) {
+		letters[0] = unicode.ToUpper(letters[0])
+	}
+	return string(letters)
+}

@@ -1,0 +1,128 @@
+// Package synth speaks text with a Piper voice.
+package synth
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"max/internal/modelfiles"
+	"max/internal/onnx"
+	"max/voice/audio"
+)
+
+const (
+	voiceFile = "en_US-ljspeech-medium.onnx"
+	// A clause of three seconds takes 260 kB.
+	cachedClauses = 64
+)
+
+// Voice is safe for concurrent use.
+type Voice struct {
+	model  *onnx.Model
+	config config
+	turn   chan struct{} // one clause at a time, so that a second request for it finds the cache
+	cache  *lru.Cache[clause, audio.Sound]
+}
+
+type clause struct {
+	text  string
+	speed float64
+}
+
+type config struct {
+	Audio struct {
+		SampleRate int `json:"sample_rate"`
+	}
+	Espeak    struct{ Voice string }
+	Inference struct {
+		NoiseScale  float32 `json:"noise_scale"`
+		LengthScale float32 `json:"length_scale"`
+		NoiseW      float32 `json:"noise_w"`
+	}
+	IDs map[string][]int64 `json:"phoneme_id_map"`
+}
+
+// Open loads the voice.
+func Open() (*Voice, error) {
+	path := modelfiles.Voice.Path(voiceFile)
+	v := &Voice{turn: make(chan struct{}, 1)}
+	data, err := os.ReadFile(path + ".json")
+	if err == nil {
+		err = json.Unmarshal(data, &v.config)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the voice: %w; run `max setup`", err)
+	}
+	if v.cache, err = lru.New[clause, audio.Sound](cachedClauses); err != nil {
+		return nil, err
+	}
+	if v.model, err = onnx.Open(path, min(runtime.NumCPU(), 4), []string{"input", "input_lengths", "scales"}, []string{"output"}); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+// Close frees the model.
+func (v *Voice) Close() { v.model.Close() }
+
+// Speak makes the sound of one speakable clause. It starts without silence, and ends with the
+// pause that its punctuation calls for. The samples are shared and must not be changed.
+func (v *Voice) Speak(ctx context.Context, text string, speed float64) (audio.Sound, error) {
+	key := clause{text, speed}
+	if sound, ok := v.cache.Get(key); ok {
+		return sound, nil
+	}
+	select {
+	case v.turn <- struct{}{}:
+		defer func() { <-v.turn }()
+	case <-ctx.Done():
+		return audio.Sound{}, ctx.Err()
+	}
+	if sound, ok := v.cache.Get(key); ok {
+		return sound, nil
+	}
+	ids, err := v.phonemeIDs(ctx, text)
+	if err != nil {
+		return audio.Sound{}, err
+	}
+	scales := []float32{v.config.Inference.NoiseScale, v.config.Inference.LengthScale / float32(speed), v.config.Inference.NoiseW}
+	out, err := v.model.Run(onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
+	if err != nil {
+		return audio.Sound{}, err
+	}
+	rate := v.config.Audio.SampleRate
+	pause := make([]float32, int(pauseAfter(text).Seconds()/speed*float64(rate)))
+	sound := audio.Sound{Samples: slices.Concat(trim(out[0].Data, rate/200), pause), Rate: rate}
+	v.cache.Add(key, sound)
+	return sound, nil
+}
+
+func pauseAfter(text string) time.Duration {
+	switch text[max(0, len(text)-1):] {
+	case ".", "?", "!":
+		return 220 * time.Millisecond
+	case ",", ";", ":":
+		return 110 * time.Millisecond
+	}
+	return 0
+}
+
+// trim cuts the silence at both ends, keeping a little for a soft consonant to start and fade.
+func trim(samples []float32, window int) []float32 {
+	const audible = 0.005
+	start, end := 0, len(samples)
+	for start+window < end && audio.Loudness(samples[start:start+window]) < audible {
+		start += window
+	}
+	for end-window > start && audio.Loudness(samples[end-window:end]) < audible {
+		end -= window
+	}
+	return samples[max(0, start-2*window):min(len(samples), end+4*window)]
+}

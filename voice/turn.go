@@ -1,0 +1,236 @@
+package voice
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"max/voice/recognize"
+	"max/voice/wake"
+)
+
+// How long a pause must last to end the turn, before the patience setting.
+const (
+	waitClosed     = 128 * time.Millisecond
+	waitOpen       = 576 * time.Millisecond // outlasts a pause of half a second
+	waitHesitant   = 1200 * time.Millisecond
+	waitUnfinished = 2 * time.Second
+	waitIgnored    = 320 * time.Millisecond
+)
+
+const (
+	calledReply  = "Yes?"
+	unclearReply = "Sorry, say that again?"
+)
+
+// situation is what the loop knew as an utterance began.
+type situation struct {
+	awake    bool  // it needs no name
+	over     *turn // the reply it was spoken over, or just after
+	reopens  *turn // the turn that had only just been taken as finished
+	confused bool  // MAX has asked for a repeat already
+}
+
+// verdict is what the words so far amount to.
+type verdict struct {
+	wait    time.Duration
+	ignored bool
+	chatter bool // somebody's words, not for MAX
+	named   bool
+	prompt  string // MAX's own question, when there is no request to answer
+}
+
+// turn is one attempt at an answer, begun at a pause. One goroutine takes it through its
+// stages, and it has no effect or sound until the loop confirms that the person has finished.
+type turn struct {
+	loop   *Loop
+	ctx    context.Context
+	cancel context.CancelFunc
+	situation
+	spoken, typed bool // neither for an announcement
+	pieces        []*piece
+	speech        time.Duration
+	peak          float64
+	lastSound     time.Time
+	verdict       *verdict      // the loop's
+	confirmedAt   time.Duration // on the loop's clock
+	confirm, done chan struct{}
+
+	// Written before the verdict is posted.
+	request string
+	draft   Draft
+	ms      map[string]int
+
+	mouth     *mouth
+	retracted atomic.Bool
+	retract   sync.Once
+}
+
+// run is a spoken turn from its pause to the end of its reply.
+func (t *turn) run() {
+	idle := t.loop.Observer.Busy()
+	v, err := t.judge()
+	if err != nil {
+		t.loop.fault(t.ctx, err)
+		v = verdict{ignored: true}
+	}
+	t.loop.post(func() { t.loop.judged(t, v) })
+	if !v.ignored && t.draft != nil {
+		t.loop.running.Go(func() { t.mouth.rehearse(t.draft.Peek()) })
+	}
+	if v.ignored || !t.confirmed() {
+		idle()
+		return
+	}
+	t.ms["wait"] = since(t.lastSound)
+	if t.draft == nil {
+		t.loop.Answerer.Unanswered(v.prompt)
+	}
+	t.respond(v.prompt, idle)
+}
+
+func (t *turn) confirmed() bool {
+	select {
+	case <-t.confirm:
+		return true
+	case <-t.ctx.Done():
+		return false
+	}
+}
+
+// respond delivers the draft, or says text if there is none. It calls made once all the sound
+// is made, and returns once it is played.
+func (t *turn) respond(text string, made func()) {
+	if t.draft == nil {
+		t.mouth.say(text)
+		t.mouth.flush()
+	} else {
+		t.draft.Deliver(t.mouth.say, t.timings)
+	}
+	made()
+	if words, cut := t.mouth.wait(); cut && t.draft != nil && !t.retracted.Load() && t.loop.ctx.Err() == nil {
+		t.draft.Interrupted(words)
+	}
+}
+
+// judge recognises the utterance, decides whether it is for MAX, and drafts the answer.
+func (t *turn) judge() (verdict, error) {
+	start := time.Now()
+	heard, err := t.recognize()
+	if err != nil {
+		return verdict{}, err
+	}
+	t.ms["recognize"] = since(start)
+
+	request, named := wake.Find(heard.Text, t.loop.Settings().Name, heard.Doubt)
+	words, distinct := plain(heard.Text), t.speech > 500*time.Millisecond && t.peak > 0.95
+	ignore := verdict{wait: waitIgnored, ignored: true}
+	switch {
+	case t.over != nil && (echoes(heard.Text, t.over.mouth.said()) || backchannel.MatchString(words)):
+		return ignore, nil
+	case !named && !t.awake && (t.over == nil || !halt.MatchString(words)):
+		ignore.chatter = strings.Count(words, " ") > 1
+		return ignore, nil
+	case words == "" && distinct && !t.confused && t.over == nil:
+		return verdict{wait: waitHesitant, prompt: unclearReply}, nil
+	case words == "" || murmur.MatchString(words) || t.invented(heard):
+		return ignore, nil
+	case request == "":
+		return verdict{wait: waitHesitant, named: true, prompt: calledReply}, nil
+	}
+
+	alone, discard := context.WithCancel(t.ctx)
+	context.AfterFunc(t.ctx, discard)
+	t.request, t.draft = request, t.loop.Answerer.Prepare(alone, request, rewording(heard, request))
+	if !named && t.continues(words) {
+		discard()
+		t.reopen()
+	}
+	t.loop.Observer.Words(t.request)
+	wait, err := t.patience()
+	return verdict{wait: wait, named: named}, err
+}
+
+func (t *turn) recognize() (whole recognize.Transcript, err error) {
+	for _, p := range t.pieces {
+		heard := p.heard.Load()
+		if heard == nil {
+			fresh, err := t.loop.Engines.recognizer.Transcribe(t.ctx, p.samples)
+			if err != nil {
+				return whole, err
+			}
+			heard = &fresh
+			p.heard.Store(heard)
+		}
+		if len(t.pieces) == 1 {
+			return *heard, nil
+		}
+		whole.Text, whole.Confidence = continued(whole.Text, heard.Text), max(whole.Confidence, heard.Confidence)
+	}
+	return whole, nil
+}
+
+// invented reports words that the recogniser made of a sound that is hardly speech.
+func (t *turn) invented(heard recognize.Transcript) bool {
+	doubtful := t.peak < 0.9 || t.speech < 250*time.Millisecond
+	return (doubtful && phantom.MatchString(plain(heard.Text))) || heard.Confidence < 0.25 || (t.peak < 0.8 && heard.Confidence < 0.6)
+}
+
+// rewording scores another wording of the request, with the name left where it was said.
+func rewording(heard recognize.Transcript, request string) func(string) float64 {
+	if heard.Doubt == nil {
+		return nil
+	}
+	before, after, _ := strings.Cut(heard.Text, request)
+	return func(wording string) float64 { return heard.Doubt(before + wording + after) }
+}
+
+// continues reports whether these words are the rest of the request that was just answered.
+func (t *turn) continues(words string) bool {
+	return t.reopens != nil && t.reopens.draft != nil &&
+		(t.reopens.retracted.Load() || (!halt.MatchString(words) && (joining.MatchString(words) || !t.draft.Direct())))
+}
+
+// reopen stops and reverses the turn that ended too early, and drafts both parts as one request.
+func (t *turn) reopen() {
+	early := t.reopens
+	early.retract.Do(func() {
+		early.retracted.Store(true)
+		early.cancel()
+		<-early.done
+		early.draft.Retract()
+	})
+	t.request = continued(early.request, t.request)
+	t.draft = t.loop.Answerer.Prepare(t.ctx, t.request, nil)
+}
+
+// patience is how long to wait for more. The words decide where they can; otherwise the tone does.
+func (t *turn) patience() (time.Duration, error) {
+	switch t.draft.Ending() {
+	case Closed:
+		return waitClosed, nil
+	case Unfinished:
+		return waitUnfinished, nil
+	}
+	start := time.Now()
+	finished, err := t.loop.Engines.turnEnd.Finished(t.pieces[len(t.pieces)-1].samples)
+	t.ms["turn_end"] = since(start)
+	if finished < 0.5 {
+		return waitHesitant, err
+	}
+	return waitOpen, err
+}
+
+// timings ends the reply's text. "total" runs from the person's last sound to MAX's first.
+func (t *turn) timings() map[string]int {
+	t.mouth.flush()
+	t.ms["total"] = since(t.lastSound)
+	if first, took := t.mouth.first(); !first.IsZero() {
+		t.ms["synthesize"], t.ms["total"] = int(took.Milliseconds()), int(first.Sub(t.lastSound).Milliseconds())
+	}
+	return t.ms
+}
+
+func since(start time.Time) int { return int(time.Since(start).Milliseconds()) }

@@ -1,0 +1,108 @@
+// Package wake finds MAX's name in a transcript, where it is used to address MAX.
+package wake
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/antzucaro/matchr"
+)
+
+// How much less likely than the transcript, in nats, the name may be in place of a similar word.
+const tolerance = 4.5
+
+var (
+	wordPattern = regexp.MustCompile(`[\pL\pN]+(?:['’][\pL]+)*`)
+	greetings   = strings.Fields("hey hi hello ok okay oh so um uh yo and now well please")
+	// After the name, these open a request ("Max set…") rather than continue a phrase ("max speed").
+	openers = strings.Fields(`what what's whats when when's where where's who who's whose why how how's which
+		can could would will do don't did should i i'm i've i'd i'll my me we let let's please thanks thank
+		set start stop cancel pause resume add put remove delete clear tell give show read say remind remember
+		forget make take turn undo repeat convert calculate explain summarize draft write find ask help wake
+		snooze speak go list note never no yes good hello hi`)
+	linking  = strings.Fields("is are was were am has have does")
+	subjects = strings.Fields("it there i you we they my our this that he she")
+)
+
+type word struct {
+	text       string // lower case
+	start, end int
+}
+
+// Find returns the request in text without the name, if the name addresses MAX: it opens a
+// sentence, perhaps after a greeting, or follows a comma at the end. doubt, which may be nil,
+// scores other wordings of the sound, so that a misheard name counts too.
+func Find(text, name string, doubt func(wording string) float64) (request string, found bool) {
+	words, called := split(text), split(name)
+	if len(called) == 0 {
+		return text, false
+	}
+	for i := 0; i+len(called) <= len(words); i++ {
+		span := words[i : i+len(called)]
+		before, after := text[:span[0].start], text[span[len(span)-1].end:]
+		rest := strings.TrimLeftFunc(after, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",.!?:;-—…", r) })
+		opens := opensSentence(before) && addresses(after, words[i+len(called):])
+		closes := rest == "" && strings.HasSuffix(before, ", ")
+		if !opens && !closes {
+			continue
+		}
+		heard, wanted := join(span), join(called)
+		if heard != wanted && (doubt == nil || !alike(heard, wanted) || doubt(before+name+vocative(after)) > tolerance) {
+			continue
+		}
+		if opens && (rest != "" || onlyGreetings(before)) {
+			return rest, true
+		}
+		return strings.TrimRight(before, ", "), true
+	}
+	return text, false
+}
+
+func split(text string) (words []word) {
+	for _, at := range wordPattern.FindAllStringIndex(text, -1) {
+		words = append(words, word{strings.ReplaceAll(strings.ToLower(text[at[0]:at[1]]), "’", "'"), at[0], at[1]})
+	}
+	return words
+}
+
+func join(words []word) string {
+	var joined strings.Builder
+	for _, w := range words {
+		joined.WriteString(w.text)
+	}
+	return joined.String()
+}
+
+func opensSentence(before string) bool {
+	return onlyGreetings(before[strings.LastIndexAny(before, ".?!")+1:])
+}
+
+func onlyGreetings(text string) bool {
+	return !slices.ContainsFunc(split(text), func(w word) bool { return !slices.Contains(greetings, w.text) })
+}
+
+// addresses tells "Max, …" and "Max is it late" from "max speed" and "Max is a good dog".
+func addresses(after string, next []word) bool {
+	switch {
+	case len(next) == 0 || strings.ContainsAny(after[:1], ",.!?:;"):
+		return true
+	case slices.Contains(linking, next[0].text):
+		return len(next) > 1 && slices.Contains(subjects, next[1].text)
+	}
+	return slices.Contains(openers, next[0].text)
+}
+
+func vocative(after string) string {
+	if strings.HasPrefix(after, " ") {
+		return "," + after
+	}
+	return after
+}
+
+func alike(heard, wanted string) bool {
+	sound, _ := matchr.DoubleMetaphone(heard)
+	wantedSound, _ := matchr.DoubleMetaphone(wanted)
+	return matchr.Levenshtein(sound, wantedSound) <= 1 || matchr.Levenshtein(heard, wanted) <= (len(wanted)+1)/3
+}

@@ -1,0 +1,52 @@
+package voice
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	// What a listener says without meaning to take the turn.
+	murmur      = regexp.MustCompile(`^((h+m+|m+h*m*|u+[hm]+|a+h+|o+h+|e+h+|e+r+m*|huh|aha|ha|heh|achoo|mhm) ?)+$`)
+	backchannel = regexp.MustCompile(`^((yeah|yep|ok|okay|right|i see|sure|cool|nice|wow|oh|uh huh) ?)+$`)
+	// What recognisers make of sound that is not speech.
+	phantom = regexp.MustCompile(`^(you|thank you|thanks|thanks for watching|thank you for watching|bye|so|the|and|i|a|it)$`)
+	halt    = regexp.MustCompile(`^((no|oh|ok|okay|please) )*(stop|cancel|quiet|be quiet|shut up|enough|that's enough|never ?mind|wait|hold on)\b`)
+	joining = regexp.MustCompile(`^(and|or|but|plus|then|also|in|at|on|to|for|from|of|with|by|called|named|every|please)\b`)
+)
+
+// plain is text in lower case without punctuation.
+func plain(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '\''
+	}), " ")
+}
+
+// echoes reports whether heard is a stretch of what MAX has just said, give or take mishearing.
+func echoes(heard, said string) bool {
+	words, said := strings.Fields(plain(heard)), " "+plain(said)+" "
+	if len(words) == 1 {
+		return strings.Contains(said, " "+words[0]+" ")
+	}
+	pairs := 0
+	for i := 1; i < len(words); i++ {
+		if strings.Contains(said, " "+words[i-1]+" "+words[i]+" ") {
+			pairs++
+		}
+	}
+	return pairs > 0 && 3*pairs >= 2*(len(words)-1)
+}
+
+// continued joins the parts of a request that were recognised apart, and so closed as sentences.
+func continued(first, rest string) string {
+	if first == "" || rest == "" {
+		return first + rest
+	}
+	if letters := []rune(rest); joining.MatchString(plain(rest)) || slices.Contains([]string{"a", "the", "my"}, strings.ToLower(strings.Fields(rest)[0])) {
+		letters[0] = unicode.ToLower(letters[0])
+		rest = string(letters)
+	}
+	return strings.TrimRight(first, ".?!…") + " " + rest
+}
