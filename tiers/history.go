@@ -27,8 +27,9 @@ type history struct {
 
 // turnData is the Data of a turn's audit row.
 type turnData struct {
-	Turn  *skill.Record   `json:"turn"`
-	Focus json.RawMessage `json:"focus,omitempty"`
+	Turn   *skill.Record   `json:"turn,omitempty"`
+	Amends *amendment      `json:"amends,omitempty"`
+	Focus  json.RawMessage `json:"focus,omitempty"`
 }
 
 // ExchangeOf returns the turn that a row records, if it records one.
@@ -50,6 +51,8 @@ func newHistory(log *audit.Log) *history {
 	for _, row := range rows {
 		if exchange, ok := ExchangeOf(row); ok {
 			h.add(exchange)
+		} else if data := (turnData{}); json.Unmarshal(row.Data, &data) == nil && data.Amends != nil {
+			h.amend(*data.Amends)
 		}
 	}
 	log.Watch(func(row audit.Row) {
@@ -71,8 +74,8 @@ func (h *history) commit(actor string, record skill.Record, answer skill.Answer)
 		}
 	}
 	seq, err := h.log.Commit(audit.Entry{Actor: actor, Action: record.Skill, What: record.Reply, Why: record.Heard, Data: data}, answer.Act)
-	if err != nil && h.log.Broken() == nil {
-		slog.Warn("a turn was not stored", "skill", record.Skill)
+	if err != nil && answer.Act == nil && h.log.Broken() == nil {
+		slog.Warn("a turn was not stored", "error", err)
 	}
 	if err == nil || answer.Act == nil {
 		h.add(skill.Exchange{Record: record, Seq: seq, At: time.Now(), Focus: data.Focus})

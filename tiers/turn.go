@@ -54,12 +54,15 @@ func (e *Engine) Prepare(ctx context.Context, r skill.Request) *Turn {
 	return t
 }
 
-// Preview reports the route of a request on its own, with no effect and no language model.
-func (e *Engine) Preview(ctx context.Context, r skill.Request) skill.Record {
+// Preview routes a request on its own, with no language model. The turn is read, never finished.
+func (e *Engine) Preview(ctx context.Context, r skill.Request) *Turn {
 	t := &Turn{engine: e, ctx: ctx, request: r, ms: map[string]int{}}
 	t.route()
-	return t.record(t.plan.Answer)
+	return t
 }
+
+// Record is the turn as it is planned.
+func (t *Turn) Record() skill.Record { return t.record(t.plan.Answer) }
 
 // History is the conversation so far, oldest first.
 func (e *Engine) History() []skill.Exchange { return e.history.current(time.Now()) }

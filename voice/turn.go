@@ -110,7 +110,7 @@ func (t *turn) respond(text string, made func()) {
 		t.draft.Deliver(t.mouth.say, t.timings)
 	}
 	made()
-	if words, cut := t.mouth.wait(); cut && t.draft != nil && !t.retracted.Load() && t.loop.ctx.Err() == nil {
+	if words, cut := t.mouth.wait(); cut && t.spoken && t.draft != nil && !t.retracted.Load() && t.loop.ctx.Err() == nil {
 		t.draft.Interrupted(words)
 	}
 }

@@ -24,7 +24,7 @@ func (c *call) askCommand() *cobra.Command {
 			err := c.eachText(ctx, args, func(text string) error {
 				var record skill.Record
 				if dryRun {
-					record = m.Engine.Preview(ctx, skill.Request{Text: text, Actor: audit.CommandLine, Now: now})
+					record = m.Engine.Preview(ctx, skill.Request{Text: text, Actor: audit.CommandLine, Now: now}).Record()
 				} else {
 					record = m.Ask(ctx, audit.CommandLine, text, nil)
 				}

@@ -82,7 +82,7 @@ func (c *call) run(ctx context.Context) int {
 
 func (c *call) commands() *cobra.Command {
 	root := c.windowCommand()
-	root.AddCommand(c.askCommand(), c.auditCommand(), c.undoCommand(), c.configCommand())
+	root.AddCommand(c.askCommand(), c.auditCommand(), c.undoCommand(), c.configCommand(), c.setupCommand(), c.doctorCommand())
 	root.AddCommand(c.voiceCommands()...)
 	root.AddCommand(c.readingCommands()...)
 	root.AddCommand(c.memoryCommands()...)

@@ -1,5 +1,175 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
 
-func (c *call) voiceCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"max/app/core"
+	"max/tiers"
+	"max/tiers/skill"
+	"max/voice/audio"
+)
+
+func (c *call) voiceCommands() []*cobra.Command {
+	talk := c.command("talk", "Listen for one request, as if the button were tapped; bind it to a shortcut", cobra.NoArgs,
+		func(_ context.Context, m *core.Core, _ []string) error {
+			if err := m.Hold(true); err != nil {
+				return err
+			}
+			return m.Hold(false)
+		})
+	return []*cobra.Command{c.listenCommand(), c.hearCommand(), c.sayCommand(), talk}
+}
+
+// listenCommand prints the turns of this process's voice loop, or of the MAX that is running.
+func (c *call) listenCommand() *cobra.Command {
+	follow := func(ctx context.Context, m *core.Core, start func()) error {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		events := m.Events.Subscribe(ctx, core.EventTurn, core.EventNotice, core.EventHealth)
+		for _, fault := range m.Faults() {
+			fmt.Fprintf(c.Err, "max: %s\n", fault.Text)
+		}
+		start()
+		go func() {
+			if m.Ready(ctx) == nil {
+				fmt.Fprintln(c.Err, "listening")
+			}
+		}()
+		for event := range events {
+			if err := c.printEvent(event); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return c.residentCommand("listen", "Run the voice without a window, and print each turn",
+		func(ctx context.Context, m *core.Core, _ []string) error {
+			if missing := m.Missing(); len(missing) > 0 {
+				return fmt.Errorf("the %s model is missing; run `max setup` to download it", missing[0].Name)
+			}
+			return follow(ctx, m, m.Listen)
+		},
+		func(ctx context.Context, m *core.Core, _ []string) error { return follow(ctx, m, func() {}) })
+}
+
+func (c *call) printEvent(event core.Event) error {
+	switch {
+	case event.Kind == core.EventTurn:
+		return c.print(event.Turn, "> %s\n%s", event.Turn.Heard, describe(*event.Turn, false))
+	case event.Kind == core.EventNotice:
+		record := skill.NewRecord("", skill.Answered)
+		record.Tier, record.Skill, record.Reply, record.Certainty = 1, "control.announce", event.Text, skill.Sure
+		return c.print(record, "%s", event.Text)
+	case event.Text == "":
+		fmt.Fprintf(c.Err, "max: the %s works again\n", event.Title)
+	default:
+		fmt.Fprintf(c.Err, "max: %s\n", event.Text)
+	}
+	return nil
+}
+
+type heardRecord struct {
+	File string `json:"file"`
+	skill.Record
+	ReplyFile string `json:"reply_file,omitempty"`
+}
+
+func (c *call) hearCommand() *cobra.Command {
+	var options core.HearOptions
+	var replyDir string
+	command := c.command("hear FILE.wav...", "Take recordings through detection, recognition and the turn", cobra.MinimumNArgs(1),
+		func(ctx context.Context, m *core.Core, files []string) (outcome error) {
+			c.warnIfBroken(m)
+			taken := map[string]int{}
+			for _, file := range files {
+				recording, err := audio.ReadWAV(c.path(file))
+				if err != nil { // the other files still count
+					fmt.Fprintf(c.Err, "max: %v\n", err)
+					outcome = exitCode(1)
+					continue
+				}
+				records, err := m.Hear(ctx, recording, options)
+				for _, record := range records {
+					heard := heardRecord{File: file, Record: record}
+					if replyDir != "" && record.Reply != "" {
+						heard.ReplyFile = c.replyFile(replyDir, file, taken)
+						err = errors.Join(err, os.MkdirAll(c.path(replyDir), 0o700), c.speakInto(ctx, m, heard.ReplyFile, record.Reply))
+					}
+					err = errors.Join(err, c.print(heard, "%s: %s: %s\n%s", file, record.Status, record.Heard, describe(record, options.DryRun)))
+				}
+				if err != nil {
+					return err
+				}
+			}
+			return outcome
+		})
+	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "report the words and the route; change nothing and call no language model")
+	command.Flags().BoolVar(&options.NeedName, "wake", false, "require the wake name")
+	command.Flags().StringVar(&replyDir, "reply-dir", "", "save each spoken reply in this folder")
+	return command
+}
+
+// replyFile is named after the recording, and numbered when that name is taken or is the recording itself.
+func (c *call) replyFile(dir, recording string, taken map[string]int) string {
+	name := strings.TrimSuffix(filepath.Base(recording), filepath.Ext(recording))
+	folder, _ := os.Stat(c.path(dir))
+	if source, err := os.Stat(filepath.Dir(c.path(recording))); err == nil && folder != nil && os.SameFile(folder, source) {
+		name += ".reply"
+	}
+	if taken[name]++; taken[name] > 1 {
+		name += fmt.Sprintf(".%d", taken[name])
+	}
+	return filepath.Join(dir, name+".wav")
+}
+
+func (c *call) speakInto(ctx context.Context, m *core.Core, file, text string) error {
+	sound, err := m.Say(ctx, text)
+	if err != nil {
+		return err
+	}
+	return audio.WriteWAV(c.path(file), sound)
+}
+
+func (c *call) sayCommand() *cobra.Command {
+	var out string
+	command := c.command("say --out FILE.wav TEXT", "Speak into a file; - reads the text from standard input", cobra.MinimumNArgs(1),
+		func(ctx context.Context, m *core.Core, args []string) error {
+			var text strings.Builder
+			err := c.eachText(ctx, args, func(line string) error {
+				if text.WriteString(line + "\n"); utf8.RuneCountInString(text.String()) > tiers.LongestRequest+1 {
+					return fmt.Errorf("the text is longer than %d characters; split it", tiers.LongestRequest)
+				}
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			sound, err := m.Say(ctx, text.String())
+			if err != nil {
+				return err
+			}
+			if len(sound.Samples) == 0 {
+				return errors.New("the text has no words to speak")
+			}
+			if err := audio.WriteWAV(c.path(out), sound); err != nil || !c.json {
+				return err
+			}
+			return c.print(map[string]any{"file": out, "seconds": sound.Duration().Seconds()}, "")
+		})
+	command.Flags().StringVar(&out, "out", "", "the WAV file to write")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if out == "" {
+			return usage("say needs --out FILE.wav")
+		}
+		return nil
+	}
+	return command
+}

@@ -39,6 +39,7 @@ type Core struct {
 	running  sync.WaitGroup
 	resident []func(context.Context)
 	closers  []func()
+	checks   []func(context.Context) []Check
 }
 
 // Open opens the data folder. It is quick: models load when first needed, or in Reside.

@@ -14,16 +14,17 @@ type EventKind string
 
 // The kinds of event.
 const (
-	EventState  EventKind = "state"  // Text is the voice's state: off, asleep, listening, thinking or speaking
-	EventLevel  EventKind = "level"  // Level is the microphone's, 0 to 1; sent only when it changes
-	EventWords  EventKind = "words"  // Text is what is heard so far, if it is for MAX; empty clears it
-	EventHeard  EventKind = "heard"  // turn ID begins, and Text is its request
-	EventReply  EventKind = "reply"  // Text is the next piece of turn ID's reply
-	EventTurn   EventKind = "turn"   // turn ID has ended, and Turn is its record
-	EventNotice EventKind = "notice" // MAX speaks unasked: Title and Text
-	EventRow    EventKind = "row"    // Row was committed
-	EventHealth EventKind = "health" // part Title now has the fault Text, or none
-	EventRaise  EventKind = "raise"  // MAX was launched again: show the window
+	EventState   EventKind = "state"   // Text is the voice's state: off, asleep, listening, thinking or speaking
+	EventLevel   EventKind = "level"   // Level is the microphone's, 0 to 1; sent only when it changes
+	EventWords   EventKind = "words"   // Text is what is heard so far, if it is for MAX; empty clears it
+	EventHeard   EventKind = "heard"   // turn ID begins, and Text is its request
+	EventReply   EventKind = "reply"   // Text is the next piece of turn ID's reply
+	EventTurn    EventKind = "turn"    // turn ID has ended, and Turn is its record
+	EventRetract EventKind = "retract" // turn ID ended too early and is taken back; the next turn replaces it
+	EventNotice  EventKind = "notice"  // MAX speaks unasked: Title and Text
+	EventRow     EventKind = "row"     // Row was committed
+	EventHealth  EventKind = "health"  // part Title now has the fault Text, or none
+	EventRaise   EventKind = "raise"   // MAX was launched again: show the window
 )
 
 // Event reports to the window, the log and the benchmark. Nothing waits for one.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -53,4 +54,13 @@ func (c *Core) setFault(part string, err error) {
 	if now := c.health.faults[part]; now != before {
 		c.Events.Publish(Event{Kind: EventHealth, Title: part, Text: now.Text})
 	}
+}
+
+func (c *Core) fault(part string) error {
+	c.health.mu.Lock()
+	defer c.health.mu.Unlock()
+	if fault, ok := c.health.faults[part]; ok {
+		return errors.New(fault.Text)
+	}
+	return nil
 }

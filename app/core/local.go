@@ -1,18 +1,75 @@
 package core
 
 import (
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"max/audit"
+	"max/audit/settings"
 	"max/internal/embed"
-	"max/providers"
+	"max/providers/ollama"
+	"max/tiers/chat"
 )
+
+// How often a missing local model is looked for again.
+const modelRetry = 30 * time.Second
 
 type localParts struct {
 	// Local is the local language model.
-	Local providers.Model
+	Local *ollama.Local
 	// Embedder is shared by the router, the facts and the library.
 	Embedder *embed.Embedder
+
+	conversation *chat.Chat
+	modelTried   chan struct{} // closed after the first attempt to load the model
 }
 
 func (c *Core) openLocal() error {
 	c.Embedder = embed.Shared()
+	c.Local = ollama.New(ollama.Config{Policy: c.Policy, LogPath: filepath.Join(c.Log.Dir(), "ollama.log"),
+		Model: func() string { return settings.LocalModel.Get(c.Log) }})
+	c.onClose(func() { _ = c.Local.Close() })
+	c.conversation = chat.New(c.Local, func() string { return settings.WakeName.Get(c.Log) })
+	c.chat = c.conversation
+	c.modelTried = make(chan struct{})
+	c.whileResident(c.keepModelWarm)
 	return nil
+}
+
+// keepModelWarm has the model read the conversation between turns, so that a question costs
+// only its own words.
+func (c *Core) keepModelWarm(ctx context.Context) {
+	warm := func(ctx context.Context) error {
+		if err := c.conversation.Summarize(ctx, c.Engine.History()); err != nil {
+			return err
+		}
+		return c.Local.Warm(ctx, c.conversation.Prefix(c.Engine.History()))
+	}
+	attempt := func() {
+		if err := c.Foreground.Behind(ctx, warm); ctx.Err() == nil {
+			c.setFault(PartModel, err)
+		}
+	}
+	attempt()
+	close(c.modelTried)
+	c.Go(func(ctx context.Context) {
+		for sleep(ctx, modelRetry) {
+			if c.fault(PartModel) != nil {
+				attempt()
+			}
+		}
+	})
+	c.afterCommits(ctx, func(row audit.Row) bool { return strings.HasPrefix(row.Actor, audit.Person) }, attempt)
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

@@ -15,14 +15,14 @@ var turnIDs atomic.Int64
 func (c *Core) Ask(ctx context.Context, actor, text string, say func(string)) skill.Record {
 	defer c.Foreground.Enter()()
 	start := time.Now()
-	return c.finish(c.Engine.Prepare(ctx, skill.Request{Text: text, Actor: actor}), say, func(ms map[string]int) {
+	return c.finish(turnIDs.Add(1), c.Engine.Prepare(ctx, skill.Request{Text: text, Actor: actor}), say, func(ms map[string]int) {
 		ms["total"] = int(time.Since(start).Milliseconds())
 	})
 }
 
 // finish completes a turn and reports it. timings adds the stages that the engine cannot see.
-func (c *Core) finish(turn *tiers.Turn, say func(string), timings func(ms map[string]int)) skill.Record {
-	id, request := turnIDs.Add(1), turn.Request()
+func (c *Core) finish(id int64, turn *tiers.Turn, say func(string), timings func(ms map[string]int)) skill.Record {
+	request := turn.Request()
 	c.Events.Publish(Event{Kind: EventHeard, ID: id, Actor: request.Actor, Text: request.Text})
 	record := turn.Finish(func(text string) {
 		if text == "" {
@@ -42,4 +42,7 @@ func (c *Core) finish(turn *tiers.Turn, say func(string), timings func(ms map[st
 // It does not wait.
 func (c *Core) Announce(title, text string) {
 	c.Events.Publish(Event{Kind: EventNotice, Title: title, Text: text})
+	if loop := c.loop.Load(); loop != nil {
+		loop.Announce(text)
+	}
 }

@@ -19,6 +19,12 @@ var (
 		Help: "The loudness of MAX's voice, in percent."})
 	Speed = define(Setting{Key: "voice.speed", Default: "1", Check: Between(0.5, 2),
 		Help: "How fast MAX speaks; 1 is the voice's own pace."})
+	Microphone = define(Setting{Key: "voice.microphone",
+		Help: "The microphone's name, as `max doctor` lists it. Empty uses the system's default."})
+	Speaker = define(Setting{Key: "voice.speaker",
+		Help: "The speaker's name, as `max doctor` lists it. Empty uses the system's default."})
+	Mute = define(Setting{Key: "voice.mute", Default: "off", Check: Switch,
+		Help: "Closes the microphone."})
 	LocalModel = define(Setting{Key: "local.model",
 		Help: "The Ollama model that answers. Empty picks one that fits the hardware."})
 )

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"max/app/core"
+	"max/internal/modelfiles"
+)
+
+func (c *call) setupCommand() *cobra.Command {
+	var from string
+	command := c.command("setup", "Get the models that are missing or damaged", cobra.NoArgs,
+		func(ctx context.Context, m *core.Core, _ []string) error {
+			if from != "" {
+				from = c.path(from)
+			}
+			report, finish := c.progress()
+			err := m.Setup(ctx, from, report)
+			finish()
+			if errors.As(err, new(core.ChatModelError)) {
+				return fmt.Errorf("MAX can hear, speak and run its skills, but has no chat model: %w", err)
+			} else if err != nil {
+				return err
+			}
+			return c.print(map[string]bool{"ready": true}, "MAX has all its models.")
+		})
+	command.Flags().StringVar(&from, "from", "", "take the model files from this folder instead of downloading them")
+	return command
+}
+
+// progress draws a bar for each phase of each model. In a log, it redraws seldom.
+func (c *call) progress() (report func(modelfiles.Progress), finish func()) {
+	var bar *progressbar.ProgressBar
+	var shown modelfiles.Progress
+	redraw := 5 * time.Second
+	if c.Terminal {
+		redraw = 100 * time.Millisecond
+	}
+	finish = func() {
+		if bar != nil {
+			fmt.Fprintln(c.Err)
+		}
+	}
+	return func(p modelfiles.Progress) {
+		if bar == nil || p.Name != shown.Name || p.Phase != shown.Phase || p.Total != shown.Total {
+			finish()
+			shown, bar = p, progressbar.NewOptions64(max(p.Total, 1), progressbar.OptionSetWriter(c.Err),
+				progressbar.OptionSetDescription(fmt.Sprintf("%s the %s model", p.Phase, p.Name)), progressbar.OptionSetWidth(20),
+				progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(redraw))
+		}
+		_ = bar.Set64(min(p.Done, p.Total))
+	}, finish
+}
+
+func (c *call) doctorCommand() *cobra.Command {
+	return c.command("doctor", "Say what works, and how to mend the rest", cobra.NoArgs,
+		func(ctx context.Context, m *core.Core, _ []string) (outcome error) {
+			for _, check := range m.Doctor(ctx) {
+				state := "ok"
+				if !check.OK && check.Optional {
+					state = "missing"
+				} else if !check.OK {
+					state, outcome = "FAILED", exitCode(1)
+				}
+				if err := c.print(check, "%-8s%s: %s", state, check.Name, check.Detail); err != nil {
+					return err
+				}
+			}
+			return outcome
+		})
+}
