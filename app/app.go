@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -28,7 +29,8 @@ func Main(frontend fs.FS) int {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A later signal ends the process at once. One Ctrl-C arrives twice under the supervisor.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
 	dir, _ := os.Getwd() // without it, relative paths fail when opened
 	command := socket.Command{Args: os.Args[1:], Dir: dir, Terminal: term.IsTerminal(int(os.Stderr.Fd()))}

@@ -42,6 +42,11 @@ func (c *Core) finish(id int64, turn *tiers.Turn, say func(string), timings func
 // It does not wait.
 func (c *Core) Announce(title, text string) {
 	c.Events.Publish(Event{Kind: EventNotice, Title: title, Text: text})
+	c.Speak(text)
+}
+
+// Speak says text aloud when nobody else is speaking, if MAX is listening.
+func (c *Core) Speak(text string) {
 	if loop := c.loop.Load(); loop != nil {
 		loop.Announce(text)
 	}
