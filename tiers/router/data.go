@@ -1,0 +1,62 @@
+package router
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"max/tiers/router/pattern"
+)
+
+// line is one entry of a data file, under the heading of its section.
+type line struct{ heading, text string }
+
+// readLines reads a data file, in which "# " starts a section and "//" a comment.
+func readLines(data fs.FS, name string) ([]line, error) {
+	content, err := fs.ReadFile(data, name)
+	var lines []line
+	heading := ""
+	for text := range strings.Lines(string(content)) {
+		text = strings.TrimSpace(text)
+		if title, ok := strings.CutPrefix(text, "# "); ok {
+			heading = title
+		} else if text != "" && !strings.HasPrefix(text, "//") {
+			lines = append(lines, line{heading, text})
+		}
+	}
+	return lines, err
+}
+
+// phrasing is one exact way to ask for a verb.
+type phrasing struct {
+	pattern pattern.Pattern
+	verb    string
+	after   string // a family or verb that must have had the last turn; empty for any
+}
+
+func readPhrasings(s Skill) ([]phrasing, error) {
+	lines, err := readLines(s.Data, "phrasings.txt")
+	if err != nil {
+		return nil, err
+	}
+	var phrasings []phrasing
+	rules := pattern.Rules{}
+	for _, l := range lines {
+		if name, text, isRule := strings.Cut(l.text, " = "); isRule && strings.HasPrefix(name, "<") && !strings.Contains(name, " ") {
+			if rules[name], err = pattern.Parse(text, rules); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		verb, after, _ := strings.Cut(l.heading, " after ")
+		if s.Verbs[verb] == nil {
+			return nil, fmt.Errorf("the phrasing %q stands under %q, which is no verb of its skill", l.text, verb)
+		}
+		p, err := pattern.Parse(l.text, rules)
+		if err != nil {
+			return nil, err
+		}
+		phrasings = append(phrasings, phrasing{p, verb, after})
+	}
+	return phrasings, nil
+}
