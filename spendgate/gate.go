@@ -139,8 +139,8 @@ func (g *Gate) Pending() []Request {
 	return cards
 }
 
-// OnFinish calls f after a request is answered, fails, or is denied or cancelled through this
-// gate. An owner that was not running, or whose request was forgotten, learns the result from Get.
+// OnFinish calls f after a request is answered, fails, or is denied or cancelled; f must not Wait for
+// it. An owner that was not running, or whose request was forgotten, learns the result from Get.
 func (g *Gate) OnFinish(f func(Request)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -220,6 +220,21 @@ func (g *Gate) drop(id string, status Status, entry audit.Entry) (Request, error
 		g.finished(card)
 	}
 	return card, err
+}
+
+// Withdraw lets an owner cancel its waiting or held request as part of its own commit, which
+// then cannot be undone. No listener is told.
+func (g *Gate) Withdraw(tx *audit.Tx, id string) error {
+	r, err := find(tx, id)
+	if err != nil {
+		return err
+	}
+	if err := r.undecided(); err != nil {
+		return err
+	}
+	tx.Irreversible()
+	r.Status, r.Problem = Cancelled, ""
+	return r.save(tx)
 }
 
 // Retry queues a copy of a finished request, for its own model or another. The copy needs its own yes.

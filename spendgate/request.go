@@ -62,6 +62,9 @@ type Request struct {
 	Charge    *Charge              `json:"charge,omitempty"` // nil until it is sent
 }
 
+// Asked is the question with the real values in it.
+func (r Request) Asked() string { return restore(r.Question, r.Replaced) }
+
 // Response is the answer in the form that a local model gives.
 func (r Request) Response() providers.Response {
 	response := providers.Response{Model: r.Model, Text: r.Answer, ToolCalls: r.ToolCalls, Truncated: r.Truncated}

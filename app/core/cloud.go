@@ -1,6 +1,44 @@
 package core
 
-type cloudParts struct{}
+import (
+	"context"
+
+	"max/spendgate"
+	"max/spendgate/paid"
+	"max/tiers/escalate"
+)
+
+type cloudParts struct {
+	// Gate is the only way to a paid model.
+	Gate *spendgate.Gate
+}
 
 // openCloud sets c.askCloud, and wraps c.chat and c.memoryCommands with the offer of a paid call.
-func (c *Core) openCloud() error { return nil }
+func (c *Core) openCloud() error {
+	c.Gate = paid.Open(c.Log, c.Policy)
+	c.onClose(c.Gate.Close)
+	offers := escalate.New(c.Gate)
+	c.askCloud = offers
+	if c.chat != nil {
+		c.chat = offers.AfterModel(c.chat)
+	}
+	if c.memoryCommands != nil {
+		c.memoryCommands = offers.AfterCorrection(c.memoryCommands)
+	}
+	c.Gate.OnFinish(func(r spendgate.Request) {
+		if title, record, ok := escalate.Report(r); ok {
+			c.Announce(title, record.Reply)
+		}
+	})
+	return nil
+}
+
+// SetKey puts a provider's key in the system's key store.
+func (c *Core) SetKey(ctx context.Context, actor, provider, key string) error {
+	return paid.SetKey(ctx, c.Log, actor, provider, key)
+}
+
+// RemoveKey deletes a provider's key from the system's key store.
+func (c *Core) RemoveKey(ctx context.Context, actor, provider string) error {
+	return paid.RemoveKey(ctx, c.Log, actor, provider)
+}

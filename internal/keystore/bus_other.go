@@ -1,0 +1,5 @@
+//go:build !linux
+
+package keystore
+
+func reachable() error { return nil }

@@ -1,0 +1,74 @@
+// Package keystore keeps API keys in the system's key store: Keychain, Credential Manager or the
+// Secret Service. There is no fallback to a file.
+package keystore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+const (
+	service = "MAX"
+	// LongestKey is under the smallest limit of the three stores.
+	LongestKey = 2048
+	// patience leaves time to answer the store's own prompt to unlock.
+	patience = 2 * time.Minute
+)
+
+// Why there is no key.
+var (
+	ErrNoKey   = errors.New("no key is stored")
+	ErrNoStore = errors.New("this system has no key store that MAX can open")
+)
+
+// Get returns the key stored under name.
+func Get(ctx context.Context, name string) (string, error) {
+	return use(ctx, func() (string, error) { return keyring.Get(service, name) })
+}
+
+// Set stores a key, without the white space around it.
+func Set(ctx context.Context, name, key string) error {
+	key = strings.TrimSpace(key)
+	if key == "" || len(key) > LongestKey || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return fmt.Errorf("a key is one word of plain ASCII, %d characters at most; give the key and nothing else", LongestKey)
+	}
+	_, err := use(ctx, func() (string, error) { return "", keyring.Set(service, name, key) })
+	return err
+}
+
+// Remove deletes the key stored under name.
+func Remove(ctx context.Context, name string) error {
+	_, err := use(ctx, func() (string, error) { return "", keyring.Delete(service, name) })
+	return err
+}
+
+// use leaves a call behind when ctx ends, because the stores cannot be interrupted.
+func use(ctx context.Context, call func() (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("the key store did not answer; unlock it and try again"))
+	defer cancel()
+	var key string
+	done := make(chan error, 1)
+	go func() {
+		err := reachable()
+		if err == nil {
+			key, err = call()
+		}
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	case err := <-done:
+		if errors.Is(err, keyring.ErrNotFound) {
+			return "", ErrNoKey
+		} else if err != nil {
+			return "", fmt.Errorf("%w (%w)", ErrNoStore, err)
+		}
+		return key, nil
+	}
+}
