@@ -40,7 +40,7 @@ var (
 var KeyedProviders = []string{"anthropic", "openai", "xai", "google"}
 
 const (
-	modelName   = `[A-Za-z0-9][A-Za-z0-9._:/@+-]{0,199}`
+	modelName   = `[A-Za-z0-9][A-Za-z0-9._:/@+-]*`
 	mostDollars = 1_000_000
 	highestRate = 10_000 // dollars per million tokens; keeps every cost inside an int64
 )

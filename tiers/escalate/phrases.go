@@ -13,7 +13,7 @@ const (
 	who = `(claude?|clod|clawed|chat ?g ?p ?t|gpt|open ?ai|anthropic|gemini|gro[kq]|codex|(?:the|a|an) (?:(?:cloud|bigger|better|stronger|smarter|larger|paid|online) (?:model|ai)|cloud)|cloud)`
 	// What ends a name: "ask Claude's sister" and "ask Claudette" are not for a model.
 	edge  = `(?:[\s,:;.!?]+|$)`
-	thing = `(?:(?:it|that|this|them|all|everything|(?:all )?(?:(?:the|that|this|my) )?(?:(?:cloud|pending|waiting|paid) )?(?:requests?|spending|calls?)|[0-9a-f]{18}) ?)?`
+	thing = `(?:(?:it|that|this|them|all|everything|(?:all )?(?:(?:the|that|this|my) )?(?:(?:cloud|pending|waiting|paid) )?(?:requests?|spending|calls?)|[0-9a-f]{14}[0-9a-z]{4}) ?)?`
 )
 
 type phrases struct{ ask, askAfter, better, again, question, yes, no, approve, deny *regexp.Regexp }
