@@ -4,11 +4,10 @@ package embed
 
 import (
 	"math"
-	"path/filepath"
 	"sync"
 
+	"max/internal/modelfiles"
 	"max/internal/onnx"
-	"max/internal/paths"
 )
 
 // Dimensions is the length of every vector.
@@ -42,12 +41,12 @@ func (e *Embedder) Load() (err error) {
 	if e.model != nil {
 		return nil
 	}
-	dir := filepath.Join(paths.Models(), "minilm")
-	if e.vocab, err = loadVocabulary(filepath.Join(dir, "vocab.txt")); err != nil {
+
+	if e.vocab, err = loadVocabulary(modelfiles.Embedder.Path("vocab.txt")); err != nil {
 		return err
 	}
 	// One thread: a run stays on its caller's thread, so a query never queues behind a document.
-	e.model, err = onnx.Open(filepath.Join(dir, "model_quantized.onnx"), 1,
+	e.model, err = onnx.Open(modelfiles.Embedder.Path("model_quantized.onnx"), 1,
 		[]string{"input_ids", "attention_mask", "token_type_ids"}, []string{"last_hidden_state"})
 	return err
 }
@@ -71,17 +70,17 @@ func (e *Embedder) Embed(texts ...string) ([][]float32, error) {
 		if err != nil {
 			return nil, err
 		}
-		vectors[i] = pool(outputs[0].Data)
+		vectors[i] = Mean(outputs[0].Data)
 	}
 	return vectors, nil
 }
 
-// pool is the direction of the mean of the tokens' vectors.
-func pool(tokens []float32) []float32 {
+// Mean is the unit vector in the mean direction of vectors that are laid end to end.
+func Mean(vectors []float32) []float32 {
 	sum := make([]float32, Dimensions)
-	for ; len(tokens) > 0; tokens = tokens[Dimensions:] {
+	for ; len(vectors) > 0; vectors = vectors[Dimensions:] {
 		for i := range sum {
-			sum[i] += tokens[i]
+			sum[i] += vectors[i]
 		}
 	}
 	length := float32(math.Sqrt(float64(Cosine(sum, sum))))

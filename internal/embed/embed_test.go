@@ -9,14 +9,16 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "max/internal/testkit"
+	"max/internal/modelfiles"
+	"max/internal/testkit"
 )
 
 func open(t testing.TB) *Embedder {
 	t.Helper()
+	testkit.Models(t, modelfiles.Embedder)
 	e, err := Open()
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	return e
 }

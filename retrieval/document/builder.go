@@ -1,0 +1,144 @@
+package document
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Sizes in bytes.
+const (
+	shortPassage   = 200  // below this, the next paragraph is added
+	usualPassage   = 1000 // what short paragraphs grow to, and long ones are cut to
+	longestPassage = 2400 // a paragraph up to this stays whole
+	longestHeading = 300
+)
+
+// builder gathers a document's blocks, in reading order, into passages.
+type builder struct {
+	Document
+	page    int
+	section string
+	open    bool // the last passage may take more
+	size    int
+	stated  time.Time // from the file's properties
+}
+
+func (b *builder) add(p Passage) {
+	p.Page, p.Heading = b.page, b.section
+	if b.size += len(p.Text) + len(p.Labelled); b.size <= 2*largestText {
+		b.Passages = append(b.Passages, p)
+	}
+}
+
+// heading starts a section. written is the heading as the file has it, with any markup.
+func (b *builder) heading(name, written string) {
+	if name = collapse(name); name != "" && len(name) <= longestHeading {
+		if len(b.Passages) == 0 {
+			b.Title = cmp.Or(b.Title, name)
+		}
+		b.section, b.open = name, false
+	}
+	b.paragraph(written)
+}
+
+func (b *builder) paragraph(text string) {
+	if text = strings.TrimSpace(text); !hasWords(text) {
+		b.open = b.open && text == "" // joining across a rule would misquote the file
+		return
+	}
+	pieces := []string{text}
+	if len(text) > longestPassage {
+		pieces = Split(text, usualPassage)
+	}
+	for _, piece := range pieces {
+		if b.open {
+			last := &b.Passages[len(b.Passages)-1]
+			if last.Page == b.page && len(last.Text) < longestHeading && (len(last.Text) < shortPassage || len(b.Passages) == 1) {
+				last.Text += "\n\n" + piece
+				continue
+			}
+		}
+		b.add(Passage{Text: piece})
+		b.open = true
+	}
+}
+
+var blankLine = regexp.MustCompile(`\n[ \t\x{a0}]*\n|\f`)
+
+func (b *builder) paragraphs(text string) {
+	for _, paragraph := range blankLine.Split(text, -1) {
+		b.paragraph(paragraph)
+	}
+}
+
+// row is one line of a table: its cells, and the line as the file has it.
+type row struct {
+	cells   []string
+	written string
+}
+
+// table makes each row a passage. With named set, the first row names the columns.
+func (b *builder) table(rows []row, named bool) {
+	for i, r := range rows {
+		b.open = false
+		text := strings.TrimSpace(r.written)
+		if len(text) > longestPassage {
+			b.paragraph(text)
+		} else if hasWords(text) {
+			p := Passage{Text: text}
+			if named && i > 0 {
+				p.Labelled = label(rows[0].cells, r.cells)
+			}
+			b.add(p)
+		}
+	}
+	b.open = false
+}
+
+func label(columns, cells []string) string {
+	var parts []string
+	for i, cell := range cells {
+		if cell = collapse(cell); cell == "" {
+			continue
+		}
+		if i < len(columns) && hasWords(columns[i]) && len(columns[i]) <= longestHeading {
+			cell = collapse(columns[i]) + ": " + cell
+		}
+		parts = append(parts, cell)
+	}
+	return strings.Join(parts, "; ")
+}
+
+var year = regexp.MustCompile(`^(19|20)\d\d$`)
+
+// namesColumns is false for a row with an amount or a date in it, which is data.
+func namesColumns(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		return hasWords(cell) && !strings.ContainsFunc(cell, unicode.IsLetter) && !year.MatchString(strings.TrimSpace(cell))
+	})
+}
+
+func (b *builder) finish(name string) (*Document, error) {
+	switch {
+	case b.size > 2*largestText:
+		return nil, errTooLong
+	case len(b.Passages) == 0:
+		return nil, ErrEmpty
+	}
+	if b.Title = collapse(b.Title); len(b.Title) > longestHeading {
+		b.Title = ""
+	}
+	b.Date = cmp.Or(dateAtTop(b.Passages[0].Text), DateIn(filepath.Base(name)), b.stated)
+	return &b.Document, nil
+}
+
+func hasWords(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
+}
+
+func collapse(text string) string { return strings.Join(strings.Fields(text), " ") }

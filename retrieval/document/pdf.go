@@ -1,0 +1,161 @@
+package document
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/klippa-app/go-pdfium"
+	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+const pdfMemory = 768 << 20
+
+// pdfEngine is PDFium in a WebAssembly sandbox: no files, no network, bounded memory, and
+// it can be stopped in the middle of a call.
+type pdfEngine struct {
+	pool  pdfium.Pool
+	cache wazero.CompilationCache
+}
+
+func (e *pdfEngine) start(folder string) (err error) {
+	if e.pool != nil {
+		return nil
+	}
+	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		WithCloseOnContextDone(true).WithMemoryLimitPages(pdfMemory >> 16)
+	if folder != "" {
+		if e.cache, err = wazero.NewCompilationCacheWithDir(folder); err == nil {
+			config = config.WithCompilationCache(e.cache)
+		}
+	}
+	e.pool, err = webassembly.Init(webassembly.Config{MaxTotal: -1, RuntimeConfig: config,
+		FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard})
+	return err
+}
+
+// Close frees the PDF engine. The Parser can still be used, and starts it again.
+func (p *Parser) Close() {
+	if p.pdf.pool != nil {
+		_ = p.pdf.pool.Close()
+	}
+	if p.pdf.cache != nil {
+		_ = p.pdf.cache.Close(context.Background())
+	}
+	p.pdf = pdfEngine{}
+}
+
+func (p *Parser) readPDF(ctx context.Context, data []byte, out *builder) error {
+	if err := p.pdf.start(p.Cache); err != nil {
+		return fmt.Errorf("cannot start the PDF reader: %w", err)
+	}
+	engine, err := p.pdf.pool.GetInstanceWithContext(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot start the PDF reader: %w", err)
+	}
+	defer func() { _ = engine.Kill() }() // each file has its own instance, so nothing needs closing
+	var file references.FPDF_DOCUMENT
+	var pages, blank int
+	if err := p.within(ctx, func() (err error) {
+		file, pages, err = openPDF(engine, data, out)
+		return err
+	}); err != nil {
+		return err
+	}
+	for out.page = 1; out.page <= pages && out.size <= 2*largestText; out.page++ {
+		if p.Wait != nil {
+			if err := p.Wait(ctx); err != nil {
+				return err
+			}
+		}
+		if err := p.within(ctx, func() error {
+			page, err := engine.GetPageText(&requests.GetPageText{Page: requests.Page{
+				ByIndex: &requests.PageByIndex{Document: file, Index: out.page - 1}}})
+			if err != nil {
+				return damaged(fmt.Errorf("page %d cannot be read", out.page))
+			}
+			if !hasWords(page.Text) {
+				blank++
+			}
+			out.paragraphs(pdfParagraphs(page.Text))
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
+	if blank == pages {
+		return errors.New("it has no text layer, as in a scan; run text recognition (OCR) on it and read the result")
+	}
+	if blank > 0 {
+		out.Note = fmt.Sprintf("%d of its %d pages have no text; if they are scans, run text recognition (OCR) on it", blank, pages)
+	}
+	return nil
+}
+
+func openPDF(engine pdfium.Pdfium, data []byte, out *builder) (references.FPDF_DOCUMENT, int, error) {
+	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+	if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
+		return "", 0, errLocked
+	} else if err != nil {
+		return "", 0, damaged(errors.New("not a readable PDF"))
+	}
+	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return "", 0, damaged(err)
+	}
+	if count.PageCount > mostPages {
+		return "", 0, fmt.Errorf("it has more than %d pages; split it into smaller files", mostPages)
+	}
+	property := func(tag string) string {
+		if found, err := engine.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: opened.Document, Tag: tag}); err == nil {
+			return strings.ToValidUTF8(found.Value, "")
+		}
+		return ""
+	}
+	out.Title = property("Title")
+	if created := strings.TrimPrefix(property("CreationDate"), "D:"); len(created) >= 8 {
+		out.stated, _ = time.ParseInLocation("20060102", created[:8], time.Local) // zero if malformed
+	}
+	return opened.Document, count.PageCount, nil
+}
+
+// PDFium marks a hyphen that only breaks a word. Where a font names no characters, TeX's
+// ligatures come through as their places in its T1 encoding.
+var pdfMarks = strings.NewReplacer("\r\n", "\n", "\x02", "", "\ufffe", "", "\u00ad", "",
+	"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "\x1b", "ff", "\x1c", "fi", "\x1d", "fl", "\x1e", "ffi", "\x1f", "ffl")
+
+var sentenceEnd = regexp.MustCompile(`[.!?:]["”’)]?\s*$`)
+
+// pdfParagraphs puts a blank line after each line that ends a sentence short of the margin.
+func pdfParagraphs(text string) string {
+	lines := strings.Split(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' {
+			return ' '
+		}
+		return r
+	}, pdfMarks.Replace(text)), "\n")
+	widths := make([]int, len(lines))
+	for i, line := range lines {
+		widths[i] = len(line)
+	}
+	slices.Sort(widths)
+	margin := widths[len(widths)*2/3]
+	for i, line := range lines {
+		if len(line) < margin*9/10 && sentenceEnd.MatchString(line) {
+			lines[i] += "\n"
+		}
+	}
+	return strings.Join(lines, "\n")
+}
