@@ -88,6 +88,20 @@ func (g *Gate) Usual() string {
 	return ""
 }
 
+// Ready says what would hold a short request to the usual model after its yes. It sends nothing.
+func (g *Gate) Ready(ctx context.Context) error {
+	r := record{Status: Waiting, Model: settings.CloudModel.Get(g.log), Prompt: prompt{MaxTokens: int(settings.CloudMaxTokens.Number(g.log))}}
+	if r.Model == "" {
+		return ErrNoModel
+	}
+	card, _ := r.card(g.log, g.Spend(time.Time{}))
+	if card.Problem != "" {
+		return errors.New(card.Problem)
+	}
+	_, err := g.connect(ctx, card.Model, card.Address)
+	return err
+}
+
 // Queue makes a request wait, as part of the caller's commit. Undoing that commit removes the
 // request only while nobody has acted on it; no later step can be undone.
 func (g *Gate) Queue(tx *audit.Tx, ask Ask) error {

@@ -59,7 +59,9 @@ type Request struct {
 	Answer    string               `json:"answer"`
 	ToolCalls []providers.ToolCall `json:"tool_calls,omitempty"`
 	Truncated bool                 `json:"truncated,omitempty"`
-	Charge    *Charge              `json:"charge,omitempty"` // nil until it is sent
+	// ApprovedBy, an audit actor, and Charge are set once it is sent.
+	ApprovedBy string  `json:"approved_by,omitempty"`
+	Charge     *Charge `json:"charge,omitempty"`
 }
 
 // Asked is the question with the real values in it.
@@ -82,21 +84,22 @@ const (
 
 // record is a request as it is stored, with the person's real text.
 type record struct {
-	ID        string               `json:"id"`
-	At        time.Time            `json:"at"`
-	Status    Status               `json:"status"`
-	Owner     string               `json:"owner"`
-	Model     string               `json:"model"`
-	Reason    string               `json:"reason"`
-	Prompt    prompt               `json:"prompt"`
-	Problem   string               `json:"problem,omitempty"`
-	SentAt    time.Time            `json:"sent_at,omitzero"`
-	Address   string               `json:"address,omitempty"`
-	Highest   Micros               `json:"highest_micros,omitempty"`
-	Answer    string               `json:"answer,omitempty"`
-	ToolCalls []providers.ToolCall `json:"tool_calls,omitempty"`
-	Truncated bool                 `json:"truncated,omitempty"`
-	Forgotten bool                 `json:"forgotten,omitempty"`
+	ID         string               `json:"id"`
+	At         time.Time            `json:"at"`
+	Status     Status               `json:"status"`
+	Owner      string               `json:"owner"`
+	Model      string               `json:"model"`
+	Reason     string               `json:"reason"`
+	Prompt     prompt               `json:"prompt"`
+	Problem    string               `json:"problem,omitempty"`
+	SentAt     time.Time            `json:"sent_at,omitzero"`
+	ApprovedBy string               `json:"approved_by,omitempty"`
+	Address    string               `json:"address,omitempty"`
+	Highest    Micros               `json:"highest_micros,omitempty"`
+	Answer     string               `json:"answer,omitempty"`
+	ToolCalls  []providers.ToolCall `json:"tool_calls,omitempty"`
+	Truncated  bool                 `json:"truncated,omitempty"`
+	Forgotten  bool                 `json:"forgotten,omitempty"`
 	// Rows are the audit rows that may quote it.
 	Rows []int64 `json:"rows"`
 }
@@ -156,7 +159,7 @@ func (r record) card(state audit.State, month Spend) (Request, prompt) {
 	outgoing, hidden := redact(r.Prompt)
 	c := Request{ID: r.ID, At: r.At, Status: r.Status, Owner: r.Owner, Model: r.Model, Address: r.Address, Reason: r.Reason,
 		Text: providers.Transcript(providers.Request(outgoing)), Replaced: hidden, Highest: r.Highest, Left: month.Left,
-		Problem: r.Problem, Answer: r.Answer, ToolCalls: r.ToolCalls, Truncated: r.Truncated}
+		Problem: r.Problem, Answer: r.Answer, ToolCalls: r.ToolCalls, Truncated: r.Truncated, ApprovedBy: r.ApprovedBy}
 	if i := outgoing.question(); i >= 0 {
 		c.Question, c.Context = outgoing.Messages[i].Text, len(outgoing.Messages)-1
 	}

@@ -16,10 +16,14 @@ import (
 const longestCall = 10 * time.Minute
 
 var (
-	errStopped   = errors.New("MAX stopped before the answer arrived")
-	errCancelled = errors.New("it was cancelled before the answer arrived")
-	errTimedOut  = fmt.Errorf("no whole answer came in %.0f minutes", longestCall.Minutes())
+	errStopped  = errors.New("MAX stopped before the answer arrived")
+	errTimedOut = fmt.Errorf("no whole answer came in %.0f minutes", longestCall.Minutes())
 )
+
+// cancelledError names who stopped a call, for its audit row.
+type cancelledError struct{ actor string }
+
+func (cancelledError) Error() string { return "it was cancelled before the answer arrived" }
 
 // Call is one prepared send. Its Chat reports usage only when the count is final.
 type Call interface {
@@ -97,6 +101,7 @@ func (g *Gate) reserve(tx *audit.Tx, r *record, digest, problem string) error {
 		return nil
 	}
 	r.Status, r.Problem, r.SentAt, r.Address, r.Highest = Sending, "", now, card.Address, card.Highest
+	r.ApprovedBy = tx.Entry.Actor
 	tx.Entry.What = fmt.Sprintf("Sent the request %s to %s, with %s reserved", r.ID, r.Model, card.Highest)
 	tx.Entry.Data = map[string]any{"id": r.ID, "model": r.Model, "address": card.Address, "digest": digest, "text": card.Text, "reserved_micros": card.Highest}
 	return ledger(now).Put(tx, r.ID, Charge{ID: r.ID, At: now, Model: r.Model, Amount: card.Highest, Basis: Reserved, Price: card.Price})
@@ -174,6 +179,9 @@ func (g *Gate) settle(id string, o outcome) error {
 		if r.Status != Answered {
 			tx.Entry.Why = r.Problem
 		}
+		if cancelled, ok := errors.AsType[cancelledError](o.err); ok {
+			tx.Entry.Actor, tx.Entry.Action = cancelled.actor, "cloud.cancel"
+		}
 		tx.Entry.What = fmt.Sprintf("Charged %s (%s) for the request %s to %s", charge.Amount, charge.Basis, id, r.Model)
 		tx.Entry.Data = charge
 		return ledger(r.SentAt).Put(tx, id, charge)
@@ -191,7 +199,7 @@ func (r *record) conclude(o outcome) {
 		r.Status, r.ToolCalls = Answered, o.ToolCalls
 		return
 	}
-	if r.Problem = o.err.Error(); errors.Is(o.err, errCancelled) {
+	if r.Problem = o.err.Error(); errors.As(o.err, new(cancelledError)) {
 		r.Status = Cancelled
 	}
 }
@@ -220,7 +228,7 @@ func (g *Gate) flight(id string) *flight {
 // Cancel ends an open request. One that is on its way keeps its reservation, as an estimate.
 func (g *Gate) Cancel(actor, id string) (Request, error) {
 	if f := g.flight(id); f != nil {
-		f.cancel(errCancelled)
+		f.cancel(cancelledError{actor})
 		return g.Wait(context.Background(), id)
 	}
 	return g.drop(id, Cancelled, audit.Entry{Actor: actor, Action: "cloud.cancel", What: "Cancelled the request " + id, Why: "It is no longer needed"})

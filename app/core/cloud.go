@@ -19,16 +19,21 @@ func (c *Core) openCloud() error {
 	c.onClose(c.Gate.Close)
 	offers := escalate.New(c.Gate)
 	c.askCloud = offers
-	if c.chat != nil {
-		c.chat = offers.AfterModel(c.chat)
-	}
+	c.chat = offers.AfterModel(c.chat)
 	if c.memoryCommands != nil {
 		c.memoryCommands = offers.AfterCorrection(c.memoryCommands)
 	}
 	c.Gate.OnFinish(func(r spendgate.Request) {
 		if title, record, ok := escalate.Report(r); ok {
-			c.Announce(title, record.Reply)
+			c.Announce(title, c.Engine.Tell(r.ApprovedBy, record).Reply)
 		}
+	})
+	c.onDoctor(func(ctx context.Context) []Check {
+		check := Check{Name: "cloud model", OK: true, Optional: true, Detail: c.Gate.Usual() + " is set up; nothing was sent to test it"}
+		if err := c.Gate.Ready(ctx); err != nil {
+			check.OK, check.Detail = false, err.Error()
+		}
+		return []Check{check}
 	})
 	return nil
 }

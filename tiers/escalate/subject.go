@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"max/providers"
+	"max/tiers/chat"
 	"max/tiers/skill"
 )
 
@@ -27,7 +28,7 @@ func lastSubject(history []skill.Exchange) (subject, bool) {
 		about := subject{question: e.Heard, before: history[:i], passages: e.Sources}
 		asked, _ := skill.FocusOf[focus](e, "answer")
 		switch family := skill.Family(e.Skill); {
-		case e.Skill == skillWrong, e.Skill == skillApprove, e.Skill == skillDeny, e.Skill == "control.stop", e.Skill == "control.repeat":
+		case e.Skill == skillWrong, family == "control" && !patterns().question.MatchString(e.Heard):
 			continue
 		case e.Skill == skillCloud && e.Model == "":
 			about.question = asked.Question
@@ -54,7 +55,7 @@ func (s subject) request() providers.Request {
 		}
 		if e.Heard != s.question {
 			messages = slices.Insert(messages, 0,
-				providers.Message{Role: providers.RoleUser, Text: e.Heard}, providers.Message{Role: providers.RoleAssistant, Text: e.Reply})
+				providers.Message{Role: providers.RoleUser, Text: e.Heard}, providers.Message{Role: providers.RoleAssistant, Text: chat.Bare(e.Reply)})
 		}
 	}
 	var quotes []string
