@@ -17,7 +17,7 @@ func (c calendar) piece(i int) (piece, int) {
 			best, end = p, next
 		}
 	}
-	best.apart = best.apart || best.clock == nil && best.cycle == nil && c.is(i, "for", "about", "from", "until", "till", "to", "after")
+	best.apart = best.clock != nil && start == i && c.is(i-1, "the", "my", "our") || best.clock == nil && best.cycle == nil && c.is(i, "for", "about", "from", "until", "till", "to", "after")
 	return best, end
 }
 

@@ -103,7 +103,7 @@ func (c calendar) cycle(i int) (piece, int) {
 		p.part = &part
 		return p, j + 1
 	}
-	if d, next := c.date(j); next > j {
+	if d, next := c.date(j); next > j && (c.unit(j) == 0 || d.nth != 0) {
 		p := found(cycle{unit: year, interval: interval})
 		if p.date = &d; d.dayOfMonth != 0 || d.nth != 0 {
 			p.cycle.unit = month
@@ -269,8 +269,13 @@ func (r Repeat) Next(t time.Time) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// At returns the repeat with t's time of day.
-func (r Repeat) At(t time.Time) Repeat {
-	date, _, _ := strings.Cut(r.Start, " ")
-	return Repeat{r.Rule, date + " " + t.Format(time.TimeOnly)}
+// At returns the repeat with t's time of day. One that was to begin tomorrow,
+// only because today's time had passed, may then ring today.
+func (r Repeat) At(t, now time.Time) Repeat {
+	o, _ := r.options()
+	start := dateOf(o.Dtstart)
+	if DaysBetween(now, start) == 1 && o.Interval == 1 && o.Count == 0 && (o.Freq == rrule.DAILY || o.Byweekday != nil) {
+		start = dateOf(now)
+	}
+	return Repeat{r.Rule, start.Add(floating(t).Sub(dateOf(t))).Format(time.DateTime)}
 }

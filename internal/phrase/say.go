@@ -1,11 +1,14 @@
 package phrase
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/teambition/rrule-go"
 )
 
@@ -108,4 +111,41 @@ func sayOrdinal(n int) string {
 		return strconv.Itoa(n) + []string{"st", "nd", "rd"}[n%10-1]
 	}
 	return strconv.Itoa(n) + "th"
+}
+
+// Tidy drops the error that binary fractions leave in a result, so that 0.1 + 0.2 is 0.3.
+func Tidy(v float64) float64 {
+	if v == math.Trunc(v) {
+		return cmp.Or(v, 0) // never -0
+	}
+	tidy, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 14, 64), 64) // it reads what it wrote
+	return tidy
+}
+
+// SayNumber words a finite number with at most that many decimals, or three
+// digits of a small one, and says when it is rounded: "1,200", "about 0.33".
+func SayNumber(v float64, decimals int) string {
+	size := math.Abs(Tidy(v))
+	var s string
+	var shown float64
+	if size >= 1e15 || size > 0 && size < 1e-9 {
+		s = strconv.FormatFloat(size, 'e', 4, 64)
+		shown, _ = strconv.ParseFloat(s, 64)
+		digits, power, _ := strings.Cut(s, "e")
+		exponent, _ := strconv.Atoi(power)
+		s = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + " times 10 to the power of " + strconv.Itoa(exponent)
+	} else {
+		if size > 0 && size < 1 {
+			decimals = max(decimals, 2-int(math.Floor(math.Log10(size))))
+		}
+		shown, _ = strconv.ParseFloat(strconv.FormatFloat(size, 'f', decimals, 64), 64)
+		s = humanize.Commaf(shown)
+	}
+	if v < 0 {
+		s = "-" + s
+	}
+	if shown != size {
+		s = "about " + s
+	}
+	return s
 }

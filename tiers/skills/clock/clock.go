@@ -1,0 +1,138 @@
+// Package clock is the skill of time and date, here and elsewhere, and of counting days.
+package clock
+
+import (
+	"embed"
+	"fmt"
+	"time"
+
+	"max/internal/phrase"
+	"max/tiers/router"
+	"max/tiers/router/pattern"
+	"max/tiers/skill"
+)
+
+//go:embed *.txt
+var data embed.FS
+
+// Skill declares the clock.
+var Skill = router.Skill{
+	Data: data,
+	Verbs: map[string]router.Verb{
+		"clock.time":       tellTime,
+		"clock.date":       tellDate,
+		"clock.until":      countDays,
+		"clock.difference": compareZones,
+	},
+	Kinds: pattern.Kinds{
+		"place": func(text string) bool { return lookUp(text).zone != nil },
+		"moment": func(text string) bool {
+			found := phrase.Moments(text, time.Now())
+			return len(found) == 1 && phrase.Cut(text, found[0].Spans...) == ""
+		},
+	},
+	Help: []router.Help{{Family: "clock", Topic: "the time and date",
+		Try: []string{"what time is it in Tokyo", "how many days until Christmas", "what is the date in three weeks"}}},
+}
+
+var (
+	timeWord = pattern.Must(`time|clock|hour|o'clock|late|early|noon|midnight|am or pm|morning|afternoon|night|evening`)
+	// "What time does it open?" asks about the thing, not the clock.
+	timeOfEvent = pattern.Must(`time (does|do (i|we|they)|did|should|shall|can|must|am|are|was|were|will (i|we|my|the|he|she|they)|is (my|our|the|his|her|that|this)|to|for (my|the|a))|
+		(how (much|many|long)|best|good|last|first|next|free|cooking|travel|arrival|departure) time|time (off|zone|zones|left)|timezone|sunrise|sunset|weather|temperature|open|close|closes`)
+	askingNow = pattern.Must(`time is it|time it is|(current|local|present|exact) time|the time (in|now|right now)`)
+)
+
+func tellTime(c router.Call) (skill.Plan, bool) {
+	if !c.Exact && (!c.Has(timeWord) || c.Has(timeOfEvent) && !c.Has(askingNow)) {
+		return skill.Plan{}, false
+	}
+	places := placesIn(c.Text)
+	if name := unknownPlace(c); len(places) == 0 && name != "" {
+		return skill.Plan{Answer: skill.Answer{Certainty: skill.Unknown,
+			Reply: "I don't know the time zone of " + name + ". Try a big city nearby."}}, router.IsName(name)
+	}
+	moments := phrase.Moments(c.Text, c.Now)
+	for _, m := range moments {
+		if m.HasTime && !m.Relative && len(places) > 0 {
+			return convertTime(c, m, places), true
+		}
+		if m.Relative && !m.Time.Equal(c.Now) {
+			return shiftedTime(c, m.Time, places), true
+		}
+	}
+	if len(places) == 0 {
+		return told(c.Now, "It's "+phrase.SayClock(c.Now)+"."), true
+	}
+	there := places[len(places)-1]
+	return told(c.Now.In(there.zone), "It's "+there.clock(c.Now, c.Now)+"."), true
+}
+
+func told(at time.Time, reply string) skill.Plan {
+	return skill.Plan{Slots: skill.Slots{At: at.Truncate(time.Second)}, Ending: skill.Closed, Answer: skill.Answer{Reply: reply}}
+}
+
+// clock words the time there, with the weekday when it is not that of here.
+func (p place) clock(t, here time.Time) string {
+	t = t.In(p.zone)
+	s := phrase.SayClock(t)
+	if phrase.DaysBetween(here, t) != 0 {
+		s += " on " + t.Weekday().String()
+	}
+	if p.name == "" {
+		return s + " here"
+	}
+	return s + " in " + p.name
+}
+
+func shiftedTime(c router.Call, t time.Time, places []place) skill.Plan {
+	verb := "It will be "
+	if t.Before(c.Now) {
+		verb = "It was "
+	}
+	if len(places) > 0 {
+		return told(t.In(places[0].zone), verb+places[0].clock(t, c.Now)+".")
+	}
+	return told(t, verb+phrase.SayClock(t)+" "+phrase.SayDay(t, c.Now)+".")
+}
+
+var here = pattern.Must(`here|my time|local time|for me`)
+
+// convertTime takes the stated time to belong to the place named right after it,
+// unless that is the only place and the person's own time is not asked for.
+func convertTime(c router.Call, m phrase.Moment, places []place) skill.Plan {
+	from, to := place{zone: c.Now.Location()}, places[0]
+	end := m.Spans[len(m.Spans)-1].End
+	for i, p := range places {
+		if p.start < end || len(pattern.Words(c.Text[end:p.start])) > 1 {
+			continue
+		}
+		if len(places) > 1 {
+			from, to = p, places[(i+1)%len(places)]
+		} else if c.Has(here) && !pattern.NewSentence(c.Text[end:p.start], nil).Has(here) {
+			from, to = p, from
+		}
+		break
+	}
+	t := phrase.Wall(m.Time, from.zone)
+	return told(t.In(to.zone), from.clock(t, t)+" is "+to.clock(t, t)+".")
+}
+
+func compareZones(c router.Call) (skill.Plan, bool) {
+	places := append(placesIn(c.Text), place{name: "you", zone: c.Now.Location()})
+	if len(places) < 2 {
+		name, _ := c.Now.Zone()
+		return told(c.Now, fmt.Sprintf("This PC is on %s, which is UTC%s.", name, c.Now.Format("-07:00"))), c.Exact
+	}
+	_, a := c.Now.In(places[0].zone).Zone()
+	_, b := c.Now.In(places[1].zone).Zone()
+	gap := time.Duration(a-b) * time.Second
+	relation := phrase.SayDuration(gap) + " ahead of"
+	if gap < 0 {
+		relation = phrase.SayDuration(gap) + " behind"
+	} else if gap == 0 {
+		relation = "on the same time as"
+	}
+	return skill.Plan{Slots: skill.Slots{Seconds: gap.Seconds()}, Answer: skill.Answer{
+		Reply: fmt.Sprintf("%s is %s %s. It's %s there.", places[0].name, relation, places[1].name, phrase.SayClock(c.Now.In(places[0].zone)))}}, true
+}
