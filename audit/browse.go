@@ -1,0 +1,52 @@
+package audit
+
+import (
+	"context"
+	"strings"
+)
+
+// Search selects rows by what they hold. Its zero fields select all.
+type Search struct {
+	Filter
+	From    int64  // only rows from this number on
+	Text    string // stands in What or Why, in any case
+	Holds   string // the first field of Data
+	Changes bool   // only rows with undo data
+}
+
+// Browse returns the selected rows, newest first.
+func (l *Log) Browse(ctx context.Context, s Search) (rows []Row, err error) {
+	conditions, args := []string{"seq >= ?"}, []any{s.From}
+	where := func(wanted bool, condition string, values ...any) {
+		if wanted {
+			conditions, args = append(conditions, condition), append(args, values...)
+		}
+	}
+	where(s.Before > 0, "seq < ?", s.Before)
+	where(s.Actor != "", "starts_with(actor, ?)", s.Actor)
+	where(s.Action != "", "starts_with(action, ?)", s.Action)
+	where(s.Changes, "undo <> ''")
+	// Quotes inside JSON strings are escaped, so no text of a person's can look like this.
+	where(s.Holds != "", "contains(body, ?)", `,"data":{"`+s.Holds+`":`)
+	where(s.Text != "", `contains(lower(array_to_string(try(json_extract_string(body, ['$.what', '$.why'])), chr(10))), lower(?))`, s.Text)
+	tail := "WHERE " + strings.Join(conditions, " AND ") + " ORDER BY seq DESC"
+	if s.Last > 0 {
+		tail, args = tail+" LIMIT ?", append(args, s.Last)
+	}
+	err = l.Read(ctx, func(q Querier) error {
+		return links(q, tail, args, func(k *link) error {
+			rows = append(rows, k.row())
+			return nil
+		})
+	})
+	return rows, err
+}
+
+// Undone is the set of rows whose change is reversed now.
+func (l *Log) Undone(ctx context.Context) (undone map[int64]bool, err error) {
+	err = l.Read(ctx, func(q Querier) error {
+		undone, err = undoneRows(q)
+		return err
+	})
+	return undone, err
+}
