@@ -1,0 +1,99 @@
+package api
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"max/audit"
+	"max/tiers"
+)
+
+// ActivityFilter selects a page of the audit log.
+type ActivityFilter struct {
+	Actor   string `json:"actor"`
+	Action  string `json:"action"`
+	Text    string `json:"text"`
+	Changes bool   `json:"changes"`
+	Before  int64  `json:"before"`
+	Count   int    `json:"count"`
+}
+
+// Activity is an audit row, without its data.
+type Activity struct {
+	audit.Row
+	Undone bool `json:"undone"`
+}
+
+// Activity returns rows, newest first.
+func (a *API) Activity(f ActivityFilter) ([]Activity, error) {
+	undone, err := a.core.Log.Undone(a.ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Text: f.Text, Changes: f.Changes,
+		Filter: audit.Filter{Actor: f.Actor, Action: f.Action, Before: f.Before, Last: max(f.Count, 1)}})
+	var page []Activity
+	for _, row := range rows {
+		row.Data, row.Voids = nil, nil
+		page = append(page, Activity{row, undone[row.Seq]})
+	}
+	return page, err
+}
+
+// Undo reverses a row.
+func (a *API) Undo(seq int64) error {
+	_, err := a.core.Log.Undo(a.ctx, audit.Window, seq)
+	return err
+}
+
+// Rows is the length of the chain.
+func (a *API) Rows() int64 { return a.core.Log.Seq() }
+
+// Verify checks the whole chain now.
+func (a *API) Verify() (audit.Report, error) { return a.core.Log.Verify(a.ctx) }
+
+// AcceptBreak records the break in the chain, which ends read-only mode.
+func (a *API) AcceptBreak() error {
+	_, err := a.core.Log.Accept(a.ctx, audit.Window)
+	return err
+}
+
+// ExportLog asks where to write the log, and returns that path.
+func (a *API) ExportLog() (string, error) {
+	path, err := a.shell.SaveAs("Export the audit log", "max-audit-"+time.Now().Format(time.DateOnly)+".jsonl")
+	if path == "" || err != nil {
+		return "", err
+	}
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	go func() {
+		buffered := bufio.NewWriter(writer)
+		writer.CloseWithError(errors.Join(a.core.Log.Export(a.ctx, buffered), buffered.Flush()))
+	}()
+	return path, atomic.WriteFile(path, reader)
+}
+
+// Timing is how long one turn took from its words to the first word of its reply.
+type Timing struct {
+	At   time.Time `json:"at"`
+	Tier int       `json:"tier"`
+	MS   int       `json:"ms"`
+}
+
+// Timings returns the last count turns' times, oldest first. A row is written before the reply
+// sounds, so it holds neither the time to hear nor the time to speak.
+func (a *API) Timings(count int) ([]Timing, error) {
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "turn", Filter: audit.Filter{Actor: audit.Person, Last: max(count, 1)}})
+	var timings []Timing
+	for _, row := range slices.Backward(rows) {
+		if e, ok := tiers.ExchangeOf(row); ok {
+			timings = append(timings, Timing{row.At, e.Tier, e.MS["route"] + e.MS["first_token"]})
+		}
+	}
+	return timings, err
+}

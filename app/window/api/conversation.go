@@ -1,0 +1,83 @@
+package api
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"max/audit"
+	"max/tiers"
+	"max/tiers/chat"
+	"max/tiers/skill"
+)
+
+// Exchange is a stored turn.
+type Exchange struct {
+	Seq       int64        `json:"seq"`
+	At        time.Time    `json:"at"`
+	Actor     string       `json:"actor"`
+	Record    skill.Record `json:"record"`
+	Retracted bool         `json:"retracted"`
+}
+
+// Ask runs a typed turn. Its progress arrives as events.
+func (a *API) Ask(text string) skill.Record { return a.core.AskAloud(audit.Window, text) }
+
+// History returns the last count turns that contain the text, newest first. Those that MAX took
+// back, because the person had not finished speaking, are marked.
+func (a *API) History(text string, before int64, count int) ([]Exchange, error) {
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "turn", Text: text, Filter: audit.Filter{Before: before, Last: max(count, 1)}})
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	retracted, err := a.retracted(rows[len(rows)-1].Seq)
+	var exchanges []Exchange
+	for _, row := range rows {
+		if e, ok := tiers.ExchangeOf(row); ok {
+			exchanges = append(exchanges, Exchange{row.Seq, row.At, row.Actor, shown(e.Record), retracted[row.Seq]})
+		}
+	}
+	return exchanges, err
+}
+
+func (a *API) retracted(from int64) (map[int64]bool, error) {
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "amends", From: from})
+	retracted := map[int64]bool{}
+	for _, row := range rows {
+		var data struct {
+			Amends struct {
+				Seq       int64
+				Retracted bool
+			}
+		}
+		if json.Unmarshal(row.Data, &data) == nil && data.Amends.Retracted {
+			retracted[data.Amends.Seq] = true
+		}
+	}
+	return retracted, err
+}
+
+// shown drops the spoken mark of a model-only answer, for which the page has a badge.
+func shown(record skill.Record) skill.Record {
+	record.Reply = chat.Bare(record.Reply)
+	return record
+}
+
+// Changes says of each of these rows that holds undo data whether it is undone.
+func (a *API) Changes(seqs []int64) (map[int64]bool, error) {
+	if len(seqs) == 0 {
+		return nil, nil
+	}
+	undone, err := a.core.Log.Undone(a.ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Changes: true, From: slices.Min(seqs), Filter: audit.Filter{Before: slices.Max(seqs) + 1}})
+	changes := map[int64]bool{}
+	for _, row := range rows {
+		if slices.Contains(seqs, row.Seq) {
+			changes[row.Seq] = undone[row.Seq]
+		}
+	}
+	return changes, err
+}

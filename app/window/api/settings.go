@@ -1,0 +1,32 @@
+package api
+
+import (
+	"max/app/core"
+	"max/audit"
+	"max/audit/settings"
+)
+
+// Setting is a row of the table of settings, with its present value.
+type Setting struct {
+	Key     string `json:"key"`
+	Value   string `json:"value"`
+	Default string `json:"default"`
+	Help    string `json:"help"`
+}
+
+// Settings lists every setting that has a value or a default.
+func (a *API) Settings() (list []Setting) {
+	for _, s := range settings.Current(a.core.Log) {
+		list = append(list, Setting{s.Key, s.Get(a.core.Log), s.Default, s.Help})
+	}
+	return list
+}
+
+// Set changes a setting. An empty value restores its default.
+func (a *API) Set(key, value string) error {
+	_, err := settings.Set(a.core.Log, audit.Window, key, value)
+	return err
+}
+
+// Doctor tries every part.
+func (a *API) Doctor() []core.Check { return a.core.Doctor(a.ctx) }

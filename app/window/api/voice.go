@@ -1,0 +1,46 @@
+package api
+
+import (
+	"strconv"
+
+	"max/app/core"
+	"max/audit"
+	"max/audit/settings"
+	"max/voice/device"
+)
+
+// Status is what every page shows about MAX itself.
+type Status struct {
+	Voice    string       `json:"voice"`
+	Muted    bool         `json:"muted"`
+	WakeName string       `json:"wake_name"`
+	WakeMode string       `json:"wake_mode"`
+	Faults   []core.Fault `json:"faults"`
+	Broken   *audit.Break `json:"broken"`
+	Theme    string       `json:"theme"`
+	// Approvals counts the requests that wait for the person.
+	Approvals int `json:"approvals"`
+}
+
+// Status reports the voice's state and what is wrong.
+func (a *API) Status() Status {
+	log := a.core.Log
+	return Status{Voice: a.core.VoiceState(), Muted: a.core.Muted(), WakeName: settings.WakeName.Get(log),
+		WakeMode: settings.WakeMode.Get(log), Faults: a.core.Faults(), Broken: log.Broken(), Theme: settings.Theme.Get(log),
+		Approvals: a.waiting()}
+}
+
+// Hold is the push-to-talk button going down or up.
+func (a *API) Hold(down bool) error { return a.core.Hold(down) }
+
+// Hush stops speaking and generating.
+func (a *API) Hush() { a.core.Hush() }
+
+// Mute closes the microphone, or opens it again.
+func (a *API) Mute(on bool) error { return a.Set(settings.Mute.Key, strconv.FormatBool(on)) }
+
+// Devices lists the microphones and speakers.
+func (a *API) Devices() ([]device.Info, error) { return a.core.Devices() }
+
+// TestSpeaker says one sentence.
+func (a *API) TestSpeaker() { a.core.Speak("If you can hear me, the speaker works.") }

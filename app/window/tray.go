@@ -1,0 +1,57 @@
+//go:build desktop && (linux || windows)
+
+package window
+
+import (
+	"context"
+	"io/fs"
+	"runtime"
+
+	"fyne.io/systray"
+
+	"max/app/core"
+)
+
+// tray keeps an icon in the desktop's tray, if it has one, until ctx ends.
+func (s *shell) tray(ctx context.Context) {
+	icon, err := fs.ReadFile(s.page, trayIcon)
+	if err != nil || !hasTray() {
+		return
+	}
+	runtime.LockOSThread() // Windows delivers the icon's messages to the thread that made it
+	systray.Run(func() {
+		systray.SetIcon(icon)
+		systray.SetTitle("MAX")
+		systray.SetTooltip("MAX")
+		systray.SetOnTapped(s.raise)
+		open := systray.AddMenuItem("Open MAX", "")
+		mute := systray.AddMenuItemCheckbox("Mute the microphone", "", s.core.Muted())
+		systray.AddSeparator()
+		quit := systray.AddMenuItem("Quit", "")
+		s.inTray.Store(true)
+		commits := s.core.Events.Subscribe(ctx, core.EventRow)
+		for ctx.Err() == nil {
+			select {
+			case <-open.ClickedCh:
+				s.raise()
+			case <-mute.ClickedCh:
+				s.toggleMute()
+			case <-quit.ClickedCh:
+				s.quit()
+			case <-commits:
+			}
+			if muted := s.core.Muted(); muted && !mute.Checked() {
+				mute.Check()
+			} else if !muted && mute.Checked() {
+				mute.Uncheck()
+			}
+		}
+		systray.Quit()
+	}, nil)
+}
+
+func (s *shell) toggleMute() {
+	if err := s.bindings.Mute(!s.core.Muted()); err != nil {
+		s.core.Announce("The microphone is unchanged", err.Error())
+	}
+}

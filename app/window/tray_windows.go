@@ -1,0 +1,7 @@
+//go:build desktop
+
+package window
+
+const trayIcon = "max.ico"
+
+func hasTray() bool { return true }

@@ -1,0 +1,52 @@
+import { Download, Pause } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Need } from "../api.gen";
+import { api } from "../backend";
+import { bytes, capital } from "../format";
+import { download, status } from "../state/app";
+import { messageOf, refresh, useQuery } from "../state/query";
+import { Button } from "../ui/Button";
+import { Meter } from "../ui/inputs";
+import { Prose } from "../ui/layout";
+
+/** Undefined until it is known. Finding out may ask Ollama, so it is not done after every commit. */
+export function useMissing(): Need[] | undefined {
+  const inputs = [download.value?.running, JSON.stringify(status.value?.faults)];
+  return useQuery(async () => (await api.Missing()) ?? [], inputs, false).data;
+}
+
+export function Downloads({ missing }: { missing: Need[] }): VNode {
+  const [error, setError] = useState("");
+  const [begun, setBegun] = useState(false);
+  const start = (fromFolder: boolean): void => {
+    setError("");
+    setBegun(begun || !fromFolder);
+    api.Download(fromFolder).then(refresh, (failure: unknown) => setError(messageOf(failure)));
+  };
+  const progress = download.value?.progress;
+  const total = missing.reduce((sum, need) => sum + need.size, 0);
+  return (
+    <div class="downloads">
+      <p class="quiet">{capital(missing.map((need) => `${need.name}, ${need.size ? bytes(need.size) : "size unknown"}`).join("; "))}.</p>
+      {progress ? (
+        <div class="buttons">
+          <div class="grow">
+            <p class="spread">
+              <span role="status">{progress.phase ? `${capital(progress.phase)}: ${progress.name}` : "Starting"}</span>
+              {progress.total > 0 && <span class="quiet number">{bytes(progress.done)} of {bytes(progress.total)}</span>}
+            </p>
+            <Meter label="Download" value={progress.done} max={progress.total} />
+          </div>
+          <Button icon={Pause} onClick={api.PauseDownload}>Pause</Button>
+        </div>
+      ) : (
+        <div class="buttons">
+          <Button look="primary" icon={Download} onClick={() => start(false)}>{begun ? "Resume the download" : `Download ${total ? bytes(total) : ""}`}</Button>
+          <Button look="plain" onClick={() => start(true)}>Copy from a folder</Button>
+        </div>
+      )}
+      {error && <p class="error" role="alert"><Prose text={error} /></p>}
+    </div>
+  );
+}

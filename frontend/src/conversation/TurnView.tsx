@@ -1,0 +1,64 @@
+import { Mic, Undo2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { SkillRecord } from "../api.gen";
+import { api } from "../backend";
+import { capital, clock, milliseconds } from "../format";
+import { seqOf, type Turn } from "../state/conversation";
+import { act } from "../state/toast";
+import { Button } from "../ui/Button";
+import { Badge, Prose } from "../ui/layout";
+import { Citation } from "./Citation";
+import { Stages, timeOf } from "./Stages";
+
+/** undone is undefined for a turn that changed nothing. */
+export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VNode {
+  const [open, setOpen] = useState(false);
+  const { record } = turn;
+  return (
+    <article class="turn" aria-busy={!record}>
+      {turn.heard && (
+        <p class="heard text">
+          {turn.spoken && <Mic role="img" aria-label="Spoken" />}
+          <span class="hidden">You: </span>
+          {turn.heard}
+        </p>
+      )}
+      <p class={`reply text ${record ? record.status : "growing"}`}>
+        <span class="hidden">MAX: </span>
+        <Prose text={turn.reply} />
+      </p>
+      {record?.sources?.map((source, i) => <Citation key={i} source={source} />)}
+      {record && record.tier > 0 && (
+        <div class="about">
+          <Standing record={record} />
+          <button type="button" class="link" aria-expanded={open} title="Time by stage" onClick={() => setOpen(!open)}>
+            Tier {record.tier} · {milliseconds(timeOf(record))}
+          </button>
+          <time>{clock(turn.at)}</time>
+          {undone && <Badge>Undone</Badge>}
+          {record.status === "failed" && record.approval && (
+            <button type="button" class="link" onClick={() => act(api.RetryRequest(record.approval))}>Queue it again</button>
+          )}
+          <span class="turn-actions">
+            {undone === false && <Button icon={Undo2} label="Undo" onClick={() => api.Undo(seqOf(turn))} />}
+          </span>
+        </div>
+      )}
+      {open && record && <Stages record={record} />}
+    </article>
+  );
+}
+
+const statuses: Record<string, string> = { asked: "Needs a detail", waiting: "Asked for approval", started: "Started" };
+
+function Standing({ record }: { record: SkillRecord }): VNode {
+  if (record.status === "failed") return <Badge tone="bad">Failed</Badge>;
+  const status = statuses[record.status];
+  return (
+    <>
+      {status ? <Badge>{status}</Badge> : <span class={`certainty ${record.certainty}`}>{capital(record.certainty)}</span>}
+      {record.model && !record.sources?.length && <Badge tone="warn">Model only, no source</Badge>}
+    </>
+  );
+}

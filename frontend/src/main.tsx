@@ -1,0 +1,10 @@
+import "@fontsource-variable/inter/wght.css";
+import "./styles/base.css";
+import "./ui/ui.css";
+import { render } from "preact";
+import { App } from "./shell/App";
+import { follow } from "./state/events";
+import { act } from "./state/toast";
+
+render(<App />, document.body);
+act(follow());

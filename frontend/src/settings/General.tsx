@@ -1,0 +1,39 @@
+import type { VNode } from "preact";
+import { api } from "../backend";
+import { Button } from "../ui/Button";
+import { Section } from "../ui/layout";
+import { Setting, SettingRow, stored } from "./Setting";
+
+const shortcuts = [
+  ["Hold to talk", "Ctrl Space"], ["Stop speaking", "Esc"], ["Mute or unmute", "Ctrl M"], ["Go to the text box", "Ctrl L"], ["Go to a page", "Ctrl 1…5"], ["Quit", "Ctrl Q"],
+];
+
+export function General(): VNode {
+  return (
+    <>
+      <Section title="Window">
+        <Setting name="window.theme" title="Theme" help="Light or dark colours." options={[["system", "Follow the system"], ["light", "Light"], ["dark", "Dark"]]} />
+        <SettingRow title="Talk from any program" help="In your system’s keyboard settings, bind a shortcut to the command `max talk`." />
+        <SettingRow title="Quit" help="Timers and reminders do not ring until MAX starts again. With a tray icon, closing the window leaves MAX running.">
+          <Button onClick={api.Quit}>Quit MAX</Button>
+        </SettingRow>
+      </Section>
+      <Section title="Network">
+        <Setting name="network.offline" title="Offline" />
+        <Setting name="network.allow" title="Allowed hosts" placeholder="None" />
+      </Section>
+      <Section title="Keyboard">
+        {shortcuts.map(([does, keys]) => (
+          <div key={does} class="row">
+            <span class="grow">{does}</span>
+            {keys?.split(" ").map((key) => <kbd key={key} class="quiet">{key}</kbd>)}
+          </div>
+        ))}
+      </Section>
+      <details>
+        <summary class="quiet">Every setting, by its key</summary>
+        <div class="card rows">{stored.value.map(({ key }) => <Setting key={key} name={key} title={key} />)}</div>
+      </details>
+    </>
+  );
+}

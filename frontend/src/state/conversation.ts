@@ -1,0 +1,93 @@
+import { computed, signal } from "@preact/signals";
+import type { CoreEvent, Exchange, SkillRecord } from "../api.gen";
+import { api } from "../backend";
+
+export interface Turn {
+  kind: "turn";
+  key: string;
+  at: string;
+  spoken: boolean;
+  heard: string;
+  reply: string;
+  /** Set once the turn has ended. */
+  record?: SkillRecord;
+}
+
+export interface Notice {
+  kind: "notice";
+  key: string;
+  at: string;
+  title: string;
+  reply: string;
+}
+
+export type Item = Turn | Notice;
+
+const pageSize = 40;
+/** A window that stays open for weeks keeps this many; the rest are loaded on request. */
+const mostItems = 200;
+
+/** Undefined until the stored conversation has loaded. */
+export const items = signal<Item[] | undefined>(undefined);
+export const hasEarlier = signal(false);
+export const answering = computed(() => items.value?.some((item) => item.kind === "turn" && !item.record) ?? false);
+export const firstSeq = computed(() => items.value?.map(seqOf).find(Boolean) ?? 0);
+/** What a screen reader is told: whole replies, never their pieces. */
+export const announcement = signal("");
+
+export function seqOf(item: Item): number {
+  return (item.kind === "turn" ? item.record?.audit?.[0] : 0) ?? 0;
+}
+
+export function turnOf({ seq, at, actor, record }: Exchange): Turn {
+  return { kind: "turn", key: `row${seq}`, at, spoken: actor.endsWith("voice"), heard: record.heard, reply: record.reply, record };
+}
+
+export async function loadEarlier(): Promise<void> {
+  const stored = (await api.History("", firstSeq.value, pageSize)) ?? [];
+  const shown = new Set(items.value?.map(seqOf));
+  hasEarlier.value = stored.length === pageSize;
+  items.value = [...stored.filter((e) => !shown.has(e.seq) && !e.retracted).map(turnOf).reverse(), ...(items.value ?? [])];
+}
+
+function add(item: Item): void {
+  const all = [...(items.value ?? []), item];
+  if (all.length > mostItems) hasEarlier.value = true;
+  items.value = all.slice(-mostItems);
+}
+
+function remove(gone: (item: Item) => boolean): void {
+  items.value = items.value?.filter((item) => !gone(item));
+}
+
+function change(key: string, to: (turn: Turn) => Partial<Turn>): void {
+  items.value = items.value?.map((item) => (item.key === key && item.kind === "turn" ? { ...item, ...to(item) } : item));
+}
+
+let notices = 0;
+
+export function apply(event: CoreEvent): void {
+  const { text = "", title = "", turn: record, row } = event;
+  const key = `turn${event.id ?? 0}`;
+  const at = new Date().toISOString();
+  if (event.kind === "heard") {
+    add({ kind: "turn", key, at, spoken: event.actor?.endsWith("voice") ?? false, heard: text, reply: "" });
+  } else if (event.kind === "reply") {
+    change(key, (turn) => ({ reply: turn.reply + text }));
+  } else if (event.kind === "notice") {
+    add({ kind: "notice", key: `notice${++notices}`, at, title, reply: text });
+    announcement.value = `${title}. ${text}`;
+  } else if (event.kind === "retract" || record?.status === "ignored") {
+    remove((item) => item.key === key);
+  } else if (record) {
+    remove((item) => item.key === `row${record.audit?.[0] ?? 0}`); // it ended while the stored ones loaded
+    if (!items.value?.some((item) => item.key === key)) add({ kind: "turn", key, at, spoken: false, heard: "", reply: "" });
+    change(key, () => ({ record, heard: record.heard, reply: record.reply }));
+    announcement.value = record.reply;
+  } else if (row?.voids && row.action !== "audit.accept") {
+    // What is forgotten leaves the screen too. An announcement names no row, so all of them go.
+    const erased = new Set(row.voids);
+    remove((item) => item.kind === "notice" || erased.has(seqOf(item)));
+    announcement.value = "";
+  }
+}
