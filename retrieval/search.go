@@ -20,7 +20,7 @@ const (
 // Set on SciFact's training queries.
 const (
 	candidates    = 100 // from each index
-	meaningWeight = 0.5
+	meaningWeight = 0.45
 	unrelated     = 0.15 // a passage with no word of the query and a lower cosine is no hit
 )
 

@@ -123,6 +123,9 @@ func namesColumns(cells []string) bool {
 	})
 }
 
+// placeholder is a title that a program made up.
+var placeholder = regexp.MustCompile(`(?i)^\W*(?:anonymous|untitled|unknown|document|microsoft word - .*)\W*\d*$`)
+
 func (b *builder) finish(name string) (*Document, error) {
 	switch {
 	case b.size > 2*largestText:
@@ -130,7 +133,7 @@ func (b *builder) finish(name string) (*Document, error) {
 	case len(b.Passages) == 0:
 		return nil, ErrEmpty
 	}
-	if b.Title = collapse(b.Title); len(b.Title) > longestHeading {
+	if b.Title = collapse(b.Title); len(b.Title) > longestHeading || placeholder.MatchString(b.Title) {
 		b.Title = ""
 	}
 	b.Date = cmp.Or(dateAtTop(b.Passages[0].Text), DateIn(filepath.Base(name)), b.stated)

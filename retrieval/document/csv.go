@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,11 +27,7 @@ func readCSV(data []byte, out *builder) error {
 	if err != nil {
 		return err
 	}
-	width, _ := usualWidth(rows)
-	top := max(0, slices.IndexFunc(rows, func(r row) bool { return len(r.cells) >= width && filled(r) >= min(width, width/2+1) }))
-	if top > 0 && filled(rows[top-1]) >= max(2, width-1) && len(rows[top-1].cells) >= width {
-		top-- // names, with a blank over the rows' own
-	}
+	top := headerOf(rows)
 	for _, r := range rows[:top] {
 		if out.Title == "" {
 			out.Title = strings.Join(r.cells, " ")
@@ -39,6 +36,35 @@ func readCSV(data []byte, out *builder) error {
 	}
 	out.table(rows[top:], len(rows) > 0 && namesColumns(rows[top].cells))
 	return nil
+}
+
+// headerOf finds the first row that fills the columns that most rows fill. The leftmost may be
+// blank, as it is over the rows' own names.
+func headerOf(rows []row) int {
+	const longestTitle = 20
+	uses, wide := map[int]int{}, 0
+	for _, r := range rows {
+		if filled(r) < 2 {
+			continue
+		}
+		wide++
+		for column := range r.cells {
+			if r.has(column) {
+				uses[column]++
+			}
+		}
+	}
+	usual := slices.DeleteFunc(slices.Sorted(maps.Keys(uses)), func(column int) bool { return 2*uses[column] <= wide })
+	for i, r := range rows[:min(len(rows), longestTitle)] {
+		if len(usual) == 0 || slices.ContainsFunc(usual[1:], func(column int) bool { return !r.has(column) }) {
+			continue
+		}
+		if i > 0 && !namesColumns(r.cells) && filled(rows[i-1]) >= max(2, len(usual)-1) {
+			return i - 1 // this is data, under a header that leaves a column unnamed
+		}
+		return i
+	}
+	return 0
 }
 
 // separatorOf picks the mark that cuts the most rows to one width. A comma loses a tie, as it
@@ -67,9 +93,13 @@ func usualWidth(rows []row) (width, count int) {
 	return width, count
 }
 
+func (r row) has(column int) bool {
+	return column < len(r.cells) && strings.TrimSpace(r.cells[column]) != ""
+}
+
 func filled(r row) (n int) {
-	for _, cell := range r.cells {
-		if strings.TrimSpace(cell) != "" {
+	for column := range r.cells {
+		if r.has(column) {
 			n++
 		}
 	}

@@ -14,7 +14,7 @@ var (
 		`\b\d\d?(?:st|nd|rd|th)?\.?[ -](?:of )?` + month + `,?[ -]\d{4}\b|\b` + month + ` \d\d?(?:st|nd|rd|th)?,? \d{4}\b`)
 	dateParts = regexp.MustCompile(`\d+|(?i:` + month + `)`)
 	// A date in a sentence, or after "due", is when something happens and not when it was written.
-	dateLabel = regexp.MustCompile(`(?i)^[\W_]*(?:(?:dated?|written|created|published|sent|(?:notes?|minutes|journal|diary|entry|meeting)(?: notes)?)` +
+	dateLabel = regexp.MustCompile(`(?i)^[\W_]*(?:(?:(?:(?:report|invoice|issue|statement|document) )?dated?|written|created|published|sent|(?:notes?|minutes|journal|diary|entry|meeting)(?: notes)?)` +
 		`(?: (?:on|of|from|for))?|\pL+,)?[\W_]*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[\W_]*)?$`)
 )
 

@@ -14,6 +14,7 @@ type Span struct{ Start, End int }
 
 var (
 	abbreviation = regexp.MustCompile(`(?:^|[\s(.])(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Rev|Gen|Capt|Lt|Fig|vs|cf|e\.g|i\.e)\.$|^\d{1,3}\.$`)
+	fullStop     = regexp.MustCompile(`\pL{3}[.!?]\W*(?:\s|$)`)
 	itemStart    = regexp.MustCompile(`^\s*(?:[-*+•>#|]|\d{1,3}[.)]\s|\pL[\pL ]{0,24}:\s)`)
 )
 
@@ -50,16 +51,28 @@ func Spans(text string) []Span {
 func unwrap(text string) string {
 	const fullLine, mostOfALine = 55, 30
 	flat := []byte(text)
+	prose := fullStop.MatchString(text) // unlike a list of notes, one a line
 	end, previous := 0, ""
 	for line := range strings.Lines(text) {
 		first, _ := utf8.DecodeRuneInString(strings.TrimSpace(line))
-		full := len(previous) >= fullLine || len(previous) >= mostOfALine && unicode.IsLower(first)
+		full := prose && len(previous) >= fullLine && !tabular(previous) || len(previous) >= mostOfALine && unicode.IsLower(first)
 		if full && first != utf8.RuneError && !strings.HasPrefix(previous, "#") && !itemStart.MatchString(line) {
 			flat[end-1] = ' '
 		}
 		end, previous = end+len(line), strings.TrimSpace(line)
 	}
 	return string(flat)
+}
+
+// tabular reports whether a line is mostly figures and gaps, as a table's row is.
+func tabular(line string) bool {
+	letters := 0
+	for _, r := range line {
+		if unicode.IsLetter(r) {
+			letters += utf8.RuneLen(r)
+		}
+	}
+	return 2*letters < len(line)
 }
 
 // Split cuts text between sentences into even parts of about size bytes at most.
