@@ -233,7 +233,7 @@ func (c calendar) named(i int) (date, int) {
 		y, j = n, c.skip(i+1, "/", ",", ".")
 	}
 	m := monthWords[c.word(j)]
-	d, next := 0, j
+	var d, next int
 	if m > 0 {
 		k := c.skip(c.skip(c.skip(j+1, "."), ",", "/", "-"), "the")
 		if n, ok := c.integer(k); ok && n >= 1583 && c.at(k+1).hyphen {

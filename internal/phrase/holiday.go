@@ -90,6 +90,9 @@ func (c calendar) holiday(i int) (date, int) {
 	var found holiday
 	end := start
 	for _, h := range holidays {
+		if !strings.Contains(h.names, c.word(start)) {
+			continue
+		}
 		for name := range strings.SplitSeq(h.names, "|") {
 			if next := c.phrase(start, name); next > end {
 				found, end = h, next

@@ -64,7 +64,7 @@ func TestMoments(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		"may I march on", "the second floor", "bake at 350 degrees", "add 1/2 cup", "good morning", "for 10 minutes",
+		"may I march on", "look at one thing", "the second floor", "bake at 350 degrees", "add 1/2 cup", "good morning", "for 10 minutes",
 		"buy Christmas cards", "the sun is out", "read the daily news", "at 27:70",
 	} {
 		if got := Moments(text, now); len(got) > 0 {
@@ -96,6 +96,7 @@ func TestRepeats(t *testing.T) {
 		{"the 31st of each month at 10", "the 31st of every month at 10 AM", "03-31 10:00, 04-30 10:00"},
 		{"the first Monday of every month at 9", "the 1st Monday of every month at 9 AM", "04-05 09:00, 05-03 09:00"},
 		{"every two hours", "every 2 hours", "03-25 16:00, 03-25 18:00"},
+		{"every 2 hours from 9 to 3 on weekdays", "every 2 hours from 9 AM to 3 PM, every weekday", "03-25 15:00, 03-26 09:00"},
 		{"every half hour", "every 30 minutes", "03-25 14:30"},
 		{"every night at ten", "every day at 10 PM", "03-25 22:00"},
 		{"every Friday night at one", "every Saturday at 1 AM", "03-27 01:00"},

@@ -140,7 +140,8 @@ func (c calendar) partPiece(i int) (piece, int) {
 
 func (c calendar) clockPiece(i int) (piece, int) {
 	t, next := c.clock(i)
-	if next == i || t.evidence < certain && (c.counts(next) || c.tight(next, "/") || c.is(i-1, "$", "£", "€")) {
+	if next == i || t.evidence < certain && (c.counts(next) || c.tight(next, "/") || c.is(i-1, "$", "£", "€")) ||
+		t.evidence == bare && (c.is(i-2, "look", "looking") || c.is(i, "one") && c.is(next, "point", "time", "go", "another", "place")) {
 		return piece{}, i
 	}
 	p := piece{stated: stated{clock: &t}}

@@ -23,6 +23,7 @@ type cycle struct {
 	days     []time.Weekday
 	once     bool // "Monday and Tuesday" names two days, not a habit
 	until    time.Time
+	hours    [2]int // "from 9 to 5" is 9 and 17; zero for all day
 }
 
 var (
@@ -47,6 +48,9 @@ func (c calendar) cyclePiece(i int) (piece, int) {
 	if next == i {
 		return p, i
 	}
+	if hours, end := c.hours(next); end > next && p.cycle.unit < day {
+		p.cycle.hours, next = hours, end
+	}
 	if c.is(next, "except", "but") {
 		j := c.skip(c.skip(next+1, "for", "not"), "on")
 		if except, _, end := c.weekdays(j); end > j && (p.cycle.days != nil || p.cycle.unit == day) {
@@ -67,6 +71,25 @@ func (c calendar) cyclePiece(i int) (piece, int) {
 		}
 	}
 	return p, next
+}
+
+// hours reads "from 9 to 5" and "between 8 am and 6 pm", in whole hours of one day.
+func (ts tokens) hours(i int) ([2]int, int) {
+	from, j := ts.dial(i + 1)
+	to, next := ts.dial(j + 1)
+	if !ts.is(i, "from", "between") || j == i+1 || !ts.is(j, "to", "and", "until", "till") || next == j+1 {
+		return [2]int{}, i
+	}
+	if !from.settled && from.since < 5*time.Hour {
+		from.since += 12 * time.Hour
+	}
+	if !to.settled && to.since <= from.since {
+		to.since += 12 * time.Hour
+	}
+	if to.since <= from.since || to.since >= day || from.since%time.Hour != 0 || to.since%time.Hour != 0 {
+		return [2]int{}, i
+	}
+	return [2]int{int(from.since.Hours()), int(to.since.Hours())}, next
 }
 
 func (c calendar) cycle(i int) (piece, int) {
@@ -197,6 +220,11 @@ func (s stated) repeat(now time.Time) *Repeat {
 	}
 	start := first.Add(s.times(false)[0])
 	switch {
+	case y.hours[1] > 0:
+		start = first.Add(time.Duration(y.hours[0]) * time.Hour)
+		for h := y.hours[0]; h <= y.hours[1]; h++ {
+			o.Byhour = append(o.Byhour, h)
+		}
 	case s.offset != nil:
 		start = floating(now.Add(s.offset.total()))
 	case y.unit < day && s.clock == nil && s.part == nil:
@@ -252,7 +280,12 @@ func (r Repeat) Next(t time.Time) (time.Time, bool) {
 	if period := r.Period(); period > 0 {
 		next := Wall(o.Dtstart, t.Location())
 		if !next.After(t) {
-			next = next.Add((t.Sub(next)/period + 1) * period)
+			next = next.Add(t.Sub(next).Truncate(period) + period)
+		}
+		for tries := 0; !within(o, next); tries++ {
+			if next = next.Add(period); tries > 8*24*60 {
+				return time.Time{}, false
+			}
 		}
 		return next, o.Until.IsZero() || !floating(next).After(o.Until)
 	}
@@ -267,6 +300,14 @@ func (r Repeat) Next(t time.Time) (time.Time, bool) {
 		}
 	}
 	return time.Time{}, false
+}
+
+// within applies the days and hours of a short repeat. Its last hour ends on the stroke.
+func within(o rrule.ROption, t time.Time) bool {
+	if n := len(o.Byhour); n > 0 && (t.Hour() < o.Byhour[0] || t.Hour()*60+t.Minute() > o.Byhour[n-1]*60) {
+		return false
+	}
+	return o.Byweekday == nil || slices.Contains(o.Byweekday, ruleDays[t.Weekday()])
 }
 
 // At returns the repeat with t's time of day. One that was to begin tomorrow,

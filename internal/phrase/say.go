@@ -56,6 +56,13 @@ func SayRepeat(r Repeat) string {
 		if !strings.Contains(length, " and ") {
 			length = strings.TrimPrefix(length, "1 ")
 		}
+		if n := len(o.Byhour); n > 0 {
+			hour := func(h int) string { return SayClock(time.Time{}.Add(time.Duration(h) * time.Hour)) }
+			length += " from " + hour(o.Byhour[0]) + " to " + hour(o.Byhour[n-1])
+		}
+		if o.Byweekday != nil {
+			length += ", " + sayDays(rrule.ROption{Freq: rrule.WEEKLY, Interval: 1, Byweekday: o.Byweekday})
+		}
 		return "every " + length + until
 	}
 	return sayDays(o) + " at " + SayClock(o.Dtstart) + until

@@ -43,6 +43,7 @@ type tokens []token
 var tokenPattern = regexp.MustCompile(`(?i)[ap] ?\. ?m\b\.?|\bmid[- ]?(?:night|day|morning|afternoon)\b|\b[ap] m\b|\bto[- ]morrow\b|\bto-(?:day|night)\b|\bo[’' ] ?clock\b|` +
 	`\d{1,3}(?:,\d{3})+\b(?:\.\d+)?|\d+(?:\.\d+)?|\B\.\d+|\pL+(?:['’]\pL+)?|\S`)
 
+//nolint:misspell // these are the slips that people make
 var spellings = map[string]string{
 	"tmrw": "tomorrow", "tmr": "tomorrow", "tomorow": "tomorrow", "tommorow": "tomorrow", "tommorrow": "tomorrow",
 	"tonite": "tonight", "fourty": "forty", "ninty": "ninety", "−": "-", "–": "-", "⁄": "/", "noonish": "noon",

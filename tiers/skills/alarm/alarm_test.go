@@ -41,6 +41,8 @@ func TestSetting(t *testing.T) {
 		"remind me today at 8 am to run":                     "That time has passed. When should it be?",
 		"remind me on February 30 at 9 to run":               "The calendar has no such day. When should it be?",
 		"remind me every second to blink":                    "Once a minute is the most I can repeat. When should it be?",
+		"remind me at 8 am and 8 pm every day to floss":      "I'll remind you every day at 8 AM and every day at 8 PM to floss.",
+		"set an alarm for 9 am EST":                          "I only set times by this PC's clock. Ask me what that time is here, then say it again.",
 		"remind me how to tie a bowline":                     "",
 		"set the burglar alarm":                              "",
 		"remind me at 5 to " + strings.Repeat("go on ", 100): "That's too long: I keep 500 characters at most. Put it in a note instead.",
@@ -92,6 +94,7 @@ func TestChangingAndCancelling(t *testing.T) {
 	talk.Expect("remind me to call Bob at 4", "reminder.set")
 	talk.Expect("cancel the reminder to call Cy", "reminder.cancel", "no such reminder")
 	talk.Expect("move the reminder to call Bob to Friday", "reminder.change", "Friday at 4 PM")
+	talk.Expect("what reminders do I have next week", "reminder.list", "no such")
 	talk.Expect("delete the Ann reminder", "reminder.cancel", "call Ann")
 	talk.Expect("clear all my reminders", "reminder.cancel_all", "1 reminder", "undo")
 	left := alarm.Pending(talk.Log)
@@ -138,5 +141,23 @@ func TestARepeatKeepsItsHourWhenClocksChange(t *testing.T) {
 	due := alarm.Skill.Due(talk.Log)[0]
 	if gap := due.Again(due.At).Sub(due.At); gap != 23*time.Hour {
 		t.Errorf("the second ring is %v after the first", gap)
+	}
+}
+
+func TestSavingFromAForm(t *testing.T) {
+	log := start(t).Log
+	for _, when := range []string{"", "soon", "tomorrow", "yesterday at 7"} {
+		if alarm.Save(log, audit.Window, "", "alarm", "gym", when) == nil {
+			t.Errorf("%q was taken as a time", when)
+		}
+	}
+	if err := alarm.Save(log, audit.Window, "", "alarm", "gym", "every weekday 6:30"); err != nil {
+		t.Fatal(err)
+	}
+	if err := alarm.Save(log, audit.Window, alarm.Pending(log)[0].ID, "alarm", "swim", ""); err != nil {
+		t.Fatal(err)
+	}
+	if all := alarm.Pending(log); len(all) != 1 || all[0].Label != "swim" || all[0].When(time.Now()) != "every weekday at 6:30 AM" {
+		t.Errorf("got %+v", all)
 	}
 }

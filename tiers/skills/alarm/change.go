@@ -26,10 +26,8 @@ func (o order) change(c router.Call, e Entry) skill.Plan {
 	said := o.When[len(o.When)-1]
 	words, lengths := pattern.NewSentence(said, nil), phrase.Durations(said)
 	old := e.At.In(c.Now.Location())
-	part := c
-	part.Text = said
 	var m phrase.Moment
-	if found := phrase.Moments(timeAnswer(part), c.Now); len(found) > 0 {
+	if found := phrase.Moments(timeAnswer(said, c.Now), c.Now); len(found) > 0 {
 		m = found[0]
 	}
 	switch {

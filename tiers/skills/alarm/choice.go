@@ -15,11 +15,14 @@ type choice struct {
 	moment *phrase.Moment
 	words  []string
 	next   bool
+	until  time.Time // with from, a named week
+	from   time.Time
 }
 
 var (
 	possessive = regexp.MustCompile(`(?i)(day|tomorrow|tonight|morning|evening|night)['’]s\b|(today|tomorrow|tonight)s\b`)
 	thatOne    = regexp.MustCompile(`(?i)(\bthe .+) one\W*$`)
+	namedWeek  = regexp.MustCompile(`(?i)\b(this|next) week\b`)
 	grammar    = strings.Fields(`a an the my me i you it that this these those one ones to for of on in at about from with and or is are was be do does did have has had
 		not no any all every each both everything what which when how many there up off out set alarm alarms reminder reminders remind reminded reminding wake waking call clock
 		cancel delete remove clear erase drop scrap kill stop turn switch shut disable deactivate get rid skip forget need want anymore more longer take away
@@ -31,6 +34,14 @@ var (
 func readChoice(text string, now time.Time) choice {
 	text = possessive.ReplaceAllString(text, "$1$2")
 	ch := choice{next: pattern.NewSentence(text, nil).Has(nextOne)}
+	if m := namedWeek.FindStringSubmatch(text); m != nil {
+		y, month, d := now.Date()
+		if d -= (int(now.Weekday()) + 6) % 7; strings.EqualFold(m[1], "next") {
+			d += 7
+		}
+		ch.from = time.Date(y, month, d, 0, 0, 0, 0, now.Location())
+		ch.until, text = ch.from.AddDate(0, 0, 7), strings.Replace(text, m[0], "", 1)
+	}
 	text = thatOne.ReplaceAllString(text, "$1")
 	// An hour or a part of the day needs no preposition here: "the seven one", "my morning alarm".
 	for _, try := range []string{text, bareTime.ReplaceAllString(text, "at $1")} {
@@ -58,6 +69,12 @@ func keyWords(text string) (words []string) {
 func (ch choice) among(all []Entry, now time.Time) []Entry {
 	if ch.moment != nil {
 		all = slices.DeleteFunc(all, func(e Entry) bool { return !ch.fitsTime(e, now) })
+	}
+	if !ch.until.IsZero() {
+		all = slices.DeleteFunc(all, func(e Entry) bool {
+			at := e.firstFrom(ch.from)
+			return at.IsZero() || !at.Before(ch.until)
+		})
 	}
 	if len(ch.words) > 0 {
 		best := 1
@@ -89,13 +106,17 @@ func (ch choice) oneDay() (time.Time, bool) {
 	return time.Date(y, m, d, 0, 0, 0, 0, ch.moment.Time.Location()), true
 }
 
+func (e Entry) firstFrom(t time.Time) time.Time {
+	if e.At.Before(t) {
+		return e.after(t.Add(-time.Second))
+	}
+	return e.At
+}
+
 func (ch choice) fitsTime(e Entry, now time.Time) bool {
 	m, at := ch.moment, e.At.In(now.Location())
 	if day, ok := ch.oneDay(); ok {
-		if at.Before(day) {
-			at = e.after(day.Add(-time.Second))
-		}
-		if at.IsZero() || phrase.DaysBetween(at, day) != 0 {
+		if at = e.firstFrom(day).In(now.Location()); at.IsZero() || phrase.DaysBetween(at, day) != 0 {
 			return false
 		}
 	}

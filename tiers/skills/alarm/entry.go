@@ -46,19 +46,6 @@ func Pending(state audit.State) []Entry {
 	return all
 }
 
-var errGone = errors.New("it has already rung or been cancelled")
-
-// Cancel removes one alarm or reminder in a commit of its own.
-func Cancel(log *audit.Log, actor, id string) error {
-	e, ok := entries.Get(log, id)
-	if !ok {
-		return errGone
-	}
-	entry := audit.Entry{Actor: actor, Action: e.Kind + ".cancel", What: "Cancelled the " + e.describe(time.Now()) + ".", Why: "Removed from the list"}
-	_, err := log.Commit(entry, func(tx *audit.Tx) error { return entries.Delete(tx, id) })
-	return err
-}
-
 // When words its time as seen from now: "tomorrow at 7 AM", "every weekday at 7 AM".
 func (e Entry) When(now time.Time) string {
 	if e.Repeat != nil {

@@ -3,6 +3,7 @@ package alarm
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"max/internal/phrase"
 	"max/tiers/router"
@@ -88,6 +89,9 @@ func (o order) readNew(c router.Call) (skill.Plan, bool) {
 		!c.Exact && pattern.NewSentence(c.Text, nil).Is(question) && !strings.HasPrefix(pattern.Plain(c.Text), "when") {
 		return skill.Plan{}, false
 	}
+	if elsewhere(c.Text, c.Now) {
+		return o.refuse("I only set times by this PC's clock. Ask me what that time is here, then say it again."), true
+	}
 	return o.plan(c), true
 }
 
@@ -119,7 +123,7 @@ func answer(c router.Call) (skill.Plan, bool) {
 			return o.setEntries(c), true
 		}
 	case "when":
-		when := timeAnswer(c)
+		when := timeAnswer(c.Text, c.Now)
 		if when == "" {
 			return skill.Plan{}, false
 		}
@@ -134,10 +138,10 @@ func answer(c router.Call) (skill.Plan, bool) {
 }
 
 // timeAnswer reads an answer to "When?", which may lack its preposition: "seven", "ten minutes".
-func timeAnswer(c router.Call) string {
-	text := newTime.ReplaceAllString(c.Text, "")
+func timeAnswer(text string, now time.Time) string {
+	text = newTime.ReplaceAllString(text, "")
 	for _, try := range []string{text, "at " + text, "in " + text} {
-		if found := phrase.Moments(try, c.Now); len(found) > 0 && len(pattern.Words(phrase.Cut(try, found[0].Spans...))) <= 2 {
+		if found := phrase.Moments(try, now); len(found) > 0 && len(pattern.Words(phrase.Cut(try, found[0].Spans...))) <= 2 {
 			return wordsOf(try, found[0])
 		}
 	}

@@ -3,6 +3,7 @@ package alarm
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,18 +107,24 @@ func (o order) list(found []Entry, now time.Time) skill.Plan {
 // cancel removes the entries. Of a repeating one, a named day is only skipped.
 func (o order) cancel(found []Entry, ch choice, now time.Time) skill.Plan {
 	day, skipping := ch.oneDay()
+	end := day.AddDate(0, 0, 1).Add(-time.Second)
+	if !ch.until.IsZero() {
+		day, end, skipping = ch.from, ch.until.Add(-time.Second), true
+	}
 	for _, e := range found {
-		if skipping && e.Repeat != nil && phrase.DaysBetween(e.At.In(now.Location()), day) != 0 {
+		if skipping && e.Repeat != nil && e.At.Before(day) {
 			return o.refuse("That one repeats " + e.When(now) + ", and I can only skip its next day. Ask me nearer the time, or cancel it altogether.")
 		}
 	}
 	plan := o.reply("Cancelled the " + found[0].describe(now) + ".")
-	end := day.AddDate(0, 0, 1).Add(-time.Second)
 	switch next := found[0].after(end); {
 	case o.Verb == "cancel_all":
 		plan.Reply = "Cancelled " + phrase.Count(len(found), o.Kind) + `. Say "undo" if that was a mistake.`
 	case skipping && !next.IsZero():
-		plan.Reply = "Skipping it " + onDay(day, now) + ". It rings next " + phrase.SayMoment(next, now) + "."
+		plan.Reply = "Skipping it. It rings next " + phrase.SayMoment(next, now) + "."
+	}
+	if o.Verb == "cancel_all" && skipping && slices.ContainsFunc(found, func(e Entry) bool { return e.Repeat != nil }) {
+		plan.Reply += " Those that repeat go on afterwards."
 	}
 	plan.Slots = skill.Slots{At: found[0].At, Label: found[0].Label}
 	plan.Act = func(tx *audit.Tx) (err error) {

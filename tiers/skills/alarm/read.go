@@ -55,6 +55,14 @@ func readReminder(text string, now time.Time) (when, link, label string) {
 	rest := text
 	if m, ok := momentOf(text, now); ok {
 		when, rest = wordsOf(text, m), phrase.Cut(text, m.Spans...)
+		if all := alsoAt(text, now); len(all) > 1 {
+			var spans []phrase.Span
+			when, spans = joined(text, all)
+			for i := range all[1:] {
+				spans = append(spans, phrase.Span{Start: lastSpan(all[i]).End, End: all[i+1].Spans[0].Start})
+			}
+			rest = phrase.Cut(text, spans...)
+		}
 		// "Ten minutes before my meeting at three".
 		for _, d := range phrase.Durations(rest) {
 			if end := ahead.FindString(rest[d.End:]); end != "" && m.HasTime && m.Repeat == nil {
@@ -77,6 +85,38 @@ func readReminder(text string, now time.Time) (when, link, label string) {
 		return when, "", ""
 	}
 	return when, link, label
+}
+
+func lastSpan(m phrase.Moment) phrase.Span { return m.Spans[len(m.Spans)-1] }
+
+// alsoAt gives the times of "at 8 am and 8 pm", or nothing if the request has other times too.
+func alsoAt(text string, now time.Time) []phrase.Moment {
+	found := phrase.Moments(text, now)
+	for i := 1; i < len(found); i++ {
+		if between := pattern.Plain(text[lastSpan(found[i-1]).End:found[i].Spans[0].Start]); between != "and" && between != "" || !found[i].HasTime {
+			return nil
+		}
+	}
+	return found
+}
+
+// joined gives the words of several moments, with ";" between them.
+func joined(text string, moments []phrase.Moment) (when string, spans []phrase.Span) {
+	var parts []string
+	for _, m := range moments {
+		parts, spans = append(parts, wordsOf(text, m)), append(spans, m.Spans...)
+	}
+	return strings.Join(parts, ";"), spans
+}
+
+var otherZone = regexp.MustCompile(`(?i)^ (?:[ecmp][sd]?t|utc|gmt|cet|bst|ist|eastern|central|pacific|\pL+(?: york| angeles| kong)? time)\b`)
+
+// elsewhere reports whether a clock time is given in another time zone.
+func elsewhere(text string, now time.Time) bool {
+	return slices.ContainsFunc(phrase.Moments(text, now), func(m phrase.Moment) bool {
+		zone := otherZone.FindString(text[lastSpan(m).End:])
+		return m.HasTime && !m.Relative && zone != "" && !slices.Contains([]string{"my time", "local time", "to time", "its time"}, pattern.Plain(zone))
+	})
 }
 
 var onlyAsking = pattern.Must(`[i] [would] (need|want|like|get|have|be|new|set|set up|schedule|start|open|another|make me|give me|can i|is it|a|an|to|for|you) [{rest}]`)
@@ -120,16 +160,13 @@ var (
 // readAlarm gives the words about time, with ";" between several alarms, and the name.
 func readAlarm(c router.Call) (when, link, label string) {
 	text := secondTime.ReplaceAllString(c.Text, "$1 and at $3")
-	var parts []string
-	var spans []phrase.Span
 	found := phrase.Moments(text, c.Now)
-	for _, m := range found {
-		if m.HasTime || len(found) == 1 {
-			parts, spans = append(parts, wordsOf(text, m)), append(spans, m.Spans...)
-		}
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(m phrase.Moment) bool { return !m.HasTime })
 	}
+	when, spans := joined(text, found)
 	if lengths := phrase.Durations(text); len(found) == 0 && len(lengths) == 1 { // "an alarm for 20 minutes"
-		parts, spans = []string{"in " + text[lengths[0].Start:lengths[0].End]}, []phrase.Span{lengths[0].Span}
+		when, spans = "in "+text[lengths[0].Start:lengths[0].End], []phrase.Span{lengths[0].Span}
 	}
 	rest := trailing.ReplaceAllString(phrase.Cut(text, spans...), "")
 	if m := alarmNamed.FindStringSubmatch(rest); m != nil {
@@ -142,7 +179,7 @@ func readAlarm(c router.Call) (when, link, label string) {
 	if pattern.NewSentence(label, nil).Has(noLabel) || len(phrase.Numbers(label)) > 0 {
 		link, label = "", ""
 	}
-	return strings.Join(parts, ";"), link, label
+	return when, link, label
 }
 
 var (
@@ -158,9 +195,7 @@ func splitChange(c router.Call) (which, when string) {
 	}
 	for _, divider := range dividers {
 		for _, at := range slices.Backward(divider.FindAllStringIndex(c.Text, -1)) {
-			part := c
-			part.Text = c.Text[at[1]:]
-			if when := timeAnswer(part); when != "" {
+			if when := timeAnswer(c.Text[at[1]:], c.Now); when != "" {
 				return c.Text[:at[0]], when
 			}
 		}

@@ -47,6 +47,9 @@ func tellTime(c router.Call) (skill.Plan, bool) {
 	if !c.Exact && (!c.Has(timeWord) || c.Has(timeOfEvent) && !c.Has(askingNow)) {
 		return skill.Plan{}, false
 	}
+	if name := c.Slots["somewhere"]; name != "" && lookUp(name).zone == nil {
+		return skill.Plan{}, false
+	}
 	places := placesIn(c.Text)
 	if name := unknownPlace(c); len(places) == 0 && name != "" {
 		return skill.Plan{Answer: skill.Answer{Certainty: skill.Unknown,

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"max/tiers/router"
@@ -51,7 +50,7 @@ var knownPlaces = sync.OnceValue(func() map[string]listed {
 })
 
 func key(name string) string {
-	plain, _, _ := transform.String(transform.Chain(norm.NFD, runes.Remove(runes.In(unicode.Mn))), pattern.Plain(name))
+	plain := runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(pattern.Plain(name)))
 	return strings.TrimPrefix(strings.ReplaceAll(plain, ".", ""), "the ")
 }
 
@@ -59,17 +58,19 @@ var (
 	regions  = strings.Fields("Europe America Asia Africa Australia Pacific Atlantic Indian")
 	cityName = regexp.MustCompile(`^[a-z ]{4,24}$`)
 	// The zone database has these as places, but a request means the word.
-	notPlaces = pattern.Must(`christmas|easter|wake|north|south|west|center|reunion|midway|oral|nome|resolute|virgin|truk|chatham|stanley`)
+	notPlaces = pattern.Must(`christmas|easter|wake|north|south|west|center|reunion|midway|oral|nome|resolute|virgin|truk|chatham|stanley|
+		time|date|day|days|week|month|year|today|tomorrow|now|right|current|tell|know|will`)
 )
 
-// lookUp tries the list, then the zone database's own city names.
+// lookUp tries the list, then the zone database's own city names. A miss there
+// costs about a millisecond, so everyday words are ruled out first.
 func lookUp(name string) place {
 	k := key(name)
 	if l, ok := knownPlaces()[k]; ok {
 		zone, _ := time.LoadLocation(l.zone) // a test loads every listed zone
 		return place{name: l.name, zone: zone}
 	}
-	if !cityName.MatchString(k) || pattern.NewSentence(k, nil).Is(notPlaces) {
+	if !cityName.MatchString(k) || !router.IsName(k) || pattern.NewSentence(k, nil).Has(notPlaces) {
 		return place{}
 	}
 	title := cases.Title(language.English).String(k)
@@ -83,6 +84,8 @@ func lookUp(name string) place {
 
 const mostWords = 40 // searched for places; each costs a few file lookups
 
+var beforePlace = pattern.Must(`in|at|for|of|to|from|and|is|are|between|with|about|behind`)
+
 // placesIn finds the places named. Of two side by side in different zones, as in
 // "Paris, Texas", the second says where the first is.
 func placesIn(text string) (found []place) {
@@ -91,6 +94,9 @@ func placesIn(text string) (found []place) {
 	for i := 0; i < min(len(s.Words), mostWords); i++ {
 		for end := min(i+4, len(s.Words)); end > i; end-- {
 			name := s.Slice(i, end)
+			if _, listed := knownPlaces()[key(name)]; !listed && (end-i > 2 || i > 0 && i != last && len(s.Ends(beforePlace, i-1)) == 0) {
+				continue
+			}
 			p := lookUp(name)
 			if p.zone == nil || name == "us" {
 				continue

@@ -23,6 +23,8 @@ const (
 )
 
 // Each row has the singular and plural, then other spellings. Any of them may take an s.
+//
+//nolint:misspell // people's slips are listed on purpose
 var table = []struct {
 	dimension, names, usual string
 	size, zero              float64
