@@ -298,7 +298,7 @@ func (r record) undecided() error {
 	case Sending:
 		return fmt.Errorf("the request %s is already on its way; `max cancel %[1]s` stops it", r.ID)
 	}
-	return fmt.Errorf("the request %s no longer waits (%s); `max retry %[1]s` queues it again", r.ID, r.Status)
+	return fmt.Errorf("the request %s no longer waits (%s); `max retry %[1]s` queues it again", r.ID, strings.TrimSuffix(string(r.Status)+": "+r.Problem, ": "))
 }
 
 func decides(actor string) bool { return actor == audit.Window || actor == audit.CommandLine }
