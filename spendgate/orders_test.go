@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -43,7 +42,7 @@ func TestAnyOrderOfEvents(t *testing.T) {
 			id, actor := pick(t), rapid.SampledFrom([]string{audit.Window, audit.CommandLine, audit.Voice, audit.Max}).Draw(t, "actor")
 			before := r.Spend(time.Time{})
 			_, _ = r.Approve(context.Background(), actor, id, "")
-			yeses[id] = yeses[id] || !ended[id] && strings.Contains(audit.Window+audit.CommandLine, actor)
+			yeses[id] = yeses[id] || !ended[id] && (actor == audit.Window || actor == audit.CommandLine)
 			if now := r.Spend(time.Time{}); len(now.Ledger) > len(before.Ledger) && now.Spent+now.Reserved > now.Budget {
 				t.Fatalf("reserved above the budget: %+v", now)
 			}

@@ -48,7 +48,7 @@ func chatAnthropic(ctx context.Context, to endpoint, req providers.Request, emit
 
 // anthropicParams leaves out the temperature, which the Messages API no longer takes.
 func anthropicParams(model string, req providers.Request) (params anthropic.MessageNewParams, err error) {
-	params.Model, params.MaxTokens = anthropic.Model(model), int64(req.MaxTokens)
+	params.Model, params.MaxTokens = model, int64(req.MaxTokens)
 	if req.System != "" {
 		params.System = []anthropic.TextBlockParam{{Text: req.System}}
 	}
