@@ -48,6 +48,7 @@ type Tx struct {
 	written      map[recordKey]json.RawMessage // nil deletes
 	steps        []step
 	irreversible bool
+	erases       bool
 	undoes       int64
 	voids        []int64
 }
@@ -108,7 +109,9 @@ func (l *Log) append(seq int64, previous []byte, entry Entry, change func(*Tx) e
 	l.records.apply(tx.written)
 	l.head = k.Hash
 	l.seq.Store(seq)
-	return k.row(), nil
+	row := k.row()
+	row.Erases = tx.erases
+	return row, nil
 }
 
 func (tx *Tx) link(previous []byte) (*link, error) {
@@ -185,7 +188,7 @@ func (tx *Tx) Append(table string, rows [][]driver.Value) error {
 // then cannot be undone. The bytes of all that the transaction deletes leave the file at the
 // next Scrub. A row that records an accepted break is left as it is.
 func (tx *Tx) Erase(seqs ...int64) error {
-	tx.irreversible = true
+	tx.irreversible, tx.erases = true, true
 	var seq int64
 	err := Each(tx, `DELETE FROM audit_text WHERE seq IN (SELECT unnest(?::BIGINT[]))
 			AND seq NOT IN (SELECT seq FROM audit_rows WHERE action = ?) RETURNING seq`,

@@ -24,6 +24,8 @@ type Row struct {
 	Voids  []int64 `json:"voids,omitempty"`
 	Erased bool    `json:"erased,omitempty"`
 	Hash   string  `json:"hash"`
+	// Erases tells a watcher that the commit left bytes for Scrub to remove. It is not stored.
+	Erases bool `json:"-"`
 }
 
 // body is the erasable text of a row.

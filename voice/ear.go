@@ -11,11 +11,13 @@ import (
 
 const (
 	// Speech starts above one chance and lasts until it falls below a lower one.
-	startsAbove, endsBelow = 0.5, 0.35
-	// The silence after which the words so far are worked on.
-	firstPause = 2 * audio.FrameTime
+	startsAbove, endsBelow, sureAbove = 0.5, 0.35, 0.97
+	// The silence after which the words so far are worked on. Each pause costs a pass over all
+	// of them, and a long request is never answered at once, so it waits for a clearer pause.
+	firstPause, laterPause = 2 * audio.FrameTime, 6 * audio.FrameTime
+	longRequest            = 3 * time.Second
 	// The recogniser loses the first word with less sound before it, and hears nothing with more.
-	leadIn, leadOut = 300 * time.Millisecond, 200 * time.Millisecond
+	leadIn, leadOut = 400 * time.Millisecond, 400 * time.Millisecond
 	// Long speech is recognised in pieces, cut at a pause if there is one.
 	longPiece, longestPiece = 8 * time.Second, 20 * time.Second
 	longestUtterance        = 2 * time.Minute
@@ -35,7 +37,7 @@ type ear struct {
 
 	length, speech, silence time.Duration // length is 0 while nobody speaks
 	ended                   bool          // by the button or by its length: what follows is not part of it
-	peak                    float64       // the highest chance of speech
+	sure                    time.Duration // of the speech, what the detector had no doubt of
 }
 
 type change int
@@ -60,7 +62,7 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 	case !e.active():
 		e.samples, c = e.leadIn(), began
 	case speaking && e.paused != nil:
-		if len(e.samples) > audio.Samples(longPiece) && e.silence > 2*firstPause {
+		if len(e.samples) > audio.Samples(longPiece) {
 			e.settled = append(e.settled, e.paused)
 			e.samples = e.samples[len(e.samples)-audio.Samples(min(e.silence, leadIn)):]
 		}
@@ -70,10 +72,12 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 	}
 	e.samples = append(e.samples, frame...)
 	e.length += audio.FrameTime
-	e.peak = max(e.peak, chance)
+	if chance >= sureAbove {
+		e.sure += audio.FrameTime
+	}
 	if speaking {
 		e.speech, e.silence = e.speech+audio.FrameTime, 0
-	} else if e.silence += audio.FrameTime; e.silence >= firstPause && e.paused == nil {
+	} else if e.silence += audio.FrameTime; e.paused == nil && (e.silence >= laterPause || (e.silence >= firstPause && e.length < longRequest)) {
 		e.pause()
 		c = paused
 	}

@@ -8,6 +8,7 @@ import (
 
 	"max/voice/audio"
 	"max/voice/detect"
+	"max/voice/echo"
 )
 
 const (
@@ -41,6 +42,7 @@ type Loop struct {
 	running sync.WaitGroup
 
 	detector *detect.Speech // nil until the models are there
+	echo     *echo.Canceller
 	ear      ear
 	now      time.Duration
 	heardAt  time.Time // when the last frame came
@@ -58,7 +60,7 @@ type Loop struct {
 
 // NewLoop returns a loop that lives until ctx ends. It speaks from the start, and hears after Hear.
 func NewLoop(ctx context.Context, config Config) *Loop {
-	return &Loop{Config: config, ctx: ctx, posted: make(chan func(), 64), state: Off}
+	return &Loop{Config: config, ctx: ctx, posted: make(chan func(), 64), echo: echo.New(), state: Off}
 }
 
 // Run takes frames until the loop's context ends, then waits for its turns to stop.
@@ -108,7 +110,7 @@ func (l *Loop) hear(frame audio.Frame) {
 		return
 	}
 	l.now, l.heardAt = l.now+audio.FrameTime, time.Now()
-	heard := frame.Heard
+	heard := l.echo.Clean(frame.Heard, frame.Played)
 	l.meter(heard)
 	chance, err := l.detector.Chance(heard)
 	if err != nil {
@@ -151,7 +153,7 @@ func (l *Loop) begin() {
 // consider starts work on the words so far.
 func (l *Loop) consider() {
 	t := l.newTurn()
-	t.situation, t.pieces, t.speech, t.peak = l.situation, l.ear.pieces(), l.ear.speech, l.ear.peak
+	t.situation, t.pieces, t.distinct = l.situation, l.ear.pieces(), l.ear.sure > 200*time.Millisecond && 2*l.ear.sure > l.ear.speech
 	t.spoken, t.lastSound = true, time.Now().Add(-l.ear.silence)
 	l.pending = t
 	l.start(t, t.run)

@@ -2,7 +2,6 @@ package voice
 
 import (
 	"context"
-	"slices"
 
 	"max/voice/audio"
 	"max/voice/speakable"
@@ -29,11 +28,10 @@ func Replay(ctx context.Context, config Config, recording audio.Sound) error {
 		}
 	}
 	settle()
-	silence := make([]float32, audio.FrameSize)
 	for rest := recording.At(audio.Rate).Samples; ctx.Err() == nil && (len(rest) > 0 || l.ear.active()); settle() {
-		frame := slices.Clone(silence)
+		frame := make([]float32, audio.FrameSize)
 		rest = rest[copy(frame, rest):]
-		l.hear(audio.Frame{Heard: frame, Played: silence})
+		l.hear(audio.Frame{Heard: frame})
 	}
 	return ctx.Err()
 }

@@ -51,8 +51,7 @@ type turn struct {
 	situation
 	spoken, typed bool // neither for an announcement
 	pieces        []*piece
-	speech        time.Duration
-	peak          float64
+	distinct      bool // the sound was plainly speech
 	lastSound     time.Time
 	verdict       *verdict      // the loop's
 	confirmedAt   time.Duration // on the loop's clock
@@ -125,7 +124,10 @@ func (t *turn) judge() (verdict, error) {
 	t.ms["recognize"] = since(start)
 
 	request, named := wake.Find(heard.Text, t.loop.Settings().Name, heard.Doubt)
-	words, distinct := plain(heard.Text), t.speech > 500*time.Millisecond && t.peak > 0.95
+	words := plain(heard.Text)
+	if t.invented(heard) {
+		words, named = "", false
+	}
 	ignore := verdict{wait: waitIgnored, ignored: true}
 	switch {
 	case t.over != nil && (echoes(heard.Text, t.over.mouth.said()) || backchannel.MatchString(words)):
@@ -133,9 +135,9 @@ func (t *turn) judge() (verdict, error) {
 	case !named && !t.awake && (t.over == nil || !halt.MatchString(words)):
 		ignore.chatter = strings.Count(words, " ") > 1
 		return ignore, nil
-	case words == "" && distinct && !t.confused && t.over == nil:
+	case words == "" && t.distinct && !t.confused && t.over == nil:
 		return verdict{wait: waitHesitant, prompt: unclearReply}, nil
-	case words == "" || murmur.MatchString(words) || t.invented(heard):
+	case words == "" || murmur.MatchString(words):
 		return ignore, nil
 	case request == "":
 		return verdict{wait: waitHesitant, named: true, prompt: calledReply}, nil
@@ -144,6 +146,9 @@ func (t *turn) judge() (verdict, error) {
 	alone, discard := context.WithCancel(t.ctx)
 	context.AfterFunc(t.ctx, discard)
 	t.request, t.draft = request, t.loop.Answerer.Prepare(alone, request, rewording(heard, request))
+	if !named && !t.distinct && heard.Confidence < 0.85 && !t.draft.Direct() && t.reopens == nil {
+		return ignore, nil // a sneeze can pass for a few words, but not for a command
+	}
 	if !named && t.continues(words) {
 		discard()
 		t.reopen()
@@ -172,10 +177,12 @@ func (t *turn) recognize() (whole recognize.Transcript, err error) {
 	return whole, nil
 }
 
-// invented reports words that the recogniser made of a sound that is hardly speech.
+// invented reports words that the recogniser made up. It does so most for sound that is hardly speech.
 func (t *turn) invented(heard recognize.Transcript) bool {
-	doubtful := t.peak < 0.9 || t.speech < 250*time.Millisecond
-	return (doubtful && phantom.MatchString(plain(heard.Text))) || heard.Confidence < 0.25 || (t.peak < 0.8 && heard.Confidence < 0.6)
+	if t.distinct {
+		return heard.Confidence < 0.2
+	}
+	return heard.Confidence < 0.3 || heard.Reluctant || phantom.MatchString(plain(heard.Text))
 }
 
 // rewording scores another wording of the request, with the name left where it was said.

@@ -20,6 +20,9 @@ func (c *call) askCommand() *cobra.Command {
 	command := c.command("ask TEXT", "Run one typed turn; - reads one a line from standard input", cobra.MinimumNArgs(1),
 		func(ctx context.Context, m *core.Core, args []string) error {
 			c.warnIfBroken(m)
+			if !dryRun {
+				m.CatchUp(ctx)
+			}
 			var outcome error
 			err := c.eachText(ctx, args, func(text string) error {
 				var record skill.Record

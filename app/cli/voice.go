@@ -88,6 +88,9 @@ func (c *call) hearCommand() *cobra.Command {
 	command := c.command("hear FILE.wav...", "Take recordings through detection, recognition and the turn", cobra.MinimumNArgs(1),
 		func(ctx context.Context, m *core.Core, files []string) (outcome error) {
 			c.warnIfBroken(m)
+			if !options.DryRun {
+				m.CatchUp(ctx)
+			}
 			taken := map[string]int{}
 			for _, file := range files {
 				recording, err := audio.ReadWAV(c.path(file))

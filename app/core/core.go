@@ -92,7 +92,7 @@ func (c *Core) Close() error {
 }
 
 func (c *Core) scrubAfterErasures(ctx context.Context) {
-	c.afterCommits(ctx, func(row audit.Row) bool { return len(row.Voids) > 0 }, func() {
+	c.afterCommits(ctx, func(row audit.Row) bool { return row.Erases }, func() {
 		if err := c.Log.Scrub(); err != nil {
 			slog.Warn("cannot remove erased bytes from the database yet", "error", err)
 		}

@@ -61,7 +61,9 @@ func (c *Core) keepModelWarm(ctx context.Context) {
 			}
 		}
 	})
-	c.afterCommits(ctx, func(row audit.Row) bool { return strings.HasPrefix(row.Actor, audit.Person) }, attempt)
+	c.afterCommits(ctx, func(row audit.Row) bool {
+		return strings.HasPrefix(row.Actor, audit.Person) || row.Action == actionInstall
+	}, attempt)
 }
 
 // sleep reports whether the time passed before ctx ended.

@@ -8,6 +8,8 @@ import (
 	"max/internal/modelfiles"
 )
 
+const actionInstall = "setup.install"
+
 // Missing lists the speech and embedding models that are not downloaded yet.
 func (c *Core) Missing() (sets []modelfiles.Set) {
 	for _, set := range modelfiles.Core {
@@ -59,7 +61,7 @@ func (c *Core) Setup(ctx context.Context, from string, report func(modelfiles.Pr
 
 // logInstall cannot share a transaction with the files, and works on when the log is read-only.
 func (c *Core) logInstall(what string) {
-	_, err := c.Log.Commit(audit.Entry{Actor: audit.Max, Action: "setup.install", What: "Installed the " + what, Why: "The person ran the set-up"}, nil)
+	_, err := c.Log.Commit(audit.Entry{Actor: audit.Max, Action: actionInstall, What: "Installed the " + what, Why: "The person ran the set-up"}, nil)
 	if err != nil {
 		slog.Warn("an install was not logged", "error", err)
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -36,9 +36,65 @@ type Model struct {
 	outputs int
 }
 
-// Open loads a model. Its threads sleep between runs instead of spinning, and it returns
-// working memory after each run, so an idle model costs only its weights.
+// Open loads a model. Its threads sleep between runs instead of spinning.
 func Open(path string, threads int, inputs, outputs []string) (*Model, error) {
+	return Spec{Path: path, Threads: threads, Inputs: inputs, Outputs: outputs}.load(nil, nil)
+}
+
+// Spec describes a model for OpenPrepared.
+type Spec struct {
+	Path            string
+	Threads         int
+	Inputs, Outputs []string
+	// Edit, if set, changes the graph before it is loaded.
+	Edit func(Node) []Node
+}
+
+// OpenPrepared is Open for a large model, which takes a second or more to optimise. It keeps
+// the optimised graph beside the file, where it can, and loads that the next time.
+func OpenPrepared(spec Spec) (*Model, error) {
+	info, err := os.Stat(spec.Path)
+	if err = errors.Join(err, Start()); err != nil {
+		return nil, err
+	}
+	kept := fmt.Sprintf("%s.prepared-%d-%s-%s-%x", spec.Path, preparation, ort.GetVersion(), runtime.GOARCH, info.ModTime().Unix())
+	prepared := spec
+	prepared.Path = kept
+	if model, err := prepared.load(nil, func(o *ort.SessionOptions) error {
+		return o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll)
+	}); err == nil {
+		return model, nil
+	}
+
+	var data []byte
+	if spec.Edit != nil {
+		if data, err = os.ReadFile(spec.Path); err != nil {
+			return nil, err
+		}
+		data = editModel(data, spec.Edit)
+	}
+	stale, _ := filepath.Glob(spec.Path + ".prepared-*")
+	for _, path := range stale {
+		_ = os.Remove(path)
+	}
+	draft := fmt.Sprintf("%s.%d", kept, os.Getpid())
+	model, err := spec.load(data, func(o *ort.SessionOptions) error {
+		// Higher levels tie the graph to one processor.
+		return errors.Join(o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelEnableExtended), o.SetOptimizedModelFilePath(draft))
+	})
+	if err != nil { // perhaps only because the folder is read-only or full
+		_ = os.Remove(draft)
+		return spec.load(data, nil)
+	}
+	_ = os.Rename(draft, kept)
+	return model, nil
+}
+
+// preparation is raised whenever an Edit or an option changes, so that kept graphs are made again.
+const preparation = 1
+
+// load reads data, or without it the file.
+func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Model, error) {
 	if err := Start(); err != nil {
 		return nil, err
 	}
@@ -47,20 +103,26 @@ func Open(path string, threads int, inputs, outputs []string) (*Model, error) {
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	if err := errors.Join(
-		options.SetIntraOpNumThreads(threads),
+	err = errors.Join(
+		options.SetIntraOpNumThreads(s.Threads),
 		options.SetInterOpNumThreads(1),
-		options.SetCpuMemArena(false),
-		options.SetMemPattern(false),
+		options.SetMemPattern(false), // every input has another length
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
-	); err != nil {
-		return nil, err
+		options.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"), // keeps weights out of the arena
+	)
+	if err == nil && configure != nil {
+		err = configure(options)
 	}
-	session, err := ort.NewDynamicAdvancedSession(path, inputs, outputs, options)
+	model := &Model{outputs: len(s.Outputs)}
+	if err == nil && data == nil {
+		model.session, err = ort.NewDynamicAdvancedSession(s.Path, s.Inputs, s.Outputs, options)
+	} else if err == nil {
+		model.session, err = ort.NewDynamicAdvancedSessionWithONNXData(data, s.Inputs, s.Outputs, options)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot load the model %s: %w; run `max setup` to get it again", path, err)
+		return nil, fmt.Errorf("cannot load the model %s: %w; run `max setup` to get it again", s.Path, err)
 	}
-	return &Model{session, len(outputs)}, nil
+	return model, nil
 }
 
 // Close frees the model, which may be nil. No Run may be in progress.
@@ -68,60 +130,4 @@ func (m *Model) Close() {
 	if m != nil {
 		_ = m.session.Destroy()
 	}
-}
-
-// Tensor is an input or output. Its data is Go memory, so it needs no freeing.
-type Tensor struct {
-	Shape []int64
-	Data  []float32 // set in outputs, and in inputs made by Floats
-	value func() (ort.Value, error)
-}
-
-// Floats makes a float32 tensor over data, without copying it.
-func Floats(data []float32, shape ...int64) Tensor {
-	t := Of(data, shape...)
-	t.Data = data
-	return t
-}
-
-// Of makes an input of any element type. With no shape it is a scalar.
-func Of[T ort.TensorData](data []T, shape ...int64) Tensor {
-	return Tensor{Shape: shape, value: func() (ort.Value, error) {
-		if len(shape) == 0 {
-			return ort.NewScalar(data[0])
-		}
-		return ort.NewTensor(shape, data)
-	}}
-}
-
-// Run takes inputs, and returns the float32 outputs, in the order given to Open.
-func (m *Model) Run(inputs ...Tensor) ([]Tensor, error) {
-	values := make([]ort.Value, len(inputs)+m.outputs)
-	defer func() {
-		for _, value := range values {
-			if value != nil {
-				_ = value.Destroy()
-			}
-		}
-	}()
-	for i, input := range inputs {
-		value, err := input.value()
-		if err != nil {
-			return nil, err
-		}
-		values[i] = value
-	}
-	results := values[len(inputs):]
-	if err := m.session.Run(values[:len(inputs)], results); err != nil {
-		return nil, err
-	}
-	outputs := make([]Tensor, len(results))
-	for i, result := range results {
-		tensor, ok := result.(*ort.Tensor[float32])
-		if !ok {
-			return nil, fmt.Errorf("model output %d is not float32", i)
-		}
-		outputs[i] = Floats(tensor.GetData(), slices.Clone(tensor.GetShape())...)
-	}
-	return outputs, nil
 }

@@ -35,6 +35,8 @@ type Transcript struct {
 	Text string
 	// Confidence is the geometric mean of its tokens' probabilities.
 	Confidence float64
+	// Reluctant means that the model thought "no words" likelier still.
+	Reluctant bool
 	// Doubt is how much less likely another wording is, in nats. It costs one decoder pass.
 	Doubt func(wording string) float64
 }
@@ -52,13 +54,29 @@ func Open() (*Recognizer, error) {
 	var r Recognizer
 	var faults [3]error
 	r.words, faults[0] = loadVocabulary(files.Path("tokenizer.json"))
-	r.encoder, faults[1] = onnx.Open(files.Path("encoder_model_quantized.onnx"), threads, []string{"input_values"}, []string{"last_hidden_state"})
-	r.decoder, faults[2] = onnx.Open(files.Path("decoder_model_merged_quantized.onnx"), threads, inputs, outputs)
+	r.encoder, faults[1] = onnx.OpenPrepared(onnx.Spec{Path: files.Path("encoder_model_quantized.onnx"), Threads: threads,
+		Inputs: []string{"input_values"}, Outputs: []string{"last_hidden_state"}})
+	r.decoder, faults[2] = onnx.OpenPrepared(onnx.Spec{Path: files.Path("decoder_model_merged_quantized.onnx"), Threads: threads,
+		Inputs: inputs, Outputs: outputs, Edit: keepOutputLayerQuantized})
 	if err := errors.Join(faults[:]...); err != nil {
 		r.Close()
 		return nil, err
 	}
 	return &r, nil
+}
+
+// keepOutputLayerQuantized multiplies by the 8-bit table of words directly. As published, the
+// decoder expands that table to 54 MB of floats for every token, which is most of its time.
+func keepOutputLayerQuantized(n onnx.Node) []onnx.Node {
+	const table = "model.decoder.embed_tokens.weight_"
+	switch {
+	case slices.Contains(n.Outputs, table+"transposed"):
+		return nil
+	case slices.Contains(n.Inputs, table+"transposed"):
+		return []onnx.Node{{Domain: "com.microsoft", Op: "DynamicQuantizeMatMul", Outputs: n.Outputs,
+			Inputs: []string{n.Inputs[0], table + "transposed_quantized", table + "merged_0_scale", table + "merged_0_zero_point"}}}
+	}
+	return []onnx.Node{n}
 }
 
 // Close frees the model.
@@ -67,34 +85,30 @@ func (r *Recognizer) Close() {
 	r.decoder.Close()
 }
 
-// Transcribe does best with 0.3 s before the speech and 0.2 s after, and 30 s at most in all.
+// Transcribe does best with 0.4 s before and after the speech, and 30 s at most in all.
 func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcript, error) {
-	out, err := r.encoder.Run(onnx.Floats(samples, 1, int64(len(samples))))
+	out, err := r.encoder.RunContext(ctx, len(samples) > 6*audio.Rate, onnx.Floats(samples, 1, int64(len(samples))))
 	if err != nil {
 		return Transcript{}, err
 	}
 	encoded := out[0]
-	tokens, confidence, err := r.decode(ctx, encoded, 5+int(tokensPerSecond*float64(len(samples))/audio.Rate))
-	if err != nil {
-		return Transcript{}, err
-	}
-	text := tidy(r.words.decode(tokens))
+	t, err := r.decode(ctx, encoded, 5+int(tokensPerSecond*float64(len(samples))/audio.Rate))
+	text := t.Text
 	own := sync.OnceValue(func() float64 { return r.likelihood(encoded, text) })
-	return Transcript{text, confidence, func(wording string) float64 {
-		return own() - r.likelihood(encoded, casedLike(text, wording))
-	}}, nil
+	t.Doubt = func(wording string) float64 { return own() - r.likelihood(encoded, casedLike(text, wording)) }
+	return t, err
 }
 
-// decode takes the likeliest token at each step.
-func (r *Recognizer) decode(ctx context.Context, encoded onnx.Tensor, limit int) (tokens []int64, confidence float64, err error) {
+// decode takes the likeliest token at each step. The model is quick to call clear speech
+// empty, so it may not end before its first word, and Reluctant notes that it wanted to.
+func (r *Recognizer) decode(ctx context.Context, encoded onnx.Tensor, limit int) (Transcript, error) {
+	var t Transcript
+	var tokens []int64
 	cache, token, total := emptyCache(), int64(startToken), 0.0
 	for len(tokens) < limit {
-		if err := ctx.Err(); err != nil {
-			return nil, 0, err
-		}
 		out, err := r.step([]int64{token}, encoded, cache, len(tokens) > 0)
-		if err != nil {
-			return nil, 0, err
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return t, err
 		}
 		for i, present := range out[1:] {
 			if len(tokens) == 0 || i%4 < 2 { // only the first step computes the encoder's caches
@@ -102,6 +116,9 @@ func (r *Recognizer) decode(ctx context.Context, encoded onnx.Tensor, limit int)
 			}
 		}
 		logits := out[0].Data
+		if len(tokens) == 0 {
+			t.Reluctant, logits[endToken] = logits[endToken] == slices.Max(logits), float32(math.Inf(-1))
+		}
 		token = int64(slices.Index(logits, slices.Max(logits)))
 		total += logChance(logits, token)
 		if token == endToken || token < 0 {
@@ -109,7 +126,8 @@ func (r *Recognizer) decode(ctx context.Context, encoded onnx.Tensor, limit int)
 		}
 		tokens = append(tokens, token)
 	}
-	return tokens, math.Exp(total / float64(len(tokens)+1)), nil
+	t.Text, t.Confidence = tidy(r.words.decode(tokens)), math.Exp(total/float64(len(tokens)+1))
+	return t, nil
 }
 
 func (r *Recognizer) step(tokens []int64, encoded onnx.Tensor, cache []onnx.Tensor, cached bool) ([]onnx.Tensor, error) {

@@ -21,6 +21,8 @@ const (
 	voiceFile = "en_US-ljspeech-medium.onnx"
 	// A clause of three seconds takes 260 kB.
 	cachedClauses = 64
+	// More phoneme ids than this, about three seconds, need working memory that is not worth keeping.
+	longClause = 120
 )
 
 // Voice is safe for concurrent use.
@@ -63,7 +65,8 @@ func Open() (*Voice, error) {
 	if v.cache, err = lru.New[clause, audio.Sound](cachedClauses); err != nil {
 		return nil, err
 	}
-	if v.model, err = onnx.Open(path, min(runtime.NumCPU(), 4), []string{"input", "input_lengths", "scales"}, []string{"output"}); err != nil {
+	if v.model, err = onnx.OpenPrepared(onnx.Spec{Path: path, Threads: min(runtime.NumCPU(), 4),
+		Inputs: []string{"input", "input_lengths", "scales"}, Outputs: []string{"output"}}); err != nil {
 		return nil, err
 	}
 	return v, nil
@@ -93,7 +96,7 @@ func (v *Voice) Speak(ctx context.Context, text string, speed float64) (audio.So
 		return audio.Sound{}, err
 	}
 	scales := []float32{v.config.Inference.NoiseScale, v.config.Inference.LengthScale / float32(speed), v.config.Inference.NoiseW}
-	out, err := v.model.Run(onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
+	out, err := v.model.RunContext(ctx, len(ids) > longClause, onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
 	if err != nil {
 		return audio.Sound{}, err
 	}

@@ -10,8 +10,9 @@ import (
 	"github.com/antzucaro/matchr"
 )
 
-// How much less likely than the transcript, in nats, the name may be in place of a similar word.
-const tolerance = 4.5
+// How much less likely than the transcript, in nats, a wording that addresses MAX may be: when
+// it mends a similar word, and when it only adds the comma.
+const misheard, unpunctuated = 4.5, 1.5
 
 var (
 	wordPattern = regexp.MustCompile(`[\pL\pN]+(?:['’][\pL]+)*`)
@@ -43,21 +44,43 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 		span := words[i : i+len(called)]
 		before, after := text[:span[0].start], text[span[len(span)-1].end:]
 		rest := strings.TrimLeftFunc(after, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",.!?:;-—…", r) })
-		opens := opensSentence(before) && addresses(after, words[i+len(called):])
-		closes := rest == "" && strings.HasSuffix(before, ", ")
-		if !opens && !closes {
-			continue
-		}
+		opens, closes := opensSentence(before), rest == "" && strings.HasSuffix(before, ", ")
 		heard, wanted := join(span), join(called)
-		if heard != wanted && (doubt == nil || !alike(heard, wanted) || doubt(before+name+vocative(after)) > tolerance) {
+		if (!opens && !closes) || (heard != wanted && !alike(heard, wanted)) {
 			continue
 		}
-		if opens && (rest != "" || onlyGreetings(before)) {
+		sounds := func(rest string, tolerance float64) bool {
+			return doubt != nil && doubt(strings.TrimSuffix(before+name+", "+rest, ", ")) <= tolerance
+		}
+		switch {
+		case addresses(after, words[i+len(called):]):
+			if heard != wanted && !sounds(rest, misheard) {
+				continue
+			}
+		case heard != wanted:
+			continue
+		case imperative(rest) != rest && sounds(imperative(rest), misheard):
+			rest = imperative(rest)
+		case !sounds(rest, unpunctuated):
+			continue
+		}
+		if rest != "" || onlyGreetings(before) {
 			return rest, true
 		}
 		return strings.TrimRight(before, ", "), true
 	}
 	return text, false
+}
+
+// imperative undoes the recogniser's guess that the name is a subject: "Max cancelled the timer".
+func imperative(rest string) string {
+	first, tail, _ := strings.Cut(rest, " ")
+	for _, ending := range []string{"s", "d", "ed", "led", "ped"} {
+		if stem, inflected := strings.CutSuffix(first, ending); inflected && slices.Contains(openers, stem) {
+			return strings.TrimSpace(stem + " " + tail)
+		}
+	}
+	return rest
 }
 
 func split(text string) (words []word) {
@@ -92,13 +115,6 @@ func addresses(after string, next []word) bool {
 		return len(next) > 1 && slices.Contains(subjects, next[1].text)
 	}
 	return slices.Contains(openers, next[0].text)
-}
-
-func vocative(after string) string {
-	if strings.HasPrefix(after, " ") {
-		return "," + after
-	}
-	return after
 }
 
 func alike(heard, wanted string) bool {

@@ -1,0 +1,44 @@
+package app_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"max/internal/paths"
+	"max/internal/testkit"
+)
+
+// TestScripts runs the real command through the scripts in testdata/script.
+func TestScripts(t *testing.T) {
+	testkit.Models(t)
+	program := binary(t)
+	testscript.Run(t, testscript.Params{
+		Dir: filepath.Join("testdata", "script"),
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, noOllama, "MAX_HOME="+filepath.Join(env.WorkDir, "home"), "MAX_MODELS="+paths.Models(),
+				"HOME="+env.WorkDir, "PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"max": func(ts *testscript.TestScript, negated bool, args []string) {
+				if err := ts.Exec(program, args...); (err != nil) != negated {
+					ts.Fatalf("max %s: %v", strings.Join(args, " "), err)
+				}
+			},
+			// exits CODE ARG... runs max and checks its exit code.
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				var exit *exec.ExitError
+				if err := ts.Exec(program, args[1:]...); !errors.As(err, &exit) || strconv.Itoa(exit.ExitCode()) != args[0] {
+					ts.Fatalf("want exit code %s, got %v", args[0], err)
+				}
+			},
+		},
+	})
+}

@@ -1,0 +1,125 @@
+package app_test
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"max/audit"
+	"max/internal/testkit"
+	"max/tiers"
+)
+
+// display starts Xvfb on a free number, and returns the variable that names it.
+func display(t testing.TB) string {
+	t.Helper()
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
+	out, err := server.StdoutPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		t.Fatalf("%v; `make test` installs it", err)
+	}
+	t.Cleanup(func() {
+		_ = server.Process.Signal(syscall.SIGTERM)
+		_ = server.Wait()
+	})
+	number, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		t.Fatal(err)
+	}
+	return "DISPLAY=:" + strings.TrimSpace(number)
+}
+
+func (p *program) xdotool(args ...string) (string, error) {
+	command := exec.Command("xdotool", args...)
+	command.Env = p.env
+	out, err := command.Output()
+	return strings.TrimSpace(string(out)), err
+}
+
+// openWindow starts the real window, and a `max listen` that reports its turns.
+func (p *program) openWindow() (window, turns *resident) {
+	p.t.Helper()
+	p.env = append(p.env, display(p.t), "DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1")
+	window = p.start(nil)
+	testkit.Eventually(p.t, "the window", func() bool {
+		_, err := p.xdotool("search", "--onlyvisible", "--name", "^MAX$", "windowfocus")
+		_, serving := os.Stat(filepath.Join(p.home, "max.sock"))
+		return err == nil && (serving == nil || len(p.home) > 90)
+	})
+	return window, p.listen()
+}
+
+func TestWindowSetsATimerFromAHumanRecording(t *testing.T) {
+	clip := testkit.Data(t, "speech", "commands", "set_a_timer_for_30_seconds.wav")
+	room := testkit.NewRoom(t, 48000)
+	p := newProgram(t, room.Env...)
+	p.run("config", "set", "wake.mode", "open")
+	window, _ := p.openWindow()
+
+	room.Play(clip)
+	if said := words(t, reply(t, room, 0)); !regexp.MustCompile(`(30|thirty) seconds`).MatchString(said) {
+		t.Errorf("the speaker said %q", said)
+	}
+	rows := p.rows("timer.set")
+	if len(rows) != 1 || rows[0].Actor != audit.Voice || !rows[0].Undoable {
+		t.Fatalf("%+v", rows)
+	}
+	if turn, _ := tiers.ExchangeOf(rows[0]); turn.Slots.Seconds != 30 {
+		t.Errorf("%+v", turn)
+	}
+	if left := p.ask("how much time is left").Reply; !regexp.MustCompile(`\d+ seconds`).MatchString(left) {
+		t.Errorf("the timer is not running: %q", left)
+	}
+	p.run("audit", "verify")
+
+	p.run() // a second launch raises the first window, and succeeds
+	if err := window.signal(syscall.SIGTERM); err != nil {
+		t.Errorf("a clean quit: %v", err)
+	}
+}
+
+func TestWindowAnswersAQuestionThroughOllama(t *testing.T) {
+	clip := testkit.Data(t, "speech", "named", "name_01.wav")
+	room := testkit.NewRoom(t, 48000)
+	p := newProgram(t, append(room.Env, "OLLAMA_HOST="+testkit.Ollama(t))...)
+	_, listener := p.openWindow()
+
+	room.Play(clip)
+	turn := listener.turns(1)[0]
+	if turn.Tier != 2 || !strings.HasPrefix(turn.Model, testkit.ChatModel) || !strings.Contains(turn.Reply, "blue") {
+		t.Errorf("%+v", turn)
+	}
+	if said := words(t, reply(t, room, 0)); !strings.Contains(said, "blue") {
+		t.Errorf("the speaker said %q", said)
+	}
+	if rows := p.rows("answer"); len(rows) != 1 || rows[0].What != turn.Reply {
+		t.Errorf("%+v", rows)
+	}
+}
+
+func TestWindowTakesTypingAndSpeaksTheReply(t *testing.T) {
+	room := testkit.NewRoom(t, 48000)
+	p := newProgram(t, room.Env...)
+	_, listener := p.openWindow()
+
+	// Keys are lost until the page has loaded, so the line is typed afresh until it arrives.
+	testkit.Eventually(t, "the typed turn", func() bool {
+		_, _ = p.xdotool("key", "ctrl+a", "BackSpace", "type", "--delay", "20", "set a timer for 45 minutes\n")
+		_, _ = p.xdotool("sleep", "1")
+		return strings.Contains(listener.stdout.String(), `"seconds":2700`)
+	})
+	if rows := p.rows("timer.set"); rows[0].Actor != audit.Window {
+		t.Errorf("%+v", rows)
+	}
+	if said := words(t, reply(t, room, 0)); !strings.Contains(said, "minutes") {
+		t.Errorf("the speaker said %q", said)
+	}
+}
