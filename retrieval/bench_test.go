@@ -171,7 +171,6 @@ func BenchmarkScale(b *testing.B) {
 	}
 	home, files := b.TempDir(), b.TempDir()
 	exact, found := fill(b, home, files, passages)
-	b.ReportMetric(100*float64(found)/float64(exact), "%-of-exact-top-10")
 	for b.Loop() {
 		child := exec.Command(must(os.Executable()), "-test.run=^$", "-test.bench=^BenchmarkScale$", "-test.benchtime=1x")
 		child.Env = append(os.Environ(), "MAX_BENCH_HOME="+home)
@@ -179,6 +178,7 @@ func BenchmarkScale(b *testing.B) {
 			b.ReportMetric(must(strconv.ParseFloat(string(figure[1]), 64)), string(figure[2]))
 		}
 	}
+	b.ReportMetric(100*float64(found)/float64(exact), "%-of-exact-top-10")
 }
 
 // fill also counts how many of the exact nearest ten, by the stored vectors, the index finds.

@@ -47,8 +47,14 @@ func (l *Library) toQdrant() {
 	l.copier.wake()
 }
 
+// SyncQdrant brings Qdrant up to date now, if it is set up. The error is also in Status.
+func (l *Library) SyncQdrant(ctx context.Context) error {
+	defer l.change(func() {})
+	return l.mirror.Sync(ctx)
+}
+
 func (l *Library) copyToQdrant(ctx context.Context) time.Duration {
-	if l.mirror.Sync(ctx) != nil {
+	if l.SyncQdrant(ctx) != nil {
 		return 3 * time.Second
 	}
 	return time.Minute

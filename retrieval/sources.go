@@ -104,8 +104,7 @@ func (l *Library) Read(ctx context.Context, actor string, paths []string, report
 	if fault != nil {
 		return fmt.Errorf("the files can be found by keyword only: %w", fault)
 	}
-	_ = l.mirror.Sync(ctx) // an outage is in Status, and fails nothing
-	l.change(func() {})
+	_ = l.SyncQdrant(ctx) // an outage fails nothing
 	return nil
 }
 

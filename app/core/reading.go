@@ -3,11 +3,13 @@ package core
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"max/audit/settings"
 	"max/retrieval"
 )
 
@@ -49,6 +51,7 @@ func (c *Core) openReading() error {
 		c.following.Store(true)
 		c.Library.Follow()
 	})
+	c.onDoctor(c.checkLibrary)
 	c.onClose(func() {
 		if err := c.Library.Close(); err != nil {
 			slog.Warn("cannot save the search index, so the next start will be slower", "error", err)
@@ -67,6 +70,22 @@ func (c *Core) CatchUp(ctx context.Context) {
 	defer cancel()
 	c.Library.Follow()
 	_ = c.Library.Settle(ctx) // what is left shows in Status
+}
+
+func (c *Core) checkLibrary(ctx context.Context) []Check {
+	documents, err := c.Library.Documents(ctx)
+	checks := []Check{{Name: "library", OK: true, Detail: fmt.Sprintf("%d files; `max files list` shows them", len(documents))}}
+	if err != nil {
+		checks[0].OK, checks[0].Detail = false, err.Error()
+	}
+	if url := settings.QdrantURL.Get(c.Log); url != "" {
+		check := Check{Name: "Qdrant", OK: true, Detail: "is up to date, at " + url, Optional: true}
+		if err := c.Library.SyncQdrant(ctx); err != nil {
+			check.OK, check.Detail = false, err.Error()
+		}
+		checks = append(checks, check)
+	}
+	return checks
 }
 
 func asError(text string) error {

@@ -9,13 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
 	"max/internal/netguard"
 )
 
-const startLimit = time.Minute
+const startLimit, stopLimit = time.Minute, 2 * time.Second
 
 // server is the qdrant process that MAX started, if there is one.
 type server struct {
@@ -70,7 +71,7 @@ func (s *server) start(ctx context.Context, program string, address *url.URL, ke
 	cmd := exec.Command(program, "--disable-telemetry")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.folder, log, log
 	cmd.Env = []string{
-		"PATH=" + os.Getenv("PATH"),
+		"PATH=" + os.Getenv("PATH"), // and none of the person's keys
 		"QDRANT__SERVICE__HOST=" + strings.Replace(strings.ToLower(address.Hostname()), "localhost", "127.0.0.1", 1),
 		"QDRANT__SERVICE__GRPC_PORT=" + address.Port(),
 		"QDRANT__SERVICE__HTTP_PORT=0", // it cannot be turned off, so any free one
@@ -79,12 +80,19 @@ func (s *server) start(ctx context.Context, program string, address *url.URL, ke
 		"QDRANT__SERVICE__ENABLE_STATIC_CONTENT=false",
 		"QDRANT__TELEMETRY_DISABLED=true",
 	}
-	if err := cmd.Start(); err != nil {
+	confine(cmd)
+	started, exited := make(chan error), make(chan struct{})
+	go func() {
+		defer close(exited)
+		runtime.LockOSThread() // Linux signals the child when the thread that started it ends
+		defer runtime.UnlockOSThread()
+		started <- cmd.Start()
+		_ = cmd.Wait() // the log says why
+	}()
+	if err := <-started; err != nil {
 		return fmt.Errorf("cannot start %s: %w", program, err)
 	}
-	exited := make(chan struct{})
 	s.process, s.exited = cmd.Process, exited
-	go func() { _ = cmd.Wait(); close(exited) }()
 	for deadline := time.After(startLimit); !answers(ctx, address.Host); {
 		select {
 		case <-exited:
@@ -101,7 +109,11 @@ func (s *server) start(ctx context.Context, program string, address *url.URL, ke
 
 func (s *server) stop() {
 	if s.process != nil {
-		_ = s.process.Kill()
+		kill := s.process.Kill
+		if s.process.Signal(os.Interrupt) != nil { // Windows has no such signal
+			_ = kill()
+		}
+		defer time.AfterFunc(stopLimit, func() { _ = kill() }).Stop()
 		<-s.exited
 	}
 	s.process, s.failed = nil, time.Time{}
