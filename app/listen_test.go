@@ -20,7 +20,7 @@ func TestAVoiceTurnStaysOnThePC(t *testing.T) {
 	testkit.Ollama(t)
 	host := testkit.FreeAddress(t)
 	p := newProgram(t, append(room.Env, "HOME="+home, "XDG_CACHE_HOME=", "XDG_DATA_HOME=", "XDG_CONFIG_HOME=",
-		"MAX_MODELS="+paths.Models(), "OLLAMA_HOST="+host, "OLLAMA_MODELS="+testkit.OllamaStore(t))...)
+		"MAX_LIB="+paths.Bundled(""), "PATH="+os.Getenv("PATH"), "OLLAMA_HOST="+host, "OLLAMA_MODELS="+testkit.OllamaStore(t))...)
 	max := p.listen("strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,sendmsg", "-e", "signal=none", "-o", calls)
 	room.Play(spoken(t, "Max, what is the capital of France?"))
 	if turn := max.turns(1)[0]; turn.Model == "" || !strings.Contains(turn.Reply, "Paris") {

@@ -38,14 +38,30 @@ func binary(t testing.TB) string {
 	return path
 }
 
-// noOllama is an address where nothing answers, and where MAX may not start a server either.
-const noOllama = "OLLAMA_HOST=http://127.0.0.1:1/absent"
+// withoutOllama is an environment in which no Ollama runs and none is installed.
+func withoutOllama(t testing.TB) []string {
+	t.Helper()
+	lib := t.TempDir()
+	files, _ := filepath.Glob(paths.Bundled("*"))
+	espeak, _ := exec.LookPath("espeak-ng")
+	for _, file := range append(files, espeak) {
+		if name := filepath.Base(file); name != "ollama" {
+			_ = os.Symlink(file, filepath.Join(lib, name))
+		}
+	}
+	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, "ollama"))
+		return err == nil
+	})
+	path = append([]string{filepath.Dir(binary(t))}, path...)
+	return []string{"OLLAMA_HOST=" + testkit.FreeAddress(t), "MAX_LIB=" + lib, "PATH=" + strings.Join(path, string(os.PathListSeparator))}
+}
 
 func newProgram(t testing.TB, env ...string) *program {
 	t.Helper()
 	testkit.Models(t)
 	home := t.TempDir()
-	return &program{t, home, slices.Concat(os.Environ(), []string{"MAX_HOME=" + home, "MAX_MODELS=" + paths.Models(), noOllama}, env)}
+	return &program{t, home, slices.Concat(os.Environ(), []string{"MAX_HOME=" + home, "MAX_MODELS=" + paths.Models()}, withoutOllama(t), env)}
 }
 
 func (p *program) command(wrapper []string, args ...string) *exec.Cmd {

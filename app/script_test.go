@@ -2,7 +2,6 @@ package app_test
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -22,8 +21,8 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, noOllama, "MAX_HOME="+filepath.Join(env.WorkDir, "home"), "MAX_MODELS="+paths.Models(),
-				"HOME="+env.WorkDir, "PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
+			env.Vars = append(env.Vars, "MAX_HOME="+filepath.Join(env.WorkDir, "home"), "MAX_MODELS="+paths.Models(), "HOME="+env.WorkDir)
+			env.Vars = append(env.Vars, withoutOllama(t)...)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

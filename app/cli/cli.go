@@ -87,6 +87,7 @@ func (c *call) commands() *cobra.Command {
 	root.AddCommand(c.readingCommands()...)
 	root.AddCommand(c.memoryCommands()...)
 	root.AddCommand(c.cloudCommands()...)
+	root.AddCommand(c.runCommands()...)
 	return root
 }
 

@@ -29,9 +29,10 @@ type Core struct {
 	readingParts
 	memoryParts
 	cloudParts
+	runParts
 
 	// The deciders, in the order they are asked.
-	askCloud, memoryCommands, router, recall, unable, chat skill.Decider
+	askCloud, startRuns, memoryCommands, router, recall, unable, chat skill.Decider
 
 	health   health
 	ctx      context.Context
@@ -52,13 +53,13 @@ func Open() (*Core, error) {
 	c := &Core{Log: log}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	log.Watch(func(row audit.Row) { c.Events.Publish(Event{Kind: EventRow, Row: &row}) })
-	for _, open := range []func() error{c.openNetwork, c.openLocal, c.openVoice, c.openReading, c.openMemory, c.openSkills, c.openCloud} {
+	for _, open := range []func() error{c.openNetwork, c.openLocal, c.openVoice, c.openReading, c.openMemory, c.openSkills, c.openCloud, c.openRuns} {
 		if err := open(); err != nil {
 			_ = c.Close()
 			return nil, err
 		}
 	}
-	deciders := []skill.Decider{c.askCloud, c.memoryCommands, c.router, c.recall, c.unable, c.chat}
+	deciders := []skill.Decider{c.askCloud, c.startRuns, c.memoryCommands, c.router, c.recall, c.unable, c.chat}
 	c.Engine = tiers.New(log, slices.DeleteFunc(deciders, func(d skill.Decider) bool { return d == nil })...)
 	c.whileResident(c.scrubAfterErasures)
 	return c, nil
