@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"max/tiers/router/classify"
 	"max/tiers/router/pattern"
 )
 
@@ -27,11 +28,30 @@ func readLines(data fs.FS, name string) ([]line, error) {
 	return lines, err
 }
 
+// Examples returns what the classifier learns from. A class is a verb, or "other" (for memory or
+// a model to answer) or "unable" (it needs an ability that MAX lacks), each with an optional topic.
+func Examples(skills []Skill) (examples []classify.Example, err error) {
+	for _, s := range skills {
+		lines, err := readLines(s.Data, "examples.txt")
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range lines {
+			if group := groupOf(l.heading); s.Verbs[l.heading] == nil && group != other && group != unable {
+				return nil, fmt.Errorf("the example %q stands under %q, which is no verb of its skill", l.text, l.heading)
+			}
+			examples = append(examples, classify.Example{Class: l.heading, Text: l.text})
+		}
+	}
+	return examples, nil
+}
+
 // phrasing is one exact way to ask for a verb.
 type phrasing struct {
 	pattern pattern.Pattern
 	verb    string
 	after   string // a family or verb that must have had the last turn; empty for any
+	loose   bool   // only finds the slots of a guessed verb, anywhere in the request
 }
 
 func readPhrasings(s Skill) ([]phrasing, error) {
@@ -48,7 +68,8 @@ func readPhrasings(s Skill) ([]phrasing, error) {
 			}
 			continue
 		}
-		verb, after, _ := strings.Cut(l.heading, " after ")
+		heading, loose := strings.CutSuffix(l.heading, " loosely")
+		verb, after, _ := strings.Cut(heading, " after ")
 		if s.Verbs[verb] == nil {
 			return nil, fmt.Errorf("the phrasing %q stands under %q, which is no verb of its skill", l.text, verb)
 		}
@@ -56,7 +77,7 @@ func readPhrasings(s Skill) ([]phrasing, error) {
 		if err != nil {
 			return nil, err
 		}
-		phrasings = append(phrasings, phrasing{p, verb, after})
+		phrasings = append(phrasings, phrasing{p, verb, after, loose})
 	}
 	return phrasings, nil
 }

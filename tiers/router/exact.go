@@ -57,7 +57,7 @@ func (r *Router) matches(s *pattern.Sentence, last string) []match {
 	var found []match
 	from := starts(s)
 	for _, p := range r.phrasings {
-		if p.after != "" && p.after != last && p.after != skill.Family(last) {
+		if p.loose || p.after != "" && p.after != last && p.after != skill.Family(last) {
 			continue
 		}
 		for _, start := range from {
@@ -95,7 +95,8 @@ func newMatch(s *pattern.Sentence, p phrasing, captures []pattern.Capture) match
 }
 
 // exact gives the plan of the first matching phrasing whose verb accepts it.
-func (r *Router) exact(c Call, s *pattern.Sentence) (skill.Plan, bool) {
+func (r *Router) exact(c Call) (skill.Plan, bool) {
+	s := r.sentence(c)
 	c.Exact, c.Text = true, bare(s)
 	for _, m := range r.matches(s, c.Last().Skill) {
 		c.Slots = m.slots
@@ -104,6 +105,28 @@ func (r *Router) exact(c Call, s *pattern.Sentence) (skill.Plan, bool) {
 		}
 	}
 	return skill.Plan{}, false
+}
+
+// looseSlots are those of the verb's first loose phrasing to fit anywhere: at its earliest, then
+// its longest.
+func (r *Router) looseSlots(verb string, s *pattern.Sentence) map[string]string {
+	for _, p := range r.phrasings {
+		if !p.loose || p.verb != verb {
+			continue
+		}
+		for start := range s.Words {
+			best, longest := match{}, 0
+			s.Match(p.pattern, start, func(end int, captures []pattern.Capture) {
+				if m := newMatch(s, p, captures); end > longest || end == longest && m.score > best.score {
+					best, longest = m, end
+				}
+			})
+			if longest > 0 {
+				return best.slots
+			}
+		}
+	}
+	return nil
 }
 
 func endsInTheAir(s *pattern.Sentence) bool {

@@ -18,7 +18,7 @@ var commonKinds = pattern.Kinds{
 }
 
 var notInNames = pattern.Must(`a|an|the|my|our|your|this|that|these|those|it|me|i|you|we|all|every|any|each|some|another|new|
-	is|are|was|not|no|never|how|what|which|why|when|where|who|and|or|but|if|for|of|on|in|at|from|with|about|up|
+	is|are|was|not|no|never|how|what|which|why|when|where|who|and|or|but|if|to|do|for|of|on|in|at|from|with|about|up|
 	set|start|stop|cancel|pause|resume|add|remove|delete|clear|make|create|read|show|check|please|named|called|
 	timer|timers|alarm|alarms|reminder|reminders|list|lists`)
 

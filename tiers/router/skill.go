@@ -3,6 +3,7 @@ package router
 import (
 	"context"
 	"io/fs"
+	"strings"
 	"time"
 
 	"max/audit"
@@ -19,6 +20,8 @@ type Skill struct {
 	Data fs.FS
 	// Verbs are keyed by "family.verb", which is also a plan's Skill unless the verb sets one.
 	Verbs map[string]Verb
+	// Deeds word a verb after "Shall I", where "pause the timer" for timer.pause is no model.
+	Deeds map[string]string
 	// Kinds adds kinds of slot to duration, number and name. All skills share them.
 	Kinds pattern.Kinds
 	// Answer is given the words that follow this skill's own question (Status Asked), when
@@ -41,6 +44,9 @@ type Help struct {
 	Try    []string // requests that match a phrasing
 }
 
+// Advice gives the requests to try, as a sentence.
+func (h Help) Advice() string { return `Try "` + strings.Join(h.Try, `", or "`) + `".` }
+
 // Verb decides one kind of request, and changes nothing. It returns false if the words are not
 // its own after all. Its Act may share a transaction with another's, so it reads what it
 // changes from the transaction.
@@ -51,8 +57,11 @@ type Call struct {
 	skill.Request
 	Ctx context.Context
 	Log *audit.Log // for reading
+	// Said is the request as it came.
+	Said string
 	// Exact says that a phrasing matched and filled Slots, with the person's own spelling.
-	// Otherwise the verb finds its details in Text, and declines if they make no sense.
+	// Otherwise the verb was guessed: Slots holds what its loose phrasings found, if anything,
+	// and it finds other details in Text, and declines if they make no sense.
 	Exact bool
 	Slots map[string]string
 }

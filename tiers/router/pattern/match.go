@@ -64,6 +64,21 @@ func (s *Sentence) Has(p Pattern) bool {
 // Is reports whether p fits the whole sentence.
 func (s *Sentence) Is(p Pattern) bool { return slices.Contains(s.Ends(p, 0), len(s.Words)) }
 
+// Slots fits p to the whole sentence, in the way that leaves the least text to its slots.
+func (s *Sentence) Slots(p Pattern) (slots map[string]string, ok bool) {
+	least := len(s.Words) + 1
+	s.Match(p, 0, func(end int, captures []Capture) {
+		found, taken := map[string]string{}, 0
+		for _, c := range captures {
+			found[c.Slot], taken = s.Slice(c.From, c.To), taken+c.To-c.From
+		}
+		if end == len(s.Words) && taken < least {
+			slots, least = found, taken
+		}
+	})
+	return slots, slots != nil
+}
+
 func (s *Sentence) match(p Pattern, at int, captures []Capture, found func(int, []Capture)) {
 	for ; len(p) > 0 && p[0].word != ""; p, at = p[1:], at+1 {
 		if at >= len(s.Words) || s.Words[at].Text != p[0].word {

@@ -54,7 +54,11 @@ func verb(name string) router.Verb {
 				o.ID = last.ID
 			}
 		}
-		return o.plan(c), true
+		plan := o.plan(c)
+		if found := o.candidates(c.Log); len(found) == 1 && plan.Act != nil && name != "set" && !named && skill.Family(c.Last().Skill) != "timer" {
+			plan.Answer = o.ask("Do you mean the " + found[0].name() + "?") // a bare "pause" may be meant for music
+		}
+		return plan, true
 	}
 }
 
@@ -137,6 +141,7 @@ func (o *order) choose(c router.Call) bool {
 	for i, t := range candidates {
 		if t.Label != "" && strings.Contains(pattern.Plain(c.Text), pattern.Plain(t.Label)) ||
 			len(lengths) > 0 && lengths[0].Value == t.length() ||
+			len(candidates) == 1 && router.IsYes(c.Text) ||
 			i < len(ordinals) && c.Has(ordinals[i]) || i == len(candidates)-1 && c.Has(newest) {
 			o.ID = t.ID
 			return true

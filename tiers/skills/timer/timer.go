@@ -30,6 +30,7 @@ var Skill = router.Skill{
 		"timer.cancel":     verb("cancel"),
 		"timer.cancel_all": verb("cancel_all"),
 	},
+	Deeds:  map[string]string{"timer.add": "add that to the timer", "timer.subtract": "take that off the timer"},
 	Answer: answer,
 	Help: []router.Help{{Family: "timer", Topic: "timers",
 		Try: []string{"set a tea timer for four minutes", "how long is left", "add two minutes to the timer"}}},

@@ -1,0 +1,89 @@
+package skills_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"max/internal/testkit"
+	"max/tiers/skill"
+	"max/tiers/skills"
+	"max/tiers/skills/skilltest"
+)
+
+// A request with no skill is wrongly captured if it lands in one of these.
+var capturing = []string{"timer", "alarm", "reminder", "list", "note", "clock", "math", "convert", "volume"}
+
+func rows(b *testing.B, parts ...string) (table [][]string) {
+	content, err := os.ReadFile(testkit.Data(b, parts...))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for line := range strings.Lines(string(content)) {
+		table = append(table, strings.Split(strings.TrimSpace(line), "\t"))
+	}
+	return table
+}
+
+type share struct{ hits, all int }
+
+func (s *share) count(hit bool) {
+	if s.all++; hit {
+		s.hits++
+	}
+}
+
+func (s *share) percent() float64 { return 100 * float64(s.hits) / float64(s.all) }
+
+// BenchmarkRouting scores the router alone, in an empty data folder, by commands/families.tsv.
+// It reports even and odd lines apart: mistakes are studied on the even ones only, so the odd
+// ones are the figure. MAX_MISSES names a file for the even lines' mistakes. If the examples
+// have changed, it trains afresh.
+func BenchmarkRouting(b *testing.B) {
+	families := map[string][]string{}
+	for _, row := range rows(b, "commands", "families.tsv") {
+		families[row[0]+" "+row[1]] = strings.Split(row[2], ",")
+	}
+	// HWU64 has SLURP's labels, and two more that are controls.
+	families["slurp general_repeat"], families["slurp general_commandstop"] = []string{"-"}, []string{"-"}
+	embed, weights := cachedEmbed(b), skills.Weights
+	if !current(b) {
+		weights = train(b, embed)
+	}
+	talk := skilltest.New(b, skills.All()...)
+	talk.Router.UseClassifier(weights, embed)
+	var misses []string
+	for _, set := range []struct{ name, labels string }{{"clinc150", "clinc150"}, {"slurp", "slurp"}, {"hwu64", "slurp"}} {
+		b.Run(set.name, func(b *testing.B) {
+			var right, captured [2]share
+			for i, row := range rows(b, "commands", set.name+".tsv") {
+				want, listed := families[set.labels+" "+row[0]]
+				if listed && want[0] == "-" {
+					continue
+				}
+				got := talk.Plan(row[1]).Skill
+				wrong := slices.Contains(capturing, skill.Family(got))
+				if listed {
+					wrong = !slices.Contains(want, skill.Family(got))
+					right[i%2].count(!wrong)
+				} else {
+					captured[i%2].count(wrong)
+				}
+				if wrong && i%2 == 0 {
+					misses = append(misses, fmt.Sprintf("%s\t%t\t%s\t%s\t%s\n", set.name, listed, row[0], got, row[1]))
+				}
+			}
+			for half, name := range []string{"studied", "unseen"} {
+				b.ReportMetric(right[half].percent(), "%right-"+name)
+				b.ReportMetric(captured[half].percent(), "%captured-"+name)
+			}
+		})
+	}
+	if path := os.Getenv("MAX_MISSES"); path != "" {
+		if err := os.WriteFile(path, []byte(strings.Join(misses, "")), 0o644); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
