@@ -61,7 +61,7 @@ func (r *Router) split(c Call, decide Verb) []skill.Plan {
 				continue
 			}
 			plan, ok := decide(c.alone().saying(s.Slice(start, end)))
-			if !ok || skill.Family(plan.Skill) == "control" || plan.Skill == "help.overview" {
+			if !ok || skill.Family(plan.Skill) == "control" && plan.Skill != "control.unable" || plan.Skill == "help.overview" {
 				continue
 			}
 			if end == len(s.Words) {
@@ -98,7 +98,7 @@ func combine(plans []skill.Plan) (skill.Plan, bool) {
 	ending := plans[len(plans)-1].Ending
 	// What is done comes first, and a question last.
 	rank := func(p skill.Plan) int {
-		return slices.Index([]bool{p.Status != skill.Asked && p.Skill != "help.unable", p.Status != skill.Asked, true}, true)
+		return slices.Index([]bool{p.Status != skill.Asked && p.Skill != "control.unable", p.Status != skill.Asked, true}, true)
 	}
 	slices.SortStableFunc(plans, func(a, b skill.Plan) int { return rank(a) - rank(b) })
 	whole := skill.Plan{Skill: plans[0].Skill, Ending: ending}

@@ -153,7 +153,7 @@ func (r *Router) cannot(c Call) (skill.Plan, bool) {
 	if o.of(unable) < 0.55 && (!commands || o.of(other) > 0.7) {
 		return skill.Plan{}, false
 	}
-	plan := skill.Plan{Skill: "help.unable", Answer: skill.Answer{Reply: "Sorry, I can't do that yet."}}
+	plan := skill.Plan{Skill: "control.unable", Answer: skill.Answer{Reply: "Sorry, I can't do that yet."}}
 	if ranked := o.ranked(); len(ranked) > 0 && o[ranked[0]] > sure {
 		if topic, ok := strings.CutPrefix(ranked[0], unable+" "); ok {
 			plan.Reply += " I have no access to " + topic + "."

@@ -59,8 +59,8 @@ func train(t testing.TB, embed classify.Embed) []byte {
 
 // cachedEmbed is the real embedder behind a file in the user's cache folder.
 func cachedEmbed(t testing.TB) classify.Embed {
-	testkit.Models(t, modelfiles.Embeddings)
-	path := filepath.Join(xdg.CacheHome, "max", fmt.Sprintf("embeddings-%.4x.gob", sha256.Sum256(fmt.Append(nil, modelfiles.Embeddings))))
+	testkit.Models(t, modelfiles.Embedder)
+	path := filepath.Join(xdg.CacheHome, "max", fmt.Sprintf("embeddings-%.4x.gob", sha256.Sum256(fmt.Append(nil, modelfiles.Embedder))))
 	known := map[string][]float32{}
 	if file, err := os.Open(path); err == nil {
 		_ = gob.NewDecoder(file).Decode(&known) // a damaged cache is filled again
@@ -92,7 +92,7 @@ func cachedEmbed(t testing.TB) classify.Embed {
 
 // converse starts a conversation with every skill, the shipped classifier and the real embedder.
 func converse(t testing.TB) *skilltest.Talk {
-	testkit.Models(t, modelfiles.Embeddings)
+	testkit.Models(t, modelfiles.Embedder)
 	talk := skilltest.New(t, skills.All()...)
 	talk.Router.UseClassifier(skills.Weights, embed.Shared().Embed)
 	return talk
