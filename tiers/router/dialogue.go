@@ -62,7 +62,7 @@ func (r *Router) exactInContext(c Call) (skill.Plan, bool) {
 var (
 	yes = pattern.Must(`(yes|yeah|yep|yup|sure|ok|right|correct|exactly|please|do it|go ahead|that is (right|it|correct)|i (do|did))
 		[please|i (do|did)|do [it]|go ahead|that one|that is right|thanks]`)
-	no = pattern.Must(`(no|nope|nah|do not|nothing|neither|none) [thanks|thank you|i did not|do not]`)
+	no = pattern.Must(`(no|nope|nah|do not|neither|none) [thanks|thank you|i did not|do not]`)
 )
 
 // IsYes reports whether the words agree, and say nothing else.
