@@ -129,3 +129,7 @@ func trim(samples []float32, window int) []float32 {
 	}
 	return samples[max(0, start-2*window):min(len(samples), end+4*window)]
 }
+
+// Steady turns off the voice's natural variation, so that a text always gives the same samples.
+// Call it before Speak.
+func (v *Voice) Steady() { v.config.Inference.NoiseScale, v.config.Inference.NoiseW = 0, 0 }

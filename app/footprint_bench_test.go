@@ -1,0 +1,48 @@
+package app_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"max/internal/testkit"
+)
+
+// BenchmarkFootprint measures `max listen` without Ollama: the time until it hears, then its
+// memory after some turns, and its CPU in a room with a faint hiss.
+func BenchmarkFootprint(b *testing.B) {
+	room := testkit.NewRoom(b, 48000)
+	p := newProgram(b, room.Env...)
+	p.run("doctor") // the first start after a download also prepares the models
+	start := time.Now()
+	max := p.listen()
+	b.ReportMetric(time.Since(start).Seconds(), "s-to-listen")
+
+	for i, request := range []string{"Max, set a timer for twenty minutes.", "Max, what can you do?", "Max, could you put oat milk on the list for me?"} {
+		from := len(room.Tape())
+		room.Play(spoken(b, request))
+		max.turns(i + 1)
+		reply(b, room, from)
+	}
+	hiss := filepath.Join(b.TempDir(), "hiss.wav")
+	if out, err := exec.Command("sox", "-n", "-r", "48000", "-b", "16", hiss, "synth", "20", "pinknoise", "gain", "-45").CombinedOutput(); err != nil {
+		b.Fatalf("sox: %v: %s", err, out)
+	}
+	running, err := process.NewProcess(int32(max.Process.Pid))
+	if err != nil {
+		b.Fatal(err)
+	}
+	_, _ = running.Percent(0) // starts the interval
+	room.Play(hiss)
+	busy, _ := running.Percent(0)
+	memory, err := running.MemoryInfo()
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(busy, "%core-idle")
+	b.ReportMetric(float64(memory.RSS)/1e6, "MB")
+	b.ReportMetric(0, "ns/op")
+}

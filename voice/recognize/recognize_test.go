@@ -1,0 +1,62 @@
+package recognize
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"max/internal/modelfiles"
+	"max/internal/testkit"
+	"max/voice/audio"
+)
+
+func TestTidy(t *testing.T) {
+	for text, want := range map[string]string{
+		"Next. Next.":                                   "Next.",
+		"What is on to-day or To-morrow":                "What is on today or Tomorrow",
+		"I said, go to the door, go to the door, go to": "I said, go to the door",
+		"The code is five five":                         "The code is five five",
+		"It was very, very good.":                       "It was very, very good.",
+		"Call two two, two two":                         "Call two two, two two",
+	} {
+		if got := tidy(text); got != want {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestEncodedTextDecodesToItself(t *testing.T) {
+	testkit.Models(t, modelfiles.Recognizer)
+	words, err := loadVocabulary(modelfiles.Recognizer.Path("tokenizer.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOf(rapid.StringMatching(`[A-Za-z0-9é',.?]{1,12}`)).Draw(t, "words"), " ")
+		if got := words.decode(words.encode(text)); got != text {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func TestDoubtGrowsWithTheDifference(t *testing.T) {
+	sound, err := audio.ReadWAV(testkit.Data(t, "speech", "commands", "rhasspy_turn_on_the_lamp.wav"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.Models(t, modelfiles.Recognizer)
+	r, err := Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	heard, err := r.Transcribe(t.Context(), sound.Samples)
+	if err != nil {
+		t.Fatal(err)
+	}
+	same, near, far := heard.Doubt(strings.ToLower(heard.Text)), heard.Doubt("turn on the land"), heard.Doubt("what is the date")
+	if same > 0.01 || near <= same || far < near+3 {
+		t.Errorf("%q: doubts %.1f, %.1f, %.1f", heard.Text, same, near, far)
+	}
+}
