@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,6 +24,7 @@ type script struct {
 	mode  Mode
 	reply string
 
+	busy             atomic.Int32
 	mu               sync.Mutex
 	requests, words  []string
 	prompts          []string
@@ -49,7 +51,11 @@ func (s *script) State(State)             {}
 func (s *script) Level(float64)           {}
 func (s *script) Words(text string)       { s.note(func() { s.words = append(s.words, text) }) }
 func (s *script) Fault(err error)         { s.t.Error(err) }
-func (s *script) Busy() func()            { return func() {} }
+
+func (s *script) Busy() func() {
+	s.busy.Add(1)
+	return func() { s.busy.Add(-1) }
+}
 
 func (d scriptDraft) Ending() Ending {
 	switch {
@@ -254,7 +260,7 @@ func converse(t *testing.T, s *script, parts ...any) (sounding []time.Duration) 
 	}
 	for chunk := range slices.Chunk(samples[:len(samples)/audio.FrameSize*audio.FrameSize], audio.FrameSize) {
 		for l.detector == nil || len(l.posted) > 0 || (l.pending != nil && l.pending.verdict == nil) ||
-			(l.reply != nil && (!l.speaking || l.reply.ctx.Err() != nil)) {
+			(l.reply != nil && (!l.speaking || l.reply.ctx.Err() != nil || (l.pending == nil && s.busy.Load() > 0))) {
 			select {
 			case f := <-l.posted:
 				f()

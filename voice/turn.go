@@ -146,8 +146,10 @@ func (t *turn) judge() (verdict, error) {
 	alone, discard := context.WithCancel(t.ctx)
 	context.AfterFunc(t.ctx, discard)
 	t.request, t.draft = request, t.loop.Answerer.Prepare(alone, request, rewording(heard, request))
-	if !named && !t.distinct && heard.Confidence < 0.85 && !t.draft.Direct() && t.reopens == nil {
-		return ignore, nil // a sneeze can pass for a few words, but not for a command
+	// A sneeze or a murmur can pass for a word or two, but not for a command.
+	slight := (!t.distinct && heard.Confidence < 0.85) || (t.over != nil && !strings.Contains(words, " "))
+	if slight && !named && !t.draft.Direct() && t.reopens == nil {
+		return ignore, nil
 	}
 	if !named && t.continues(words) {
 		discard()
@@ -170,7 +172,7 @@ func (t *turn) recognize() (whole recognize.Transcript, err error) {
 			p.heard.Store(heard)
 		}
 		if len(t.pieces) == 1 {
-			return *heard, nil
+			return shortWord(*heard), nil
 		}
 		whole.Text, whole.Confidence = continued(whole.Text, heard.Text), max(whole.Confidence, heard.Confidence)
 	}

@@ -5,6 +5,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/antzucaro/matchr"
+
+	"max/voice/recognize"
 )
 
 var (
@@ -16,6 +20,20 @@ var (
 	halt    = regexp.MustCompile(`^((no|oh|ok|okay|please) )*(stop|cancel|quiet|be quiet|shut up|enough|that's enough|never ?mind|wait|hold on)\b`)
 	joining = regexp.MustCompile(`^(and|or|but|plus|then|also|in|at|on|to|for|from|of|with|by|called|named|every|please)\b`)
 )
+
+// shortWord prefers "no" and "stop" to a lone word that sounds nearly the same, as one word gives
+// the recogniser no context. "Yes" gets no such help: taking it wrongly does harm.
+func shortWord(heard recognize.Transcript) recognize.Transcript {
+	const tolerance = 3 // nats
+	if word := plain(heard.Text); !heard.Reluctant && !murmur.MatchString(word) {
+		for _, short := range []string{"no", "stop"} {
+			if word != short && !strings.Contains(word, " ") && matchr.Levenshtein(word, short) <= 2 && heard.Doubt(short) < tolerance {
+				heard.Text = short
+			}
+		}
+	}
+	return heard
+}
 
 // plain is text in lower case without punctuation.
 func plain(text string) string {

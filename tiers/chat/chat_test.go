@@ -83,13 +83,13 @@ func TestWithTheRealModel(t *testing.T) {
 	if !strings.Contains(answer.Reply, "Rome") || !strings.HasSuffix(answer.Reply, fullMark) || answer.Certainty != skill.Unsure || answer.Model == "" {
 		t.Errorf("%+v", answer)
 	}
-	if answer := ask("What is this about? " + strings.Repeat("The harbour was calm that day. ", 300)); !strings.Contains(answer.Reply, "only the start and the end") {
+	if answer := ask("What is this about?" + strings.Repeat(" ", longestRequest) + "The harbour was calm that day."); !strings.Contains(answer.Reply, "only the start and the end") {
 		t.Errorf("%+v", answer)
 	}
 
 	var history []skill.Exchange
 	for i := range 5 {
-		history = append(history, exchange(i, fmt.Sprint("Tell me about bees, part ", i), strings.Repeat("Bees make honey. ", 30)))
+		history = append(history, exchange(i, fmt.Sprint("Tell me about bees, part ", i), "Bees make honey."+strings.Repeat(" ", 500)))
 	}
 	if err := chat.Summarize(t.Context(), history); err != nil || !strings.Contains(chat.Prefix(history).System, "Earlier in this conversation") {
 		t.Errorf("%v: %q", err, chat.Prefix(history).System)
