@@ -1,0 +1,66 @@
+package english
+
+import (
+	"slices"
+	"strings"
+)
+
+// Effect is what a new statement does to an earlier one about the same subject.
+type Effect int
+
+// The effects.
+const (
+	Coexists Effect = iota
+	Repeats
+	Replaces
+)
+
+// On says what s does to an earlier statement about the same subject.
+func (s Statement) On(earlier Statement) Effect {
+	sameValue := slices.Equal(s.Value.Terms(), earlier.Value.Terms())
+	verb, earlierVerb := s.mainVerb(), earlier.mainVerb()
+	switch {
+	case sameValue && !s.Negative && !earlier.Negative && verb.Is("feeling") && earlierVerb.Is("feeling") && Rivals(Usual(verb.Term), Usual(earlierVerb.Term)):
+		return Replaces
+	case s.Relation != earlier.Relation:
+		return Coexists
+	case sameValue && (s.Negative != earlier.Negative || s.Former):
+		return Replaces
+	case sameValue && s.Relation == Says, sameValue && strings.EqualFold(s.valueText(), earlier.valueText()) && !s.Words.Has("time"):
+		if s.valueText() == earlier.valueText() || !s.Subject.Has("slot") { // a password's capitals matter
+			return Repeats
+		}
+		return Replaces
+	case sameValue:
+		return Replaces // "under the mat" for "on the mat", or "tomorrow" said on another day
+	case s.Negative || earlier.Negative || s.Former || s.Adds || s.otherDay(earlier):
+		return Coexists
+	case s.Single && earlier.Single && (!s.OneOfSeveral() || s.Changes):
+		return Replaces
+	case s.quantified() && earlier.quantified() && slices.Equal(s.Value.Described(), earlier.Value.Described()) && !s.pastEvent():
+		return Replaces // "I take 20 mg of it" for "I take 10 mg of it"
+	}
+	return Coexists
+}
+
+func (s Statement) valueText() string { return s.Value.In(s.Text) }
+
+func (s Statement) mainVerb() Word {
+	return s.Words.At(slices.IndexFunc(s.Words, func(w Word) bool { return w.Verb }))
+}
+
+func (s Statement) quantified() bool { return len(s.Value.Described()) < len(s.Value.Terms()) }
+
+// pastEvent reports whether the verb is in the past: two visits do not replace each other.
+func (s Statement) pastEvent() bool {
+	verb := s.Words.At(s.verb).Low
+	return strings.HasSuffix(verb, "ed") || irregular[verb] != "" && verb != "goes"
+}
+
+// otherDay reports whether two statements give hours for different days, as opening times do.
+func (s Statement) otherDay(earlier Statement) bool {
+	days := func(ws Words) string {
+		return slices.DeleteFunc(slices.Clone(ws), func(w Word) bool { return !w.Is("weekday") && w.Term != "weekend" && w.Term != "weekday" }).Key()
+	}
+	return s.Relation != Timed && s.Value.Offers(Number) && earlier.Value.Offers(Number) && days(s.Words) != days(earlier.Words)
+}
