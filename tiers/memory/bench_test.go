@@ -48,9 +48,11 @@ func spokenForm(text string) string { return strings.ToLower(unspoken.ReplaceAll
 // score tells one memory every statement, then asks each question on its own. It tallies the odd and the even lines.
 func score(t testing.TB, path string, form func(string) string) (halves [2]tally) {
 	h, set := newHome(t), rows(t, path)
-	for _, row := range set {
+	for i, row := range set {
 		if row[0] != "" {
-			h.say(form(row[0]))
+			if r := h.say(form(row[0])); r.Skill != "memory.remember" && i%2 == 0 {
+				halves[0].failures = append(halves[0].failures, "not kept: "+form(row[0]))
+			}
 		}
 	}
 	for i, row := range set {

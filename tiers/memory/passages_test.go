@@ -155,7 +155,7 @@ func TestAModelsAnswerIsCitedOnlyIfThePassageBearsItOut(t *testing.T) {
 	var prompt string
 	h := newHome(t, withModel(scripted{"You pay a fee of $50.", &prompt}))
 	h.read("lease.md", lease)
-	const vague = "what is my penalty for an overdue transfer"
+	const vague = "what is my penalty for an overdue payment"
 	r := h.expect(vague, "$50")
 	if r.Tier != 2 || r.Model != "scripted" || len(r.Sources) != 1 || r.Sources[0].Quote != "Late payments carry a fee of $50." || len(strings.Fields(prompt)) > 80 {
 		t.Errorf("got %+v from %q", r, prompt)

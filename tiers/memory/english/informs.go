@@ -23,7 +23,7 @@ func (s Statement) Informs() bool {
 	if len(rest.Terms()) == 0 && (len(group.Terms()) == 0 || !s.Negative && len(group) < 2) || ws.Has("trouble") {
 		return false
 	}
-	if degrees[ws.low(s.rest-1)] || degrees[rest.low(0)] || pointers[rest.low(0)] || rest.any(setOf("this that these me")) && !rest.Has("time") && !s.Subject.Has("property") {
+	if degrees[ws.low(s.rest-1)] || degrees[rest.low(0)] || pointers[rest.low(0)] || s.points(rest) {
 		return false
 	}
 	if copulas[ws.low(s.rest-1)] || adverbs[ws.low(s.rest-1)] {
@@ -36,6 +36,20 @@ func (s Statement) Informs() bool {
 	}
 	wants := group.any(setOf("needs need wants want should must")) && rest.low(0) == "to" && !rest.Has("time") && !rest.Has("month")
 	return !wants && !group.any(setOf("would could seems seem sounds looks feels"))
+}
+
+// points reports whether the words need the moment to be understood: "I like this song", "the noise annoys me".
+func (s Statement) points(rest Words) bool {
+	if rest.Offers(Time) || s.Subject.Has("property") {
+		return false
+	}
+	for i, w := range rest {
+		joins := w.Low == "that" && i > 0 && rest[i-1].Term != ""
+		if !joins && (w.Low == "this" || w.Low == "that" || w.Low == "these") || w.Low == "me" && !s.aboutPerson() {
+			return true
+		}
+	}
+	return s.Self() && rest.any(setOf("me"))
 }
 
 // lasting reports whether what the person says of themselves will still hold tomorrow.

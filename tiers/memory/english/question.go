@@ -48,6 +48,7 @@ func ReadQuestion(text string) (Question, bool) {
 	switch {
 	case wh >= 0:
 		q.Asks = asks(ws, wh)
+		markSought(ws, wh)
 	case opens:
 		q.Asks = YesNo
 	case !q.Asked && (len(ws) > 6 || ws[0].Is("request") || ws.any(auxiliaries) || speaker(ws[0])):
@@ -82,6 +83,16 @@ func asks(ws Words, wh int) Kind {
 	return Other
 }
 
+// markSought marks "paint colour" in "what paint colour…" and "tea" in "what kind of tea…".
+func markSought(ws Words, wh int) {
+	if ws[wh].Low != "what" && ws[wh].Low != "which" {
+		return
+	}
+	for i := wh + 1; ws.At(i).Term != "" && !ws[i].Capital || ws.low(i) == "of" && ws[i-1].Sought; i++ {
+		ws[i].Sought = true
+	}
+}
+
 // markVerbs finds the verbs of a question, so that they are not read as part of a noun phrase.
 func markVerbs(ws Words) {
 	awaited := false // "does" has been seen, and its verb has not
@@ -109,7 +120,7 @@ func (q Question) Self() bool { return q.Words.any(selves) }
 func (q Question) AboutListener() bool { return q.Words.any(setOf("you your yours yourself")) }
 
 var (
-	advice = regexp.MustCompile(`\b(?:should|can|could|shall|would|must|may|might|will) (?:i|we|my|our)\b|\b(?:i|we) (?:should|can|could|need|want|would|have to)\b|` +
+	advice = regexp.MustCompile(`\b(?:should|can|could|shall|would|must|may|might|will) (?:i|we|my|our)\b|\b(?:i|we) (?:should|can (?:[^n]|n[^o])\w*|could|need|want|would|have to)\b|` +
 		`\bhow (?:do (?:i|we)|to)\b|\bhow does .* work\b|\bhow \w+ (?:to|does it take)\b|^why\b|\bif (?:i|we|my)\b|\bdo (?:i|we) (?:need|have to|do|say|make|get)\b|\b(?:for|to|near|help|give|tell) (?:me|us)\b|` +
 		`\b(?:good|best|better|safe|ok|okay|normal|healthy|bad) (?:way|ways|for|to|gift|name|idea)\b|\bsome\b`)
 	aboutTalk = regexp.MustCompile(`\b(?:i|we) (?:just |last )?(?:say|said|ask|asked|talk|talking|talked|discuss|discussing|mention|mentioned)\b|\bmy (?:\w+ )?question\b`)
@@ -127,6 +138,9 @@ func (q Question) Personal() bool {
 	}
 	// "The gate code" is the person's; "the area code of Leeds" is not.
 	the := slices.IndexFunc(q.Words, func(w Word) bool { return w.Low == "the" })
+	if the < 0 && q.Asks == Time && q.Words.Has("private") && len(q.Words.Terms()) <= 3 && !slices.ContainsFunc(q.Words, func(w Word) bool { return w.Capital || w.Term != "" && !Known(w.Term) }) {
+		return true // "when is rent due"
+	}
 	if the < 0 || slices.ContainsFunc(q.Words, func(w Word) bool { return w.Capital }) {
 		return false
 	}
@@ -179,6 +193,11 @@ func (q Question) Earlier() (Question, bool) {
 		}
 	}
 	return q, asks
+}
+
+// Homely reports whether the question could be about the person's own life, by its words alone.
+func (q Question) Homely() bool {
+	return q.Asked && !advice.MatchString(Plain(q.Text)) && (q.Self() || q.Words.any(setOf("the")))
 }
 
 // Familiar reports whether the question speaks of "the" something and names nothing, as people

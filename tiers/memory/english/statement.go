@@ -154,8 +154,12 @@ func finite(ws Words, start, i int) bool {
 	head, _, _ := strings.Cut(w.Low, "_")
 	inflected := strings.HasSuffix(head, "s") && !strings.HasSuffix(head, "ss") || strings.HasSuffix(head, "ed") || irregular[head] != ""
 	if !w.Is("verb") {
-		named := determiners[ws.low(start)] || ws.At(start).Owner
-		return inflected && named && !Known(w.Term) && i > start+1 && (prepositions[next.Low] || determiners[next.Low])
+		// An unknown verb shows by its place: after a whole subject, and before what may open an object.
+		whole := i > start+1 || !Known(before.Term) || Role(before.Term) || before.Is("given")
+		plural := strings.HasSuffix(before.Low, "s") && !inflected && !Known(w.Term) && Role(before.Term) && (prepositions[next.Low] || determiners[next.Low])
+		opens := prepositions[next.Low] && next.Low != "of" || determiners[next.Low] || next.Numeric() || next.Capital || selves[next.Low]
+		person := Role(before.Term) && !strings.HasSuffix(before.Low, "s") || nameLike(ws[start:i]) && capital(ws[start].written)
+		return inflected && whole && !w.Temporal() && (opens || person && next.Term != "") || plural
 	}
 	if next.Is("verb") && strings.HasSuffix(w.Low, "s") && !strings.HasSuffix(next.Low, "ing") && !strings.HasSuffix(next.Low, "s") && prepositions[ws.low(i+2)] {
 		return false // "the library books go back on Friday"

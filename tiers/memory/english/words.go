@@ -25,6 +25,9 @@ type Word struct {
 	Capital bool   // capitalised, and not the first word
 	Pause   bool   // a comma or the like follows
 	Verb    bool   // set by the readers of statements and questions
+	Sought  bool   // in a question, it names the sort of thing asked for: "which film"
+
+	written string
 }
 
 // Words is a text, word by word. Reading past either end gives the empty word.
@@ -142,7 +145,7 @@ func Split(text string) Words {
 		}
 		start := m[0]
 		for _, part := range parts {
-			w := Word{Span: phrase.Span{Start: start, End: start + len(part)}, Low: strings.ToLower(part)}
+			w := Word{Span: phrase.Span{Start: start, End: start + len(part)}, Low: strings.ToLower(part), written: part}
 			if strings.ContainsAny(part, "'’") {
 				bare := possessive.ReplaceAllString(w.Low, "")
 				w.Low, w.Owner = bare, bare != w.Low
@@ -238,7 +241,7 @@ var irregular = pairs(`went:go goes:go gone:go kept:keep left:leave took:take ta
 	hidden:hide lent:lend sent:send spent:spend built:build wrote:write written:write saw:see seen:see told:tell said:say brought:bring
 	slept:sleep woke:wake swam:swim sang:sing rode:ride hung:hang stuck:stick won:win lost:lose broke:break broken:break chose:choose
 	found:find held:hold led:lead became:become fed:feed sat:sit knew:know known:know thought:think felt:feel fell:fall fought:fight
-	children:child people:person men:man women:woman feet:foot teeth:tooth wives:wife knives:knife shelves:shelf mice:mouse`)
+	children:child childrens:child mens:man womens:woman people:person men:man women:woman feet:foot teeth:tooth wives:wife knives:knife shelves:shelf mice:mouse`)
 
 func pairs(list string) map[string]string {
 	m := map[string]string{}
@@ -255,7 +258,7 @@ var (
 		wheres:where_is whens:when_is whos:who_is hows:how_is whatre:what_are whered:where_did whatd:what_did howd:how_did dont:do_not
 		doesnt:does_not didnt:did_not isnt:is_not arent:are_not wasnt:was_not werent:were_not cant:can_not cannot:can_not wont:will_not
 		havent:have_not hasnt:has_not couldnt:could_not shouldnt:should_not wouldnt:would_not mustnt:must_not`)
-	weAre      = regexp.MustCompile(`(?i)^((?:remember|.* that) )?were (\w+ing|out|on|in|at|with|away|off|having)\b`)
+	weAre      = regexp.MustCompile(`(?i)^((?:remember|.* that|.+ when|.+ while|.+ if|.* know) )?were (\w+ing|out|on|in|at|with|away|off)\b`)
 	contracted = regexp.MustCompile(`\S+`)
 )
 

@@ -25,12 +25,21 @@ func (p *pair) lacks() bool {
 		if rival >= 0 && (p.asked[i] == 0 || !w.Verb && !s.Words[rival].Verb) {
 			return true
 		}
-		strict := english.Role(w.Term) || w.Owner || w.Capital || w.Numeric() || english.Property(w.Term) || p.ix.people[w.Term] != ""
+		strict := english.Role(w.Term) && !w.Sought || w.Owner || w.Capital || w.Numeric() || english.Property(w.Term) && !p.reworded(w) || p.ix.people[w.Term] != ""
 		if p.asked[i] == 0 && strict {
 			return true
 		}
 	}
 	return false
+}
+
+// reworded reports whether the fact may give a property in words of its own, as "joined" gives a start.
+func (p *pair) reworded(property english.Word) bool {
+	s := p.fact.Said
+	other := slices.ContainsFunc(s.Words, func(w english.Word) bool { return english.Property(w.Term) && p.toldGrade(w) == 0 })
+	acts := slices.ContainsFunc(s.Words, func(w english.Word) bool { return w.Verb && w.Term != "" })
+	beyondWhom := p.nouns() > len(p.fact.whom)
+	return !other && beyondWhom && (property.Verb && acts || property.Sought && (acts || p.nouns() > 1))
 }
 
 // aboutAnother reports whether the fact is about somebody whom the question does not mention.
@@ -70,7 +79,7 @@ func (p *pair) beside() bool {
 		return slices.ContainsFunc(s.Subject, func(w english.Word) bool { return (w.Low == "middle" || w.Low == "maiden") && p.toldGrade(w) == 0 })
 	}
 	onlySubject := p.share(s.Subject) > 0 && len(p.missing(related)) == 0 && p.share(s.Value) == 0 && len(p.missing(equal+1)) < len(s.Subject.Terms())
-	return onlySubject && q.Asks != english.Time && q.Asks != english.Number && !head.Is("light") && (!head.Is("slot") || q.Asks != english.Other || len(p.fact.whom) > 0)
+	return onlySubject && q.Asks != english.Time && q.Asks != english.Number && !head.Is("light") && (!head.Is("slot") || q.Asks != english.Other || p.nouns() <= len(p.fact.whom))
 }
 
 // qualifiers lists the words that say which one word i is: "gate" in "gate code" and "code for the gate".
@@ -114,11 +123,12 @@ func (p *pair) substitutes() bool {
 			}
 			return a[0], b[0], true
 		}
-		if _, _, differs := differ(qualifiers); differs {
+		// The two words may be synonyms that the lexicon lacks, but for codes and the like, alike is the very danger.
+		if ours, theirs, differs := differ(qualifiers); differs && !p.words[ours].Sought &&
+			(said[j].Is("slot") || said[j].Is("private") || p.ix.likeness(p.words[ours], said[theirs]) < 0.7) {
 			return true
 		}
-		// Two heads may be synonyms that the lexicon lacks. Two qualifiers that are alike are the very danger.
-		if ours, theirs, differs := differ(heads); differs && p.ix.likeness(p.words[ours], said[theirs]) < 0.6 {
+		if ours, theirs, differs := differ(heads); differs && !p.words[ours].Sought && p.nouns(i) <= len(p.fact.whom) && p.ix.likeness(p.words[ours], said[theirs]) < 0.6 {
 			return true
 		}
 	}
@@ -167,7 +177,7 @@ func (p *pair) offers(plainly bool) bool {
 	case english.Time, english.Number:
 		return s.Words.Offers(p.q.Asks) || !plainly && p.q.Asks == english.Number && s.Relation == "has" || p.q.Asks == english.Time && s.Relation == "is" && s.Value.Offers(english.Number) && s.Subject.Has("time")
 	case english.Place:
-		named := s.Relation == "is" && kind == english.Other && !s.Value.Offers(english.Number) || s.Self() && s.Relation != "like" && slices.ContainsFunc(s.Value, func(w english.Word) bool { return w.Capital && !w.Temporal() })
+		named := s.Relation == "is" && kind == english.Other && !s.Value.Offers(english.Number) || !bare && s.Relation != "like" && p.namesSomething()
 		return s.Relation == english.Located || s.Words.Offers(english.Place) || named && !plainly
 	case english.Person:
 		if bare && s.Name == nil && len(p.fact.whom) > 0 && len(p.words.Terms()) == 1 {

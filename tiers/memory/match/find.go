@@ -33,10 +33,11 @@ type Search struct {
 	Literal bool
 }
 
-// The least score of a hit that is not exact: for a question that only memory could answer, and
-// for one that a model might.
+// The least score of a hit that is not exact: for a question that only memory could answer, one
+// that could be about the person's life, and any other.
 const (
 	personalFloor = 0.47
+	homelyFloor   = 0.54
 	generalFloor  = 0.62
 	shortlist     = 6 // facts whose words are compared by embedding
 	mostHits      = 6
@@ -77,6 +78,8 @@ func (ix *Index) Find(q english.Question, s Search) (r Result) {
 	floor := generalFloor
 	if personal {
 		floor = personalFloor
+	} else if q.Homely() {
+		floor = homelyFloor
 	}
 	var hits []Hit
 	for _, p := range pairs {

@@ -84,7 +84,7 @@ func (p *pair) implied(w english.Word) float64 {
 	case is("name"):
 		whole := p.share(s.Subject) >= related
 		yes = s.Name != nil || s.Relation == "is" && whole
-		perhaps = whole && slices.ContainsFunc(s.Words, func(w english.Word) bool { return w.Capital && !w.Temporal() })
+		perhaps = whole && p.namesSomething() && (!slices.ContainsFunc(p.words, func(w english.Word) bool { return english.Role(w.Term) }) || s.Relation == "has")
 	case is("age"):
 		yes = s.Relation == "measures "
 	case is("price"), is("salary"), is("owe"):
@@ -99,7 +99,7 @@ func (p *pair) implied(w english.Word) float64 {
 		yes = strings.Contains(s.Text, "@") || has("email") || s.Relation == english.Located && digits
 		perhaps = s.Relation == english.Located
 	case is("number"), is("size"):
-		perhaps = digits && english.KindOf(s.Value) != english.Time
+		perhaps = digits && english.KindOf(s.Value) != english.Time || is("size") && has("small", "medium", "larg", "xl", "king", "queen", "doubl")
 	case is("phone"):
 		perhaps = digits && (has("call", "reach") || s.Head().Low == "number" && len(s.Subject.Terms()) <= 1+len(p.fact.whom))
 	case is("start"):
@@ -119,6 +119,23 @@ func (p *pair) implied(w english.Word) float64 {
 		return related
 	}
 	return 0
+}
+
+// namesSomething reports whether the fact has a name or a rare word that the question lacks.
+func (p *pair) namesSomething() bool {
+	return slices.ContainsFunc(p.fact.Said.Value, func(w english.Word) bool {
+		return w.Term != "" && p.toldGrade(w) < equal && !w.Temporal() && !w.Numeric() && (w.Capital || !english.Known(w.Term))
+	})
+}
+
+// nouns counts the question's nouns that the fact has, other than those given.
+func (p *pair) nouns(except ...int) (n int) {
+	for i, w := range p.words {
+		if p.asked[i] >= synonym && !w.Verb && !p.slight(i) && !english.Property(w.Term) && !w.Is("slot") && !slices.Contains(except, i) {
+			n++
+		}
+	}
+	return n
 }
 
 // slight reports whether word i of the question can go unmatched at little cost.
@@ -195,8 +212,22 @@ func (p *pair) exact() bool {
 	if s.Relation == english.Says {
 		return len(p.words.Terms()) > 1
 	}
+	verb := s.Words.At(slices.IndexFunc(s.Words, func(w english.Word) bool { return w.Verb }))
+	if verb.Term != "" && p.toldGrade(verb) == 0 && p.q.Asks == english.Other && s.Relation != "has" && !strings.HasPrefix(s.Relation, "is") && !p.findsSought() {
+		return false // "I get my car washed" does not say what my car is
+	}
 	// A question names the subject and asks for the value, or the other way round.
 	return p.verbMatched() && (whole(s.Subject) || p.q.Asked && len(s.Value.Terms()) > 0 && whole(s.Value) && (p.q.Asks == english.Person || p.q.Asks != english.Place && len(p.missing(equal+1)) > 1))
+}
+
+// findsSought reports whether the fact has a member of a class that the question names.
+func (p *pair) findsSought() bool {
+	for i, j := range p.partner {
+		if j >= 0 && english.Covers(p.words[i].Term, p.fact.Said.Words[j].Term) && !p.words[i].Is("kin") {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *pair) echoes() bool {
@@ -211,6 +242,8 @@ func (p *pair) score() float64 {
 			continue
 		} else if p.slight(i) {
 			weight = 0.25
+		} else if w.Sought && p.asked[i] == 0 {
+			weight = 0.6 // the fact has the film's title, not the word "film"
 		}
 		sum, total = sum+weight*p.asked[i], total+weight
 	}
@@ -227,6 +260,9 @@ func (p *pair) score() float64 {
 		score += 0.03
 	}
 	if p.q.Asks == english.Person && s.Relation == english.Named || p.q.Asks == english.Place && s.Relation == english.Located {
+		score += 0.05
+	}
+	if p.q.Asks == english.Other && p.findsSought() {
 		score += 0.05
 	}
 	if p.exact() {
