@@ -50,7 +50,8 @@ func (l *Library) embedWaiting(ctx context.Context) time.Duration {
 }
 
 func (l *Library) embedRound(ctx context.Context) (more bool, err error) {
-	if _, err := l.indexes(ctx); err != nil {
+	x, err := l.indexes(ctx)
+	if err != nil {
 		return false, err
 	}
 	if err := l.config.Wait(ctx); err != nil {
@@ -63,11 +64,12 @@ func (l *Library) embedRound(ctx context.Context) (more bool, err error) {
 	for _, u := range l.state.waiting[max(0, len(l.state.waiting)-roundPassages):] {
 		next = append(next, u.id)
 	}
-	reading := l.state.filesLeft > 0
-	l.mu.Unlock()
-	if len(next) == 0 && !reading {
-		_ = l.save(fewChanges) // Close tries again, and reports
+	due := int64(fewChanges)
+	if len(next)+l.state.filesLeft > 0 { // in a long read, seldom enough to cost little
+		due = max(10*due, int64(x.words.Len()/4))
 	}
+	l.mu.Unlock()
+	_ = l.save(due) // Close tries again, and reports
 	l.updating.Unlock()
 	if err != nil || len(next) == 0 {
 		return false, err

@@ -74,7 +74,7 @@ func (f *follower) novelty(of file) int {
 }
 
 // watch reports whether any folder is newly watched.
-func (f *follower) watch(folders []string) (added bool) {
+func (f *follower) watch(folders []string) bool {
 	if f.watcher == nil && len(folders) > 0 {
 		if watcher, err := fsnotify.NewWatcher(); err == nil {
 			f.watcher = watcher
@@ -93,12 +93,14 @@ func (f *follower) watch(folders []string) (added bool) {
 		}
 	}
 	for _, folder := range slices.Compact(folders) {
-		if _, has := slices.BinarySearch(watched, folder); !has && f.watcher.Add(folder) == nil {
-			// A second name for a watched folder is accepted and not listed.
-			added = added || slices.Contains(f.watcher.WatchList(), folder)
+		if _, has := slices.BinarySearch(watched, folder); !has {
+			_ = f.watcher.Add(folder) // one that cannot be watched is still walked
 		}
 	}
-	return added
+	return slices.ContainsFunc(f.watcher.WatchList(), func(folder string) bool {
+		_, had := slices.BinarySearch(watched, folder)
+		return !had
+	})
 }
 
 // listen spaces the walks so that a file written without pause takes a tenth of a core at most.
@@ -133,10 +135,11 @@ func (f *follower) findMoved() error {
 	lost := map[string]bool{}
 	defer func() { f.lost = lost }()
 	for _, s := range sources.All(f.log) {
-		_, err := os.Stat(s.Path)
+		info, err := os.Stat(s.Path)
+		d := f.documentAt(s.Path)
 		var to string
 		switch lost[s.Path] = errors.Is(err, fs.ErrNotExist); {
-		case err == nil && identity(s.Path) != s.Identity: // an editor saved a new file in its place
+		case err == nil && d != nil && !d.matches(info) && identity(s.Path) != s.Identity: // an editor saved a new file in its place
 			to = s.Path
 		case lost[s.Path] && !f.lost[s.Path] && s.Identity != 0:
 			to = f.search(s)

@@ -42,21 +42,32 @@ func (l *Library) indexes(ctx context.Context) (*indexes, error) {
 		}
 		return x, nil
 	}
+	// The load goes on when its caller gives up, so that the next one does not start over.
+	loaded := make(chan error, 1)
+	go func() { loaded <- l.load() }()
+	select {
+	case err := <-loaded:
+		return l.index.Load(), err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (l *Library) load() error {
 	l.loading.Lock()
 	defer l.loading.Unlock()
-	if x := l.index.Load(); x != nil {
-		return x, nil
+	if l.index.Load() != nil || l.ctx.Err() != nil {
+		return l.ctx.Err()
 	}
 	x, err := loadIndexes(l.indexPath())
 	if err != nil { // missing or damaged, and only a cache
 		x = emptyIndexes()
 	}
-	// A turn that is dropped must not throw the work away for the next one.
 	if err := l.catchUp(l.ctx, x); err != nil {
-		return nil, err
+		return err
 	}
 	l.index.Store(x)
-	return x, nil
+	return nil
 }
 
 func (l *Library) indexPath() string { return filepath.Join(l.log.Dir(), "cache", indexFile) }
@@ -179,7 +190,7 @@ func (l *Library) save(changes int64) error {
 	defer l.saving.Unlock()
 	x := l.index.Load()
 	if l.discarded {
-		l.unsaved.Store(int64(x.words.Len()))
+		l.unsaved.Store(2 * int64(x.words.Len()))
 	}
 	if l.unsaved.Load() < changes || l.staleAt.Load() != 0 {
 		return nil

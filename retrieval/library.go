@@ -45,7 +45,8 @@ type Status struct {
 // Incomplete reports whether a search might miss something that MAX was asked to read.
 func (s Status) Incomplete() bool { return s.FilesLeft > 0 || s.PassagesLeft > 0 }
 
-// Library is safe for concurrent use.
+// Library is safe for concurrent use. Read, Remove, Rebuild, Settle and SyncQdrant wait for
+// Config.Wait, so a turn must not call them.
 type Library struct {
 	log    *audit.Log
 	config Config
@@ -97,7 +98,7 @@ func Open(log *audit.Log, config Config) *Library {
 	l.state.changed = make(chan struct{})
 	l.follower.init(l, (&follower{Library: l}).pass)
 	l.embedder.init(l, l.embedWaiting)
-	l.copier.init(l, l.copyToQdrant)
+	l.copier.init(l, l.copyToQdrant())
 	l.mirror = qdrant.NewMirror(qdrantSource{l}, config.Network, filepath.Join(log.Dir(), "qdrant"))
 	l.unwatch = log.Watch(func(row audit.Row) {
 		switch {
@@ -131,11 +132,11 @@ func (l *Library) Close() error {
 	l.stop()
 	l.mu.Unlock()
 	l.work.Wait()
-	l.scanning.Lock()
-	l.parser.Close()
-	l.scanning.Unlock()
 	defer l.mirror.Close()
-	if l.index.Load() == nil {
+	l.loading.Lock()
+	used := l.index.Load() != nil
+	l.loading.Unlock()
+	if !used {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,8 +16,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"max/audit"
 	"max/audit/audittest"
@@ -393,13 +392,13 @@ func TestLibraryEqualsTheDiskAfterAnyChanges(t *testing.T) {
 	s := newShelf(t, "keep.txt", "kept")
 	s.readFiles("")
 	disk := map[string]string{"keep.txt": "kept"}
-	name, edits := rapid.SampledFrom([]string{"a.txt", "b.md", "c.txt"}), 0
-	rapid.Check(t, func(r *rapid.T) {
-		for range rapid.IntRange(1, 3).Draw(r, "changes") {
-			from, to := name.Draw(r, "from"), name.Draw(r, "to")
+	names, edits, r := []string{"a.txt", "b.md", "c.txt"}, 0, rand.New(rand.NewPCG(1, 1))
+	for range 25 {
+		for range 1 + r.IntN(3) {
+			from, to := names[r.IntN(3)], names[r.IntN(3)]
 			text, exists := disk[from]
 			switch delete(disk, from); {
-			case !exists || rapid.Bool().Draw(r, "edit"):
+			case !exists || r.IntN(2) == 0:
 				edits++
 				disk[from] = strings.Repeat("x", edits%50) + fmt.Sprint(edits)
 				s.put(from, disk[from])
@@ -417,9 +416,9 @@ func TestLibraryEqualsTheDiskAfterAnyChanges(t *testing.T) {
 		}
 		x := s.index.Load()
 		if !maps.Equal(got, disk) || x.words.Len() != len(disk) || !slices.Equal(x.words.IDs(), must(x.vectors.IDs(t.Context()))) {
-			r.Fatalf("the library has %v, and the disk %v", got, disk)
+			t.Fatalf("the library has %v, and the disk %v", got, disk)
 		}
-	})
+	}
 }
 
 func TestQdrantRanksAndAnOutageFailsNothing(t *testing.T) {

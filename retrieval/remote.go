@@ -2,11 +2,13 @@ package retrieval
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"max/audit"
 	"max/audit/settings"
+	"max/internal/netguard"
 	"max/retrieval/qdrant"
 	"max/retrieval/rank"
 	"max/retrieval/vector"
@@ -53,11 +55,21 @@ func (l *Library) SyncQdrant(ctx context.Context) error {
 	return l.mirror.Sync(ctx)
 }
 
-func (l *Library) copyToQdrant(ctx context.Context) time.Duration {
-	if l.SyncQdrant(ctx) != nil {
-		return 3 * time.Second
+// copyToQdrant tries again soon after an outage begins, and then less and less often.
+func (l *Library) copyToQdrant() func(context.Context) time.Duration {
+	var rest time.Duration
+	return func(ctx context.Context) time.Duration {
+		err := l.SyncQdrant(ctx)
+		switch {
+		case settings.QdrantURL.Get(l.log) == "", errors.As(err, new(*netguard.RefusedError)):
+			return forever // until a setting changes
+		case err != nil:
+			rest = min(rest+time.Second, retryAfter/2)
+			return rest
+		}
+		rest = 0
+		return time.Minute
 	}
-	return time.Minute
 }
 
 // nearest asks Qdrant, if it is set up and well. The embedded index answers in its place when it

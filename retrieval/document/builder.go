@@ -30,7 +30,7 @@ type builder struct {
 
 func (b *builder) add(p Passage) {
 	p.Page, p.Heading = b.page, b.section
-	if b.size += len(p.Text) + len(p.Labelled); b.size <= 2*largestText {
+	if b.size += len(p.Text) + len(p.Labelled); b.size <= mostText {
 		b.Passages = append(b.Passages, p)
 	}
 }
@@ -128,7 +128,7 @@ var placeholder = regexp.MustCompile(`(?i)^\W*(?:anonymous|untitled|unknown|docu
 
 func (b *builder) finish(name string) (*Document, error) {
 	switch {
-	case b.size > 2*largestText:
+	case b.size > mostText:
 		return nil, errTooLong
 	case len(b.Passages) == 0:
 		return nil, ErrEmpty

@@ -14,7 +14,8 @@ import (
 // Limits, which docs/reading.md states.
 const (
 	LargestFile = 256 << 20 // PDF, DOCX and EPUB, whose bulk is pictures
-	largestText = 32 << 20  // any other file, and the text taken from any file
+	largestText = 32 << 20  // any other file
+	mostText    = 64 << 20  // taken from one file, labels included
 	largestPart = 64 << 20  // all that is unpacked from one archive
 	mostParts   = 20_000
 	mostPages   = 10_000
@@ -25,7 +26,7 @@ const (
 var ErrEmpty = errors.New("it holds no text")
 
 var (
-	errTooLong = fmt.Errorf("it holds more than %d MB of text; split it into smaller files", largestText>>20)
+	errTooLong = fmt.Errorf("it holds more than %d MB of text; split it into smaller files", mostText>>20)
 	errTooDeep = fmt.Errorf("its parts are nested more than %d deep; save it as plain text", deepest)
 )
 

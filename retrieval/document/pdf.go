@@ -74,7 +74,7 @@ func (p *Parser) readPDF(ctx context.Context, data []byte, out *builder) error {
 	}); err != nil {
 		return err
 	}
-	for out.page = 1; out.page <= pages && out.size <= 2*largestText; out.page++ {
+	for out.page = 1; out.page <= pages && out.size <= mostText; out.page++ {
 		if p.Wait != nil {
 			if err := p.Wait(ctx); err != nil {
 				return err
