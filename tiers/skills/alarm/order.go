@@ -31,7 +31,7 @@ type order struct {
 var (
 	namesKind = map[string]pattern.Pattern{
 		alarm:    pattern.Must(`alarm|alarms|alarm's|wake|waking|woken|wakeup|awake|awaken|(get|be|am) up|get me (up|out)|buzzer|ring|alert`),
-		reminder: pattern.Must(`remind|reminds|reminder|reminders|reminded|reminding|remember|forget|forgot|forgetting|notify|alert|nudge|ping|(tell|warn) me|let me know`),
+		reminder: pattern.Must(`remind|reminds|reminder|reminders|reminded|reminding|remember|forget|forgot|forgetting|(keep|bear) in mind|recall|notify|alert|nudge|ping|(tell|warn) me|let me know`),
 	}
 	waking  = pattern.Must(`wake|waking|woken|wakeup|awake|(get|be) up|get me (up|out)`)
 	pronoun = pattern.Must(`it|that|this|them|those`)
@@ -41,6 +41,19 @@ var (
 	recalls  = pattern.Must(`remind me [again] [of] (how|what|why|where|who|which|whether)|remind me (of|about) your`)
 	question = pattern.Must(`(what|why|how|who|where|which|when|is|are|do|does|did|should|was|were) {rest}`)
 )
+
+var (
+	reminding    = pattern.Must(`remind|reminds|reminder|reminders|reminded|reminding|remember|forget|forgot|forgetting`)
+	recallsThing = pattern.Must(`remind me of`)
+	sometime     = pattern.Must(`later|something|before|after|when`)
+	proposal     = pattern.Must(`(when (i|it|we)|(how|what) about|is (it possible|there a way)|do you (mind|think)|do (a|an)) {rest}`)
+)
+
+// asks reports whether the words are a question, and not a request in a question's form.
+func asks(text string) bool {
+	s := pattern.NewSentence(text, nil)
+	return s.Is(question) && !s.Is(proposal) && !strings.HasPrefix(pattern.Plain(text), "do not")
+}
 
 func verb(kind, name string) router.Verb {
 	return func(c router.Call) (skill.Plan, bool) {
@@ -85,9 +98,14 @@ func (o order) readNew(c router.Call) (skill.Plan, bool) {
 	if when != "" {
 		o.When = []string{when}
 	}
-	if o.Kind == reminder && c.Has(recalls) && (when == "" || o.Link != "to") ||
-		!c.Exact && pattern.NewSentence(c.Text, nil).Is(question) && !strings.HasPrefix(pattern.Plain(c.Text), "when") {
+	if o.Kind == reminder && c.Has(recalls) && (when == "" || o.Link != "to") || !c.Exact && asks(c.Text) {
 		return skill.Plan{}, false
+	}
+	if o.Kind == reminder && when == "" && (!c.Has(reminding) || c.Has(recallsThing) && !c.Has(sometime)) {
+		return skill.Plan{}, false // "tell me the way" and "remind me of the total" want an answer now
+	}
+	if o.Kind == reminder && o.Label == "" && !c.Has(reminding) {
+		o.Kind = alarm // "alert me at six" has no subject to ask for
 	}
 	if elsewhere(c.Text, c.Now) {
 		return o.refuse("I only set times by this PC's clock. Ask me what that time is here, then say it again."), true
@@ -107,7 +125,7 @@ var (
 func answer(c router.Call) (skill.Plan, bool) {
 	o, ok := skill.FocusOf[order](c.Last(), skill.Family(c.Last().Skill))
 	words := pattern.NewSentence(c.Text, nil)
-	if !ok || words.Is(question) && !strings.HasPrefix(pattern.Plain(c.Text), "do ") {
+	if !ok || asks(c.Text) && !strings.HasPrefix(pattern.Plain(c.Text), "do ") {
 		return skill.Plan{}, false
 	}
 	switch o.Asks {

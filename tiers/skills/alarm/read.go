@@ -119,7 +119,7 @@ func elsewhere(text string, now time.Time) bool {
 	})
 }
 
-var onlyAsking = pattern.Must(`[i] [would] (need|want|like|get|have|be|new|set|set up|schedule|start|open|another|make me|give me|can i|is it|a|an|to|for|you) [{rest}]`)
+var onlyAsking = pattern.Must(`[i] [would] (need|want|like|get|have|be|new|set|set up|schedule|start|open|how about|what about|another|make me|give me|can i|is it|a|an|to|for|you) [{rest}]`)
 
 // momentOf picks the reminder's own time from those in the request. A time before the subject
 // stands alone if it is whole, or if the subject is a statement with times of its own.

@@ -4,6 +4,8 @@ package clock
 import (
 	"embed"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"max/internal/phrase"
@@ -40,11 +42,31 @@ var (
 	// "What time does it open?" asks about the thing, not the clock.
 	timeOfEvent = pattern.Must(`time (does|do (i|we|they)|did|should|shall|can|must|am|are|was|were|will (i|we|my|the|he|she|they)|is (my|our|the|his|her|that|this)|to|for (my|the|a))|
 		(how (much|many|long)|best|good|last|first|next|free|cooking|travel|arrival|departure) time|time (off|zone|zones|left)|timezone|sunrise|sunset|weather|temperature|open|close|closes`)
-	askingNow = pattern.Must(`time is it|time it is|(current|local|present|exact) time|the time (in|now|right now)`)
+	timeOfThing = pattern.Must(`the time (of|for|that|it takes|my|when)`)
+	askingNow   = pattern.Must(`time (is it|it is|it has|would it be|will it be|have you|have they|do you (have|make))|(current|local|present|exact) time|
+		the time (in|now|right now|is|please|over|on the)|(is|got|have|know|me) the time|(the|my) (clock|clocks|watch)|how late (is it|it is|has it)|track of time`)
+	// What a request about the clock is made of, besides places and dates.
+	plainWords = strings.Fields(`a an the what which is are was it will would be do does did can could you i we me my us tell give say show know let need want
+		like to of in on at for from now right please currently current exact exactly present local time clock hour hours minute minutes o'clock
+		day days date dates week weekday month year today today's todays tomorrow tomorrow's yesterday's this that here there yet still already
+		and or am pm zone timezone standard check find get have got has going full calendar fall falls land about again so far how many much apart
+		difference between ahead behind long until till since left more go before away`)
 )
 
+// plainly reports whether a request speaks of nothing but the clock, places and dates.
+func plainly(c router.Call) bool {
+	var spans []phrase.Span
+	for _, m := range phrase.Moments(c.Text, c.Now) {
+		spans = append(spans, m.Spans...)
+	}
+	for _, p := range placesIn(c.Text) {
+		spans = append(spans, p.Span)
+	}
+	return !slices.ContainsFunc(pattern.Words(phrase.Cut(c.Text, spans...)), func(w pattern.Word) bool { return !slices.Contains(plainWords, w.Text) })
+}
+
 func tellTime(c router.Call) (skill.Plan, bool) {
-	if !c.Exact && (!c.Has(timeWord) || c.Has(timeOfEvent) && !c.Has(askingNow)) {
+	if !c.Exact && !c.Has(askingNow) && (!c.Has(timeWord) || c.Has(timeOfEvent) || !plainly(c)) || !c.Exact && c.Has(timeOfThing) {
 		return skill.Plan{}, false
 	}
 	if name := c.Slots["somewhere"]; name != "" && lookUp(name).zone == nil {
@@ -107,12 +129,12 @@ func convertTime(c router.Call, m phrase.Moment, places []place) skill.Plan {
 	from, to := place{zone: c.Now.Location()}, places[0]
 	end := m.Spans[len(m.Spans)-1].End
 	for i, p := range places {
-		if p.start < end || len(pattern.Words(c.Text[end:p.start])) > 1 {
+		if p.Start < end || len(pattern.Words(c.Text[end:p.Start])) > 1 {
 			continue
 		}
 		if len(places) > 1 {
 			from, to = p, places[(i+1)%len(places)]
-		} else if c.Has(here) && !pattern.NewSentence(c.Text[end:p.start], nil).Has(here) {
+		} else if c.Has(here) && !pattern.NewSentence(c.Text[end:p.Start], nil).Has(here) {
 			from, to = p, from
 		}
 		break
@@ -121,8 +143,13 @@ func convertTime(c router.Call, m phrase.Moment, places []place) skill.Plan {
 	return told(t.In(to.zone), from.clock(t, t)+" is "+to.clock(t, t)+".")
 }
 
+var comparing = pattern.Must(`time|timezone|ahead|behind|hours apart`)
+
 func compareZones(c router.Call) (skill.Plan, bool) {
 	places := append(placesIn(c.Text), place{name: "you", zone: c.Now.Location()})
+	if !c.Exact && !c.Has(comparing) {
+		return skill.Plan{}, false
+	}
 	if len(places) < 2 {
 		name, _ := c.Now.Zone()
 		return told(c.Now, fmt.Sprintf("This PC is on %s, which is UTC%s.", name, c.Now.Format("-07:00"))), c.Exact

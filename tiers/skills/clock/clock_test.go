@@ -13,6 +13,7 @@ func TestTimeAndDate(t *testing.T) {
 		{"What time is it?", "time", "It's 10 AM."},
 		{"what's the time in São Paulo", "time", "7 AM in Sao Paulo"},
 		{"and in Nepal?", "time", "3:45 PM in Nepal"},
+		{"what's the time in New York", "time", "5 AM in New York"},
 		{"time in the USA", "time", "5 AM in New York"},
 		{"what time is it in Paris, Texas", "time", "4 AM in Chicago"},
 		{"what time is it in Perth Australia", "time", "6 PM in Perth"},

@@ -18,6 +18,8 @@ var (
 	// "What day is my flight?" asks about the thing, not the calendar.
 	dateOfEvent = pattern.Must(`my|our|his|her|their|due|expire|expires|expiration|born|died|release|released|weather|happened|off|holiday|holidays|
 		(day|date|year|month) (did|should|can|do (i|we))`)
+	askingDay = pattern.Must(`(what|which) (day|date|month|year|weekday)|(the|current|today's|todays|tomorrow's|tomorrows|full|calendar) date|
+		day of the (week|month)|(day|date|month|year) (it is|is it)|what is (today|tomorrow)`)
 	yearAsked  = pattern.Must(`(what|which|current) year|the year`)
 	monthAsked = pattern.Must(`(what|which|current) month|is the month`)
 	weekAsked  = pattern.Must(`(what|which) week|week number`)
@@ -52,7 +54,7 @@ func tellDate(c router.Call) (skill.Plan, bool) {
 		now, where = now.In(places[0].zone), " in "+places[0].name
 	}
 	days := dated(c, now)
-	if !c.Exact && (c.Has(dateOfEvent) || !c.Has(dateWord) && len(days) == 0) {
+	if !c.Exact && (c.Has(dateOfEvent) || !c.Has(dateWord) && len(days) == 0 || !c.Has(askingDay) && !plainly(c)) {
 		return skill.Plan{}, false
 	}
 	if c.Has(leapYear) {
@@ -132,6 +134,7 @@ func leap(year int) bool { return time.Date(year, 12, 31, 0, 0, 0, 0, time.UTC).
 
 var (
 	counting = pattern.Must(`until|till|til|to|before|since|between|away|left|ago|far`)
+	howLong  = pattern.Must(`how (many|long|far|much)|days|weeks`)
 	inWeeks  = pattern.Must(`many weeks`)
 	inHours  = pattern.Must(`many (hours|minutes|seconds)`)
 	yearEnd  = regexp.MustCompile(`(?i)\b(?:left|remaining|remain) (?:in|of) (?:the|this) (year|month)|\bleft this (year|month)`)
@@ -140,7 +143,7 @@ var (
 func countDays(c router.Call) (skill.Plan, bool) {
 	c.Text = yearEnd.ReplaceAllString(c.Text, "until the end of the $1$2")
 	days := dated(c, c.Now)
-	if len(days) == 0 || !c.Exact && (!c.Has(counting) || c.Has(dateOfEvent)) {
+	if len(days) == 0 || !c.Exact && (!c.Has(counting) || c.Has(dateOfEvent) || !c.Has(howLong) && !plainly(c)) {
 		return skill.Plan{}, false
 	}
 	from, to := c.Now, days[len(days)-1]

@@ -14,15 +14,16 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
 
+	"max/internal/phrase"
 	"max/tiers/router"
 	"max/tiers/router/pattern"
 )
 
 // place is somewhere with a time zone. The empty name is where the PC is.
 type place struct {
-	name  string
-	zone  *time.Location
-	start int // in the request
+	name        string
+	zone        *time.Location
+	phrase.Span // in the request
 }
 
 //go:embed places.tsv
@@ -59,7 +60,7 @@ var (
 	cityName = regexp.MustCompile(`^[a-z ]{4,24}$`)
 	// The zone database has these as places, but a request means the word.
 	notPlaces = pattern.Must(`christmas|easter|wake|north|south|west|center|reunion|midway|oral|nome|resolute|virgin|truk|chatham|stanley|
-		time|date|day|days|week|month|year|today|tomorrow|now|right|current|tell|know|will`)
+		time|date|day|days|week|month|year|today|tomorrow|now|right|current|tell|know|will|the|a|it|my|me|this|that|there|here|what|in|is`)
 )
 
 // lookUp tries the list, then the zone database's own city names. A miss there
@@ -70,7 +71,7 @@ func lookUp(name string) place {
 		zone, _ := time.LoadLocation(l.zone) // a test loads every listed zone
 		return place{name: l.name, zone: zone}
 	}
-	if !cityName.MatchString(k) || !router.IsName(k) || pattern.NewSentence(k, nil).Has(notPlaces) {
+	if !cityName.MatchString(k) || pattern.NewSentence(k, nil).Has(notPlaces) {
 		return place{}
 	}
 	title := cases.Title(language.English).String(k)
@@ -101,11 +102,13 @@ func placesIn(text string) (found []place) {
 			if p.zone == nil || name == "us" {
 				continue
 			}
-			p.start = s.Words[i].Start
+			p.Span = phrase.Span{Start: s.Words[i].Start, End: s.Words[end-1].End}
 			if i != last {
 				found = append(found, p)
-			} else if first := &found[len(found)-1]; !sameRegion(*first, p) {
-				first.name, first.zone = p.name, p.zone
+			} else if first := &found[len(found)-1]; sameRegion(*first, p) {
+				first.End = p.End
+			} else {
+				first.name, first.zone, first.End = p.name, p.zone, p.End
 			}
 			last, i = end, end-1
 			break

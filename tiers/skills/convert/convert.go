@@ -71,7 +71,7 @@ func convert(c router.Call) (skill.Plan, bool) {
 func answer(given []mention, target unit, exact bool) (skill.Plan, bool) {
 	if target.dimension == "money" || given[0].dimension == "money" {
 		other := []string{"dollar", "pound"}
-		return skill.Plan{Skill: "help.unable", Answer: skill.Answer{Certainty: skill.Unknown,
+		return skill.Plan{Skill: "control.unable", Answer: skill.Answer{Certainty: skill.Unknown,
 				Reply: "I can't convert money yet: exchange rates change daily, and I have none."}},
 			slices.Contains(other, target.one) && slices.Contains(other, given[0].one)
 	}
