@@ -112,8 +112,10 @@ func TestWindowTakesTypingAndSpeaksTheReply(t *testing.T) {
 
 	// Keys are lost until the page has loaded, so the line is typed afresh until it arrives.
 	testkit.Eventually(t, "the typed turn", func() bool {
-		_, _ = p.xdotool("key", "ctrl+a", "BackSpace", "type", "--delay", "20", "set a timer for 45 minutes\n")
-		_, _ = p.xdotool("sleep", "1")
+		_, _ = p.xdotool("search", "--onlyvisible", "--name", "^MAX$", "windowfocus")
+		_, _ = p.xdotool("key", "ctrl+a", "BackSpace")
+		_, _ = p.xdotool("type", "--delay", "20", "set a timer for 45 minutes")
+		_, _ = p.xdotool("key", "Return", "sleep", "1")
 		return strings.Contains(listener.stdout.String(), `"seconds":2700`)
 	})
 	if rows := p.rows("timer.set"); rows[0].Actor != audit.Window {

@@ -146,9 +146,9 @@ func (t *turn) judge() (verdict, error) {
 	alone, discard := context.WithCancel(t.ctx)
 	context.AfterFunc(t.ctx, discard)
 	t.request, t.draft = request, t.loop.Answerer.Prepare(alone, request, rewording(heard, request))
-	// A sneeze or a murmur can pass for a word or two, but not for a command.
+	// A sneeze or a murmur can pass for a few words, but not for a short command.
 	slight := (!t.distinct && heard.Confidence < 0.85) || (t.over != nil && !strings.Contains(words, " "))
-	if slight && !named && !t.draft.Direct() && t.reopens == nil {
+	if slight && !named && (!t.draft.Direct() || strings.Count(words, " ") > 1) && t.reopens == nil {
 		return ignore, nil
 	}
 	if !named && t.continues(words) {
