@@ -23,7 +23,7 @@ func (s Statement) Informs() bool {
 	if len(rest.Terms()) == 0 && (len(group.Terms()) == 0 || !s.Negative && len(group) < 2) || ws.Has("trouble") {
 		return false
 	}
-	if degrees[ws.low(s.rest-1)] || degrees[rest.low(0)] || pointers[rest.low(0)] || s.points(rest) {
+	if degrees[ws.low(s.rest-1)] || degrees[rest.low(0)] || pointers[rest.low(0)] && (rest.At(1).Term == "" || !determiners[rest.low(0)]) || s.points(rest) {
 		return false
 	}
 	if copulas[ws.low(s.rest-1)] || adverbs[ws.low(s.rest-1)] {

@@ -14,6 +14,7 @@ type vocabulary struct {
 	classes  map[string]set        // by name
 	synonyms map[string][]int      // a term's groups
 	related  map[string][]int      // likewise
+	topics   map[string][]int      // the related groups of all the synonyms that a term stands for
 	usual    map[string]string     // the first term of a term's first group
 	kinds    map[string][]string   // the classes whose members a term asks for
 	rivals   map[string][]string   // the classes in which a term excludes the other members
@@ -23,7 +24,7 @@ type vocabulary struct {
 
 var lexicon = sync.OnceValue(func() *vocabulary {
 	v := &vocabulary{classes: map[string]set{}, synonyms: map[string][]int{}, related: map[string][]int{}, usual: map[string]string{},
-		kinds: map[string][]string{}, rivals: map[string][]string{}, phrases: map[string][][]string{}, known: set{}}
+		kinds: map[string][]string{}, rivals: map[string][]string{}, phrases: map[string][][]string{}, known: set{}, topics: map[string][]int{}}
 	for n, line := range strings.Split(strings.ReplaceAll(strings.ReplaceAll(lexiconText, "\r", ""), "\n ", " "), "\n") {
 		head, members, _ := strings.Cut(line, ":")
 		if line == "" || line[0] == '#' {
@@ -36,6 +37,9 @@ var lexicon = sync.OnceValue(func() *vocabulary {
 			continue
 		}
 		v.addClass(strings.Fields(head), v.terms(members))
+	}
+	for term, usual := range v.usual {
+		v.topics[usual] = append(v.topics[usual], v.related[term]...)
 	}
 	for _, phrases := range v.phrases {
 		slices.SortStableFunc(phrases, func(a, b []string) int { return len(b) - len(a) })
@@ -100,8 +104,8 @@ func Same(a, b string) bool { return a == b || meet(lexicon().synonyms[a], lexic
 
 // Related reports whether two terms belong to one topic, as "teeth" and "dentist" do.
 func Related(a, b string) bool {
-	related := lexicon().related
-	return meet(related[a], related[b]) || meet(related[Usual(a)], related[Usual(b)])
+	v := lexicon()
+	return meet(v.related[a], v.related[b]) || meet(v.topics[Usual(a)], v.related[b]) || meet(v.related[a], v.topics[Usual(b)])
 }
 
 // Covers reports whether a member is of a kind, as "blue" is a "colour".

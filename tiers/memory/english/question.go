@@ -121,8 +121,10 @@ func (q Question) AboutListener() bool { return q.Words.any(setOf("you your your
 
 var (
 	advice = regexp.MustCompile(`\b(?:should|can|could|shall|would|must|may|might|will) (?:i|we|my|our)\b|\b(?:i|we) (?:should|can (?:[^n]|n[^o])\w*|could|need|want|would|have to)\b|` +
-		`\bhow (?:do (?:i|we)|to)\b|\bhow does .* work\b|\bhow \w+ (?:to|does it take)\b|^why\b|\bif (?:i|we|my)\b|\bdo (?:i|we) (?:need|have to|do|say|make|get)\b|\b(?:for|to|near|help|give|tell) (?:me|us)\b|` +
+		`\bhow (?:do (?:i|we)|to)\b|\bhow does .* work\b|\bhow \w+ (?:to|does it take)\b|^why\b|\bif (?:i|we|my)\b|\bdo (?:i|we) (?:need|have to|do|say|make)\b|\b(?:for|to|near|help|give|tell) (?:me|us)\b|` +
 		`\b(?:good|best|better|safe|ok|okay|normal|healthy|bad) (?:way|ways|for|to|gift|name|idea)\b|\bsome\b`)
+	habit     = regexp.MustCompile(`^how do (?:i|we) (?:usually |normally )?(?:like|prefer|want|take|have) (?:my|our)\b`)
+	worldly   = setOf("invented discovered wrote founded originate")
 	aboutTalk = regexp.MustCompile(`\b(?:i|we) (?:just |last )?(?:say|said|ask|asked|talk|talking|talked|discuss|discussing|mention|mentioned)\b|\bmy (?:\w+ )?question\b`)
 )
 
@@ -130,7 +132,7 @@ var (
 // "How do I boil an egg?" mentions the person, but asks for advice.
 func (q Question) Personal() bool {
 	plain := Plain(q.Text)
-	if !q.Asked || q.AboutListener() || advice.MatchString(plain) || aboutTalk.MatchString(plain) {
+	if !q.Asked || q.AboutListener() || advice.MatchString(plain) && !habit.MatchString(plain) || aboutTalk.MatchString(plain) {
 		return false
 	}
 	if q.Words.any(setOf("i we my our mine")) {
@@ -149,7 +151,7 @@ func (q Question) Personal() bool {
 		end++
 	}
 	rest := q.Words[end:]
-	return q.Words[the:end].Has("private") && !q.Words[:the].any(setOf("invented discovered wrote")) &&
+	return q.Words[the:end].Has("private") && !q.Words.any(worldly) &&
 		(len(rest.Terms()) == 0 || rest.low(1) == "the" && len(rest.Terms()) <= 2 && rest.low(0) != "of" && rest.low(0) != "in")
 }
 
@@ -197,7 +199,7 @@ func (q Question) Earlier() (Question, bool) {
 
 // Homely reports whether the question could be about the person's own life, by its words alone.
 func (q Question) Homely() bool {
-	return q.Asked && !advice.MatchString(Plain(q.Text)) && (q.Self() || q.Words.any(setOf("the")))
+	return q.Asked && !q.Words.any(worldly) && !advice.MatchString(Plain(q.Text)) && (q.Self() || q.Words.any(setOf("the")))
 }
 
 // Familiar reports whether the question speaks of "the" something and names nothing, as people

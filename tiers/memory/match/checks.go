@@ -38,8 +38,7 @@ func (p *pair) reworded(property english.Word) bool {
 	s := p.fact.Said
 	other := slices.ContainsFunc(s.Words, func(w english.Word) bool { return english.Property(w.Term) && p.toldGrade(w) == 0 })
 	acts := slices.ContainsFunc(s.Words, func(w english.Word) bool { return w.Verb && w.Term != "" })
-	beyondWhom := p.nouns() > len(p.fact.whom)
-	return !other && beyondWhom && (property.Verb && acts || property.Sought && (acts || p.nouns() > 1))
+	return !other && p.nouns() > 0 && (property.Verb && acts || property.Sought && (acts || p.nouns() > 1))
 }
 
 // aboutAnother reports whether the fact is about somebody whom the question does not mention.
@@ -79,7 +78,7 @@ func (p *pair) beside() bool {
 		return slices.ContainsFunc(s.Subject, func(w english.Word) bool { return (w.Low == "middle" || w.Low == "maiden") && p.toldGrade(w) == 0 })
 	}
 	onlySubject := p.share(s.Subject) > 0 && len(p.missing(related)) == 0 && p.share(s.Value) == 0 && len(p.missing(equal+1)) < len(s.Subject.Terms())
-	return onlySubject && q.Asks != english.Time && q.Asks != english.Number && !head.Is("light") && (!head.Is("slot") || q.Asks != english.Other || p.nouns() <= len(p.fact.whom))
+	return onlySubject && q.Asks != english.Time && q.Asks != english.Number && !head.Is("light") && (!head.Is("slot") || q.Asks != english.Other || p.nouns() == 0)
 }
 
 // qualifiers lists the words that say which one word i is: "gate" in "gate code" and "code for the gate".
@@ -128,7 +127,7 @@ func (p *pair) substitutes() bool {
 			(said[j].Is("slot") || said[j].Is("private") || p.ix.likeness(p.words[ours], said[theirs]) < 0.7) {
 			return true
 		}
-		if ours, theirs, differs := differ(heads); differs && !p.words[ours].Sought && p.nouns(i) <= len(p.fact.whom) && p.ix.likeness(p.words[ours], said[theirs]) < 0.6 {
+		if ours, theirs, differs := differ(heads); differs && !p.words[ours].Sought && p.nouns(i) == 0 && p.ix.likeness(p.words[ours], said[theirs]) < 0.6 {
 			return true
 		}
 	}
@@ -148,7 +147,7 @@ func (p *pair) astray() bool {
 			if telling := slices.DeleteFunc(slices.Clone(nouns), func(j int) bool { return ws[j].Is("slot") || english.Property(ws[j].Term) }); len(telling) > 0 {
 				nouns = telling
 			}
-			if len(nouns) > 0 && grades[nouns[len(nouns)-1]] < related && !slices.ContainsFunc(nouns, func(j int) bool { return grades[j] == equal }) {
+			if len(nouns) > 0 && grades[nouns[len(nouns)-1]] < related && !slices.ContainsFunc(nouns, func(j int) bool { return grades[j] == equal && !p.person(ws[j]) }) {
 				return true
 			}
 		}
@@ -157,13 +156,13 @@ func (p *pair) astray() bool {
 	if !foreign(p.words, p.asked, 0, len(p.words)) {
 		return false
 	}
-	if !said.Self() {
+	if !said.Self() && (!p.person(said.Head()) || p.share(said.Subject) < synonym || said.Name != nil) {
 		telling := slices.DeleteFunc(slices.Clone(said.Subject), func(w english.Word) bool { return w.Term == "" || w.Is("slot") || english.Property(w.Term) })
 		return len(telling) > 0 && !slices.ContainsFunc(telling, func(w english.Word) bool { return p.toldGrade(w) >= related })
 	}
 	object := len(said.Words) - len(said.Value)
 	return foreign(said.Words, p.told, object, min(object+1, len(said.Words))) ||
-		!slices.ContainsFunc(said.Value, func(w english.Word) bool { return p.toldGrade(w) > 0 && !w.Is("slot") })
+		!slices.ContainsFunc(said.Value, func(w english.Word) bool { return p.toldGrade(w) > 0 && !w.Is("slot") }) && (said.Self() || p.q.Asks != english.Other || p.share(said.Value) > 0 || !p.namesSomething())
 }
 
 // offers reports whether the fact holds the kind of thing asked for: plainly, or else perhaps.
@@ -178,7 +177,7 @@ func (p *pair) offers(plainly bool) bool {
 		return s.Words.Offers(p.q.Asks) || !plainly && p.q.Asks == english.Number && s.Relation == "has" || p.q.Asks == english.Time && s.Relation == "is" && s.Value.Offers(english.Number) && s.Subject.Has("time")
 	case english.Place:
 		named := s.Relation == "is" && kind == english.Other && !s.Value.Offers(english.Number) || !bare && s.Relation != "like" && p.namesSomething()
-		return s.Relation == english.Located || s.Words.Offers(english.Place) || named && !plainly
+		return s.Relation == english.Located || s.Value.Offers(english.Place) || s.Self() && s.Words.Offers(english.Place) || named && !plainly
 	case english.Person:
 		if bare && s.Name == nil && len(p.fact.whom) > 0 && len(p.words.Terms()) == 1 {
 			return s.Relation == "is" || s.Relation == "work as" || s.Relation == "is also" && !plainly

@@ -87,6 +87,7 @@ func (p *pair) implied(w english.Word) float64 {
 		perhaps = whole && p.namesSomething() && (!slices.ContainsFunc(p.words, func(w english.Word) bool { return english.Role(w.Term) }) || s.Relation == "has")
 	case is("age"):
 		yes = s.Relation == "measures "
+		perhaps = p.nouns() > 0 && slices.ContainsFunc(s.Value, func(w english.Word) bool { return len(w.Term) == 4 && w.Numeric() && w.Temporal() })
 	case is("price"), is("salary"), is("owe"):
 		perhaps = strings.ContainsAny(s.Text, "$€£") || has("dollar", "euro", "pound", "buck") || s.Relation == "is number"
 	case is("height"):
@@ -128,10 +129,12 @@ func (p *pair) namesSomething() bool {
 	})
 }
 
-// nouns counts the question's nouns that the fact has, other than those given.
+func (p *pair) person(w english.Word) bool { return english.Role(w.Term) || p.ix.people[w.Term] != "" }
+
+// nouns counts the things that both name, other than people, properties and the words given.
 func (p *pair) nouns(except ...int) (n int) {
 	for i, w := range p.words {
-		if p.asked[i] >= synonym && !w.Verb && !p.slight(i) && !english.Property(w.Term) && !w.Is("slot") && !slices.Contains(except, i) {
+		if p.asked[i] >= synonym && !w.Verb && !p.slight(i) && !english.Property(w.Term) && !w.Is("slot") && !p.person(w) && !slices.Contains(except, i) {
 			n++
 		}
 	}
@@ -141,7 +144,7 @@ func (p *pair) nouns(except ...int) (n int) {
 // slight reports whether word i of the question can go unmatched at little cost.
 func (p *pair) slight(i int) bool {
 	w, next := p.words[i], p.words.At(i+1)
-	if w.Is("kin") && next.Term != "" && !w.Owner && (next.Capital || p.ix.people[next.Term] != "") {
+	if w.Is("kin") && len(p.via) == 0 && next.Term != "" && !w.Owner && (next.Capital || p.ix.people[next.Term] != "") {
 		return true // "my sister Anna"
 	}
 	return w.Is("light") && !w.Capital && !english.Property(w.Term) || w.Low == "how_late" || w.Low == "like" && p.words.At(i-1).Low == "look"
