@@ -134,7 +134,7 @@ func TestOtherRequestsAreLeftAlone(t *testing.T) {
 	h.say("I like chess", "I moved to Oslo", "my dentist is Dr Okafor", "I have yoga today")
 	for _, text := range []string{"what is chess?", "where is Oslo", "what is a dentist", "what time is it in Oslo", "what day is it today", "how do I boil an egg",
 		"I'm tired", "I need a timer", "remember to buy milk", "I love you", "that is funny", "it is raining", "tell me a joke", "the lights are too bright",
-		"I have a question", "my soup is cold, what should I do", "forget it", "yes", "no thanks", "summarize Hamlet", "what did I just ask"} {
+		"I have a question", "add paper plates to the party list", "open Sam's email", "show old films from Italy", "today's headlines", "my soup is cold, what should I do", "forget it", "yes", "no thanks", "summarize Hamlet", "what did I just ask"} {
 		if r := h.say(text); r.Skill != "answer" {
 			t.Errorf("%q went to %s: %s", text, r.Skill, r.Reply)
 		}

@@ -49,6 +49,8 @@ func (t *turn) answer() (skill.Plan, bool) {
 	found := t.find(q, false)
 	if len(found.Hits) > 0 && found.Hits[0].Exact {
 		return t.fromFacts(q, found.Hits)
+	} else if forSkill(q.Words) && q.Self() && q.Asks != english.Manner {
+		found.Hits = nil // "do I have an alarm set?" is not about the alarm code
 	}
 	personal := q.Personal() || q.Asked && !q.AboutListener() && (t.ix.Knows(q.Words) || found.Near && q.Familiar()) || t.asksAboutSomebody()
 	read := t.search(q)

@@ -56,6 +56,8 @@ func (s Statement) points(rest Words) bool {
 func (s Statement) lasting(group, rest Words) bool {
 	dated := rest.Has("weekday") || rest.Has("month")
 	switch {
+	case s.Relation == "has" && s.Negative && !rest.Has("kin") && !rest.Has("property"):
+		return false // "I have no idea"
 	case group.any(modals):
 		return group.any(setOf("can")) && group.any(setOf("eat drink speak play swim drive")) || group.any(setOf("will")) && dated && group.any(setOf("be"))
 	case group.any(setOf("going_to")):
@@ -78,8 +80,10 @@ func (s Statement) plainSubject() bool {
 		return len(subject) > 1 || speaker(first)
 	}
 	// "Book club meets on Monday" only looks like an order.
-	compound := len(subject) <= 3 && len(subject.Terms()) == len(subject) && strings.HasSuffix(s.Words.low(s.verb), "s") && (len(subject) > 1 || first.Low == "mark")
-	if first.Term == "" || first.Is("request") && !first.Owner && !compound {
+	verb := s.Words.At(s.verb)
+	compound := len(subject) <= 3 && len(subject.Terms()) == len(subject) && (copulas[verb.Low] && !s.restored || verb.Is("single") || verb.Low == "meets") &&
+		strings.HasSuffix(verb.Low, "s") && (len(subject) > 1 || first.Low == "mark")
+	if s.restored && !prepositions[s.Words.low(s.verb+1)] && !s.Words.Offers(Number) || first.Term == "" || first.Is("request") && !first.Owner && !compound {
 		return false
 	}
 	return len(subject) <= 6 && !determiners[subject.low(1)] && !pointers[subject.low(1)] && !speaker(subject.At(1))
@@ -97,6 +101,8 @@ func (s Statement) asksToo() bool {
 			questioners[w.Low] && auxiliaries[next.Low] && w.Low != "who" && w.Low != "which",
 			auxiliaries[w.Low] && (speaker(next) || next.Low == "it" || next.Low == "there"),
 			opens && (w.Is("request") && !w.Is("slot") && next.Term == "" || auxiliaries[w.Low] && before.Pause),
+			w.Is("request") && !w.Verb && before.Term != "" && (next.Low == "me" || next.Low == "the" && w.Low == w.Term && !w.Is("slot")),
+			w.Low == "thanks" || w.Low == "goodbye" || w.Low == "needed" || w.Low == "necessary" || w.Low == "should" && ws.At(s.verb).Low != "should" && next.Low == "i",
 			w.Low == "need" || w.Low == "want" || w.Low == "would":
 			return true
 		}

@@ -85,6 +85,9 @@ func asks(ws Words, wh int) Kind {
 
 // markSought marks "paint colour" in "what paint colour…" and "tea" in "what kind of tea…".
 func markSought(ws Words, wh int) {
+	if ws[wh].Low == "how" && ws.low(wh+1) == "many" && wh+2 < len(ws) {
+		ws[wh+2].Counted = true
+	}
 	if ws[wh].Low != "what" && ws[wh].Low != "which" {
 		return
 	}

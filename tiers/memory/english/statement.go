@@ -23,7 +23,8 @@ type Statement struct {
 	// Role and Name are set when the sentence says who somebody is: "my sister", "Anna".
 	Role, Name Words
 
-	start, verb, rest int // where the grammatical subject, its verb and the remainder begin
+	restored          bool // its verb was only an ending: "the key's"
+	start, verb, rest int  // where the grammatical subject, its verb and the remainder begin
 }
 
 // The relations that several wordings share. Any other is named after its verb.
@@ -82,7 +83,7 @@ func (s *Statement) restoreIs() {
 		default:
 			continue
 		}
-		s.Words = Split(s.Text)
+		s.Words, s.restored = Split(s.Text), true
 		s.findVerb()
 		return
 	}
@@ -155,7 +156,7 @@ func finite(ws Words, start, i int) bool {
 	inflected := strings.HasSuffix(head, "s") && !strings.HasSuffix(head, "ss") || strings.HasSuffix(head, "ed") || irregular[head] != ""
 	if !w.Is("verb") {
 		// An unknown verb shows by its place: after a whole subject, and before what may open an object.
-		whole := i > start+1 || !Known(before.Term) || Role(before.Term) || before.Is("given")
+		whole := i > start+1 && determiners[ws.low(start)] || Role(before.Term) || nameLike(ws[start:i]) && (i == start+1 || ws[i-1].Capital || titles[ws.low(start)])
 		plural := strings.HasSuffix(before.Low, "s") && !inflected && !Known(w.Term) && Role(before.Term) && (prepositions[next.Low] || determiners[next.Low])
 		opens := prepositions[next.Low] && next.Low != "of" || determiners[next.Low] || next.Numeric() || next.Capital || selves[next.Low]
 		person := Role(before.Term) && !strings.HasSuffix(before.Low, "s") || nameLike(ws[start:i]) && capital(ws[start].written)
@@ -165,7 +166,7 @@ func finite(ws Words, start, i int) bool {
 		return false // "the library books go back on Friday"
 	}
 	plural := strings.HasSuffix(before.Low, "s") || before.Low == "children" || ws[start:i].any(setOf("and")) || adverbs[before.Low]
-	return inflected || plural || w.Low == "put" || w.Low == "cost" || w.Low == "can_not_stand"
+	return inflected || plural && !strings.HasSuffix(w.Low, "ing") || w.Low == "put" || w.Low == "cost" || w.Low == "can_not_stand"
 }
 
 // Self reports whether the statement's subject is the person who made it.

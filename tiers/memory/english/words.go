@@ -25,6 +25,7 @@ type Word struct {
 	Capital bool   // capitalised, and not the first word
 	Pause   bool   // a comma or the like follows
 	Verb    bool   // set by the readers of statements and questions
+	Counted bool   // in a question, it follows "how many"
 	Sought  bool   // in a question, it names the sort of thing asked for: "which film"
 
 	written string

@@ -25,7 +25,7 @@ func (p *pair) lacks() bool {
 		if rival >= 0 && (p.asked[i] == 0 || !w.Verb && !s.Words[rival].Verb) {
 			return true
 		}
-		strict := english.Role(w.Term) && !w.Sought || w.Owner || w.Capital || w.Numeric() || english.Property(w.Term) && !p.reworded(w) || p.ix.people[w.Term] != ""
+		strict := english.Role(w.Term) && !w.Sought || w.Owner || w.Capital || w.Numeric() || w.Is("deictic") || english.Property(w.Term) && !p.reworded(w) || p.ix.people[w.Term] != ""
 		if p.asked[i] == 0 && strict {
 			return true
 		}
@@ -53,7 +53,7 @@ func (p *pair) aboutAnother() bool {
 	}
 	for _, w := range whom {
 		last := w.Start == s.Subject[len(s.Subject)-1].Start
-		sought := p.q.Asks == english.Person && (last || p.words.At(0).Low == "whose")
+		sought := p.q.Asks == english.Person && (last && (s.Relation == english.Named || !slices.ContainsFunc(p.words, func(w english.Word) bool { return w.Low == "i" }) || s.Personal() && s.Name == nil || !s.Personal()) || p.words.At(0).Low == "whose")
 		if p.toldGrade(w) == 0 && !sought {
 			return true
 		}

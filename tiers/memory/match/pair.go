@@ -39,11 +39,14 @@ func align(ix *Index, q english.Question, w wording, e *Entry) *pair {
 				continue
 			}
 			g := grade(a, b, said.At(j-1))
+			if noun := w.words.At(i - 1).Low; e.Said.Self() && (a.Verb && said.At(j-1).Low == "to" && j > 2 || b.Verb && (noun == "a" || noun == "from")) {
+				g = min(g, related) // "I work" is not "the bus to work"
+			}
 			if p.told[j] = max(p.told[j], g); g > p.asked[i] {
 				p.asked[i], p.partner[i] = g, j
 			}
 		}
-		p.touches = p.touches || p.asked[i] > 0 && !p.slight(i) && (q.Self() || !a.Temporal())
+		p.touches = p.touches || p.asked[i] > 0 && !p.slight(i) && (a.Low != "number" || !e.Said.Self()) && (q.Self() || !a.Temporal())
 	}
 	for i, a := range w.words {
 		if p.touches && a.Term != "" && p.asked[i] < synonym && english.Property(a.Term) {
@@ -147,7 +150,7 @@ func (p *pair) slight(i int) bool {
 	if w.Is("kin") && len(p.via) == 0 && next.Term != "" && !w.Owner && (next.Capital || p.ix.people[next.Term] != "") {
 		return true // "my sister Anna"
 	}
-	return w.Is("light") && !w.Capital && !english.Property(w.Term) || w.Low == "how_late" || w.Low == "like" && p.words.At(i-1).Low == "look"
+	return w.Is("light") && !w.Capital && !w.Counted && !english.Property(w.Term) || w.Low == "how_late" || w.Low == "like" && p.words.At(i-1).Low == "look"
 }
 
 func (p *pair) onlySlight() bool {
