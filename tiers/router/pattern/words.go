@@ -20,7 +20,7 @@ var longForms = map[string]string{
 	"it's": "it is", "let's": "let us", "lets": "let us", "im": "i am", "i'd": "i would", "i'll": "i will", "ive": "i have",
 	"youre": "you are", "we're": "we are", "dont": "do not", "doesnt": "does not", "didnt": "did not", "cant": "can not",
 	"cannot": "can not", "wont": "will not", "isnt": "is not", "wanna": "want to", "gonna": "going to", "gimme": "give me",
-	"nevermind": "never mind", "todo": "to do", "okay": "ok", "pls": "please", "plz": "please", "u": "you",
+	"nevermind": "never mind", "todo": "to do", "todos": "to dos", "okay": "ok", "pls": "please", "plz": "please", "u": "you",
 }
 
 // Words splits a text as patterns see it: without case or punctuation, and with

@@ -148,10 +148,13 @@ type order struct {
 }
 
 var (
-	listWord     = pattern.Must(`list|lists|checklist|to (do|dos|do's)|todos|groceries|tasks|chores`)
+	listWord     = pattern.Must(`list|lists|checklist|item|items|entry|to (do|dos|do's)|todos|groceries|tasks|chores`)
 	shoppingWord = pattern.Must(`shopping|grocery|groceries|buy|store|supermarket`)
 	toDoWord     = pattern.Must(`to (do|dos|do's)|todos|task|tasks|chores|errands`)
-	pronoun      = pattern.Must(`it|that|them|those`)
+	// "List the planets" and "things to do in Rome" are about no list of the person's.
+	notOurs = pattern.Must(`list (all|the|some|off|a|an|three|five|ten|different)|me a list of|(things|there) to do|contact|contacts|song|songs|track|playlist`)
+	ours    = pattern.Must(`(my|our) [{name}] (list|lists|things|tasks|chores|groceries|to do)|(shopping|grocery|to do) list|i (have|need) to`)
+	pronoun = pattern.Must(`it|that|them|those`)
 )
 
 func verb(name string) router.Verb {
@@ -171,7 +174,7 @@ func verb(name string) router.Verb {
 		if follows && len(o.Items) == 0 && c.Has(pronoun) {
 			o.Items = last.Items
 		}
-		if !c.Exact && o.List == "" && !c.Has(listWord) {
+		if !c.Exact && (o.List == "" && !c.Has(listWord) || c.Has(notOurs) && !c.Has(ours)) {
 			return skill.Plan{}, false
 		}
 		return o.plan(c), true

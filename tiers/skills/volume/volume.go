@@ -73,11 +73,16 @@ var (
 	slower  = pattern.Must(`slower|slow`)
 )
 
+// aboutSound finds a word that a guessed request needs in order to be about the voice.
+var aboutSound = regexp.MustCompile(`\b(vol|loud|quiet|soft|sound|audi|nois|mut|unmut|silen|hush|shh|hear|shout|yell|scream|deaf|amplif|crank|speak|` +
+	`fast|slow|quick|rapid|speed|pace|tempo|rate|hurry|speech|decibel)|\b(turn|tone|keep|pipe|bring)\b.*\b(up|down)\b|` +
+	`\b(raise|lower|increase|decrease|reduce)\b|\bvoice\b.*\b(off|on|up|down|back|low|high)|\b(not|no more|stop|can) talk`)
+
 // own keeps a verb from requests about other things that are turned up and down.
 func own(verb router.Verb) router.Verb {
 	return func(c router.Call) (skill.Plan, bool) {
 		plan, ok := verb(c)
-		return plan, ok && !c.Has(devices)
+		return plan, ok && !c.Has(devices) && (c.Exact || aboutSound.MatchString(pattern.Plain(c.Text)))
 	}
 }
 
