@@ -28,10 +28,18 @@ const (
 	evidence = longestDelay/frame + 2
 	// Until then, a new sound is withheld this long, for the search to tell whose it is.
 	withheld = 2
-	// Sound passes for this long after a person was last heard.
+	// Sound passes for up to this long after a person was last heard.
 	hangover = 10
 	// A filter that has been wrong this long starts again, or is dropped if there is no echo.
-	misfitsToRestart, misfitsToDrop = 4, 12
+	misfitsToRestart, misfitsToDrop = 3, 12
+)
+
+const (
+	// The surprise at which a frame holds a person, and that earns each further frame of hangover.
+	personAbove, surprisePerFrame = 18, 15
+	// What the filter leaves, as a share of the energy heard: below the first (-18 dB) it is only
+	// the filter's own error, and above the second the filter is adding an echo that is not there.
+	deepest, worse = 0.015, 1.4
 )
 
 // Canceller follows one microphone and one speaker. It is not safe for concurrent use.
@@ -46,8 +54,8 @@ type Canceller struct {
 	playedFor int // frames, in all
 	sounding  int // frames for which the microphone has been above its noise
 	candidate match
-	misfits   int
-	open      int // frames for which sound still passes
+	misfits   float64 // frames that the filter got wrong, less a quarter of each good one since
+	open      int     // frames for which sound still passes
 }
 
 // New returns a canceller that knows of no echo.
@@ -114,22 +122,32 @@ func (c *Canceller) cancel(heard []float32) []float32 {
 	surprise := c.residue.measure(c.left, estimate, c.noise)
 	c.noise.follow(c.left.last(frame))
 	c.open = max(0, c.open-1)
+	leftOver, whole := energy(c.left.last(frame)), energy(c.heard.last(frame))
 	switch {
-	case surprise < personAbove:
-		c.misfits = max(0, c.misfits-1)
-	case c.silence < longestDelay && c.search.find(c.left, c.played, nil).sure():
+	case surprise < personAbove || leftOver < deepest*whole:
+		c.misfits = max(0, c.misfits-0.25)
+	case leftOver > worse*whole || c.echoLeft():
 		if !c.refit() {
 			return heard
 		}
 		return make([]float32, frame)
 	default:
-		c.open = hangover
+		c.open = min(hangover, c.open+2+int(surprise/surprisePerFrame))
 	}
 	c.residue.learn(c.open > 0)
 	if c.open == 0 {
 		return make([]float32, frame)
 	}
 	return c.residue.suppress(c.left)
+}
+
+// echoLeft reports whether what the filter left is still like what was played.
+func (c *Canceller) echoLeft() bool {
+	if c.silence >= longestDelay {
+		return false
+	}
+	m := c.search.find(c.left, c.played, nil)
+	return m.sure() || (m.likely() && c.misfits > 0)
 }
 
 // refit answers a change in the echo's delay, level or path, and reports whether there still is one.

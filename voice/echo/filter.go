@@ -12,14 +12,13 @@ const (
 	lead = 64
 )
 
-var (
-	restless = 0.002 // the share of the response that is expected to change in a block
-	prior    = 1.0
-	priorDec = 0.7
-	pllA     = 0.3
-	pllB     = 0.01
-	psiW     = 1.0
-	shrink   = 0.5
+const (
+	// The share of the response's power that is expected to change in a block.
+	restless = 0.002
+	// How much of a block's evidence counts. Blocks of speech are alike, so the textbook half is overconfident.
+	novelty = 0.35
+	// The shares of a timing error that go to the delay and to the drift.
+	delayGain, driftGain = 0.3, 0.02
 )
 
 // filter is a partitioned frequency-domain Kalman filter. Its steps shrink by themselves while a
@@ -44,12 +43,14 @@ type estimate struct {
 // newFilter expects an echo at that delay, with level times the power of what was played.
 func newFilter(played history, delay, level float64) *filter {
 	f := &filter{transform: newTransform()}
+	// Generous, as level was taken before the room had filled, and fading as in a lively room.
+	doubt := 4 * level
 	for p := range f.doubt {
 		for k := range bins {
-			f.doubt[p][k] = prior * level * math.Pow(priorDec, float64(p))
-			if p > 0 {
-				f.doubt[p][k] *= 0.3
-			}
+			f.doubt[p][k] = doubt
+		}
+		if doubt *= 0.7; p == 0 {
+			doubt *= 0.3
 		}
 	}
 	f.seek(delay-lead, played)
@@ -127,7 +128,7 @@ func (f *filter) adapt(miss *spectrum) (expected powers) {
 	var inverse powers
 	for k := range bins {
 		f.unexplained[k] += (power(miss[k]) - f.unexplained[k]) / 2
-		inverse[k] = 1 / (expected[k] + 2*psiW*f.unexplained[k] + faintest)
+		inverse[k] = 1 / (expected[k] + 2*f.unexplained[k] + faintest)
 	}
 	for p := range parts {
 		weights, doubt, input := &f.weights[p], &f.doubt[p], &f.input[p]
@@ -137,7 +138,7 @@ func (f *filter) adapt(miss *spectrum) (expected powers) {
 		for k := range bins {
 			step := doubt[k] * inverse[k]
 			weights[k] += scale(cmplx.Conj(input[k])*miss[k], step)
-			doubt[k] += restless*power(weights[k]) - doubt[k]*(shrink*step*power(input[k])+restless/2)
+			doubt[k] += restless*power(weights[k]) - doubt[k]*(novelty*step*power(input[k])+restless/2)
 		}
 		// A part must stay one block long. That takes two transforms, so the later parts take turns.
 		if p < 2 || (p+f.blocks)%4 == 0 {
@@ -151,15 +152,15 @@ func (f *filter) adapt(miss *spectrum) (expected powers) {
 
 // follow is a phase-locked loop: an echo that comes late leaves an error like its own slope.
 func (f *filter) follow(miss, echo *spectrum) {
-	late, weight := 0.0, 50.0
+	late, weight := 0.0, 50.0 // the weight starts above zero, so that a faint echo moves little
 	for k := 1; k < block; k++ {
 		pitch, trust := math.Pi*float64(k)/block, 1/(f.unexplained[k]+0.01*power(echo[k])+faintest)
 		late -= trust * pitch * imag(miss[k]*cmplx.Conj(echo[k]))
 		weight += trust * pitch * pitch * power(echo[k])
 	}
 	const fastest = 1e-3 * block // 1,000 parts per million
-	f.drift = max(-fastest, min(fastest, f.drift+pllB*late/weight))
-	f.delay += f.drift + pllA*late/weight
+	f.drift = max(-fastest, min(fastest, f.drift+driftGain*late/weight))
+	f.delay += f.drift + delayGain*late/weight
 }
 
 // response is the start of what the filter has learnt.
@@ -171,7 +172,7 @@ func (f *filter) response() (samples []float64) {
 }
 
 // move takes another delay, and the level that suits it, if they explain the heard frame
-// clearly better than the present ones, which left left.
+// clearly better than the present ones, whose remainder is left.
 func (f *filter) move(delay float64, heard, left, played history) bool {
 	old := f.delay
 	f.seek(delay, played)
@@ -181,7 +182,7 @@ func (f *filter) move(delay float64, heard, left, played history) bool {
 		shared += sample * heard[i]
 	}
 	gain := shared / (energy(echo) + tiny)
-	if gain < 0.1 || gain > 10 || energy(heard)-gain*shared > 0.5*min(energy(heard), energy(left)) {
+	if gain < 0.1 || gain > 10 || energy(heard)-gain*shared > min(0.7*energy(heard), 0.5*energy(left)) {
 		f.seek(old, played)
 		return false
 	}

@@ -35,5 +35,5 @@ func (n *noise) follow(samples []float64) bool {
 		n.floor[k] = max(faintest, bias*min(n.least[k], n.earlier[k]))
 	}
 	n.frames++
-	return excess > 7
+	return excess > 7 // nats over all bins
 }

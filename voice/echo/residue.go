@@ -12,16 +12,18 @@ const (
 	causes
 )
 
-const bandWidth = 8 // bins
+const (
+	bandWidth = 8 // bins
+	lowest    = 3 // the bins below, under 90 Hz, hold hum and no words
+)
 
-var (
-	personAbove = 12.0 // of surprise
-	margin      = 6.0
-	learnRate   = 0.15
-	openRate    = 0.1
-	over        = 3.0
-	least       = 0.05
-	initial     = 1.0
+const (
+	// A bin is a surprise at this many times its expected power.
+	margin = 6
+	// How fast the shares move in a frame, and what is left of that while a person may be speaking.
+	learnRate, personRate = 0.15, 0.1
+	// The expected echo is taken from a bin this many times over, down to a gain of leastGain.
+	over, leastGain = 5, 0.01
 )
 
 // residue predicts the power of the echo that the filter leaves, as a sum of causes whose shares
@@ -41,10 +43,11 @@ type observation struct {
 	left, echo, noise powers
 }
 
+// newResidue starts by expecting much, so that the first reply errs towards silence.
 func newResidue(level float64) *residue {
 	r := &residue{transform: newTransform()}
 	for band := range r.shares {
-		r.shares[band] = [causes]float64{0.5 * initial, 0.05 * initial, 0.05 * level * initial, 0.05 * level * initial, 0.003 * level * initial}
+		r.shares[band] = [causes]float64{0.5, 0.05, 0.05 * level, 0.05 * level, 0.003 * level}
 	}
 	return r
 }
@@ -59,7 +62,7 @@ func (r *residue) measure(left history, estimates [2]estimate, n *noise) (surpri
 		echo, played := r.powers(r.echo[:]), r.powers(r.played[:])
 		o.left, o.noise = r.powers(left.before((1-half)*block).last(frame)), n.floor
 		r.spread = 0.7*r.spread + 0.3*energy(r.played[:])/2
-		for k := 3; k < block; k++ {
+		for k := lowest; k < block; k++ {
 			r.tail[k] += 0.12 * (played[k] - r.tail[k])
 			o.causes[k] = [causes]float64{fromDoubt: e.doubt[k], fromEcho: echo[k], fromPlayed: played[k], fromTail: r.tail[k], fromDistortion: r.spread}
 			o.echo[k] = 0
@@ -78,13 +81,13 @@ func (r *residue) measure(left history, estimates [2]estimate, n *noise) (surpri
 func (r *residue) learn(person bool) {
 	rate := learnRate / bandWidth
 	if person {
-		rate *= openRate
+		rate *= personRate
 	}
 	for band := range r.shares {
 		var pull [causes]float64
 		for half := range r.halves {
 			o := &r.halves[half]
-			for k := max(3, band*bandWidth); k < (band+1)*bandWidth; k++ {
+			for k := max(lowest, band*bandWidth); k < (band+1)*bandWidth; k++ {
 				expected := o.echo[k] + o.noise[k]
 				for cause, size := range o.causes[k] {
 					pull[cause] += size / expected * (min(o.left[k]/expected, margin) - 1)
@@ -106,8 +109,8 @@ func (r *residue) suppress(left history) []float32 {
 		o := &r.halves[min(w, 1)]
 		s := r.windowed(samples[w*block : min(len(samples), w*block+frame)])
 		for k := range s {
-			near := max(3, min(k, block-1))
-			s[k] = scale(s[k], max(least, 1-over*o.echo[near]/(o.left[near]+over*o.noise[near])))
+			near := max(lowest, min(k, block-1))
+			s[k] = scale(s[k], max(leastGain, 1-over*o.echo[near]/(o.left[near]+over*o.noise[near])))
 		}
 		for i, sample := range r.inverse(&s) {
 			sum[w*block+i] += sample * window[i]
