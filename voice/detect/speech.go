@@ -10,8 +10,8 @@ import (
 const (
 	overlap   = 64 // samples of the previous frame that the model sees again
 	stateSize = 2 * 128
-	// Below this loudness (-66 dB) nobody is speaking, and the model is not run.
-	stillness = 0.0005
+	// The model is not run in a still room: below -66 dB, or under -50 dB and no louder than it has been.
+	stillness, quiet = 0.0005, 0.003
 )
 
 // Speech is Silero VAD. One value follows one stream.
@@ -20,6 +20,7 @@ type Speech struct {
 	input []float32
 	state []float32
 	last  float64
+	room  float64 // the usual loudness while nobody speaks
 }
 
 // OpenSpeech loads the bundled model.
@@ -35,9 +36,13 @@ func OpenSpeech() (*Speech, error) {
 func (s *Speech) Chance(frame []float32) (float64, error) {
 	copy(s.input, s.input[audio.FrameSize:])
 	copy(s.input[overlap:], frame)
-	if s.last < 0.1 && audio.Loudness(frame) < stillness {
-		clear(s.state)
-		return 0, nil
+	if s.last < 0.1 {
+		loudness := audio.Loudness(frame)
+		s.room += (min(loudness, quiet) - s.room) / 30
+		if loudness < stillness || loudness < min(1.6*s.room, quiet) {
+			clear(s.state)
+			return 0, nil
+		}
 	}
 	out, err := s.model.Run(onnx.Floats(s.input, 1, int64(len(s.input))), onnx.Floats(s.state, 2, 1, 128), onnx.Of([]int64{audio.Rate}))
 	if err != nil {

@@ -21,8 +21,9 @@ const (
 	stall = 2 * time.Second
 	// PortAudio sees a new device only when it starts again, which interrupts the other stream.
 	firstRetry, slowestRetry = time.Second, 15 * time.Second
-	// Enough buffer to ride out a busy CPU, and no more: both add to every answer.
-	inputLatency, outputLatency = 20 * time.Millisecond, 40 * time.Millisecond
+	// Enough buffer to ride out a busy CPU. The output's adds to every answer; the input is read
+	// as each frame fills, so its size costs nothing.
+	inputLatency, outputLatency = 3 * audio.FrameTime, 48 * time.Millisecond
 )
 
 // Choice is which devices to use. An empty name means the system's default.
@@ -164,8 +165,9 @@ func (d *Device) openSpeaker(name string) (*portaudio.Stream, error) {
 	}
 	d.attach(int(info.DefaultSampleRate))
 	return portaudio.OpenStream(portaudio.StreamParameters{
-		Output:     portaudio.StreamDeviceParameters{Device: info, Channels: 1, Latency: outputLatency},
-		SampleRate: info.DefaultSampleRate,
+		Output:          portaudio.StreamDeviceParameters{Device: info, Channels: 1, Latency: outputLatency},
+		SampleRate:      info.DefaultSampleRate,
+		FramesPerBuffer: int(info.DefaultSampleRate * outputLatency.Seconds() / 2),
 	}, d.render)
 }
 
@@ -179,7 +181,7 @@ func (d *Device) openMicrophone(name string) (*portaudio.Stream, error) {
 	return portaudio.OpenStream(portaudio.StreamParameters{
 		Input:           portaudio.StreamDeviceParameters{Device: info, Channels: 1, Latency: inputLatency},
 		SampleRate:      info.DefaultSampleRate,
-		FramesPerBuffer: int(info.DefaultSampleRate * audio.FrameTime.Seconds() / 2),
+		FramesPerBuffer: int(info.DefaultSampleRate * audio.FrameTime.Seconds()),
 	}, func(in []float32) {
 		d.captured.Add(1)
 		for heard = resampler.Append(heard, in); len(heard) >= audio.FrameSize; heard = heard[audio.FrameSize:] {
