@@ -1,14 +1,10 @@
 package app_test
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,136 +13,154 @@ import (
 	"max/internal/netguard"
 	"max/internal/testkit"
 	"max/providers/ollama"
+	"max/retrieval/retrievaltest"
 	"max/tiers/skill"
 )
 
-// timing is what turn-latency reports, over one or more rounds.
-type timing struct {
-	Waits      []int `json:"waits_ms"`
-	LongestGap int   `json:"longest_gap_ms"`
-	Unanswered int   `json:"unanswered"`
-	CutOff     int   `json:"cut_off"`
+// requests is one row of the table of figures.
+type requests struct {
+	name  string
+	clips []string
+	// right matches "skill: reply" of each clip's turn.
+	right []string
+	home  string // copied for each round; empty starts with nothing
 }
 
-// measure times one assistant on the clips, adds to the total, and returns what it printed.
-func (total *timing) measure(b *testing.B, env, clips []string, assistant ...string) string {
-	b.Helper()
-	var printed bytes.Buffer
-	command := exec.Command("python3", slices.Concat([]string{testkit.Data(b, "..", "tools", "turn-latency")}, clips, []string{"--"}, assistant)...)
-	command.Env, command.Stderr = env, &printed
-	out, err := command.Output()
-	var round timing
-	if err == nil {
-		err = json.Unmarshal(out[bytes.LastIndexByte(out, '{'):], &round)
-	}
-	if err != nil {
-		b.Fatalf("turn-latency: %v\n%s", err, &printed)
-	}
-	total.Waits, total.LongestGap = append(total.Waits, round.Waits...), max(total.LongestGap, round.LongestGap)
-	total.Unanswered, total.CutOff = total.Unanswered+round.Unanswered, total.CutOff+round.CutOff
-	return printed.String()
-}
-
-func percentile(values []int, p float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	sorted := slices.Sorted(slices.Values(values))
-	at := p * float64(len(sorted)-1)
-	low := int(at)
-	return float64(sorted[low]) + (at-float64(low))*float64(sorted[min(low+1, len(sorted)-1)]-sorted[low])
-}
-
-func (total *timing) print(name string) {
-	fmt.Printf("  %-5s median %4.0f ms, p95 %4.0f, slowest %4.0f, longest gap %d; of %d turns, %d cut off and %d unanswered\n",
-		name, percentile(total.Waits, 0.5), percentile(total.Waits, 0.95), percentile(total.Waits, 1), total.LongestGap,
-		len(total.Waits)+total.CutOff+total.Unanswered, total.CutOff, total.Unanswered)
-}
-
-func printStages(turns []skill.Record) {
-	byTier := map[int]map[string][]int{}
-	for _, turn := range turns {
-		if byTier[turn.Tier] == nil {
-			byTier[turn.Tier] = map[string][]int{}
-		}
-		for stage, ms := range turn.MS {
-			byTier[turn.Tier][stage] = append(byTier[turn.Tier][stage], ms)
-		}
-	}
-	for _, tier := range slices.Sorted(maps.Keys(byTier)) {
-		fmt.Printf("  tier %d, median/p95 ms inside MAX:", tier)
-		for _, stage := range slices.Sorted(maps.Keys(byTier[tier])) {
-			fmt.Printf(" %s %.0f/%.0f", stage, percentile(byTier[tier][stage], 0.5), percentile(byTier[tier][stage], 0.95))
-		}
-		fmt.Println()
-	}
-}
-
-type scenario struct {
-	name, clips string
-	model       string // of the peer too; empty gives it a fixed reply
-	window      bool   // and the wake name; the peer has neither
-}
+// A condition is what else goes on while MAX is timed.
+const (
+	alone   = "alone"   // `max listen` with an open microphone, alternating with the peer
+	named   = "named"   // the window is open, and each request begins with the name
+	reading = "reading" // a large folder is being read
+)
 
 // BenchmarkTurnLatency times the last sound of a request to the first sound of its answer, for
 // MAX and the Pipecat peer in turn. ROUNDS sets the number of rounds, and PEER=off leaves the peer out.
 func BenchmarkTurnLatency(b *testing.B) {
-	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("ROUNDS"), "5"))
-	if err != nil {
-		b.Fatal("ROUNDS: ", err)
+	questions := func(b *testing.B) requests {
+		files := clips(b, "questions")
+		return requests{name: "questions", clips: files, right: slices.Repeat([]string{`^answer: `}, len(files))}
 	}
-	for _, s := range []scenario{
-		{name: "direct", clips: "direct"},
-		{name: "questions-360M", clips: "questions", model: testkit.ChatModel},
-		{name: "questions-1.7B", clips: "questions", model: "max-smollm2-1.7b"},
-		{name: "window-named", clips: "named", window: true},
+	for _, group := range []struct {
+		name, model string // without a model, the peer gives a fixed reply
+		rows        []func(*testing.B) requests
+	}{
+		{"tier1", "", []func(*testing.B) requests{directRequests, memoryRequests}},
+		{"360M", testkit.ChatModel, []func(*testing.B) requests{questions}},
+		{"1.7B", "max-smollm2-1.7b", []func(*testing.B) requests{questions}},
 	} {
-		b.Run(s.name, func(b *testing.B) { s.run(b, rounds) })
+		b.Run(group.name, func(b *testing.B) {
+			r := newRace(b, group.model)
+			for _, row := range group.rows {
+				r.rows = append(r.rows, row(b))
+			}
+			for _, condition := range []string{alone, named, reading} {
+				b.Run(condition, func(b *testing.B) { r.run(b, condition) })
+			}
+		})
 	}
 }
 
-func (s scenario) run(b *testing.B, rounds int) {
-	files, host, model := clips(b, s.clips), testkit.Ollama(b), cmp.Or(s.model, testkit.ChatModel)
-	server := ollama.Config{Policy: netguard.New(netguard.Config{}), Host: host, Model: func() string { return model }}
-	if _, err := ollama.New(server).Install(b.Context(), nil); err != nil {
+// BenchmarkCutOff counts the requests with a pause in them that draw sound before they have ended.
+func BenchmarkCutOff(b *testing.B) {
+	r := newRace(b, "")
+	for _, row := range []requests{{name: "speech/pauses", clips: clips(b, "pauses")}, {name: "skills with a pause put in", clips: withPauses(b)}} {
+		row.clips = append(clips(b, "direct")[:1], row.clips...) // the warm-up
+		var total timing
+		turns := r.round(b, row, alone, &total)
+		fmt.Printf("%s:\n", row.name)
+		printTurns(turns)
+		total.print("MAX")
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+type race struct {
+	host, model string
+	rows        []requests
+	peer        timing
+}
+
+func newRace(b *testing.B, model string) *race {
+	r := &race{host: testkit.Ollama(b), model: model}
+	if _, err := ollama.New(ollama.Config{Policy: netguard.New(netguard.Config{}), Host: r.host, Model: r.localModel}).Install(b.Context(), nil); err != nil {
 		b.Fatal(err)
 	}
-	var ours, peers timing
-	var turns []skill.Record
-	for range rounds {
-		p := newProgram(b, "OLLAMA_HOST="+host)
-		p.run("config", "set", "local.model", model)
-		assistant := []string{binary(b), "listen", "--json"}
-		if s.window {
-			p.env = append(p.env, display(b))
-			assistant = []string{"sh", "-c", `"$0" & while [ ! -S "$MAX_HOME/max.sock" ]; do sleep 0.1; done; "$0" listen --json`, binary(b)}
-		} else {
-			p.run("config", "set", "wake.mode", "open")
-		}
-		round := decode[skill.Record](b, ours.measure(b, p.env, files, assistant...))
-		turns = append(turns, round[min(1, len(round)):]...) // the first is the warm-up
-		if !s.window && os.Getenv("PEER") != "off" {
-			peer := []string{"uv", "run", "--quiet", "--script", testkit.Data(b, "..", "tools", "pipecat-peer")}
-			peers.measure(b, append(os.Environ(), "OLLAMA_HOST="+host), files, append(peer, strings.Fields(s.model)...)...)
-		}
-	}
+	return r
+}
 
-	fmt.Printf("%s, %s:\n", s.name, filepath.Join("speech", s.clips))
-	for _, turn := range turns[:min(len(turns), len(files))] {
-		fmt.Printf("    %-14s %q: %q\n", turn.Skill, turn.Heard, turn.Reply)
+func (r *race) localModel() string { return cmp.Or(r.model, testkit.ChatModel) }
+
+func (r *race) run(b *testing.B, condition string) {
+	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("ROUNDS"), map[string]string{alone: "5"}[condition], "1"))
+	if err != nil {
+		b.Fatal("ROUNDS: ", err)
 	}
-	ours.print("MAX")
-	printStages(turns)
-	// Any sound passes for an answer, so those that are not one are counted.
-	wrong := slices.DeleteFunc(slices.Clone(turns), func(turn skill.Record) bool {
-		return turn.Status == skill.Answered && (turn.Model != "") == (s.model != "")
-	})
+	totals, turns, wrong := make([]timing, len(r.rows)), make([][]skill.Record, len(r.rows)), 0
+	for range rounds {
+		for i, row := range r.rows {
+			round := r.round(b, row, condition, &totals[i])
+			turns[i], wrong = append(turns[i], round...), wrong+row.wrong(round)
+		}
+		if condition == alone && os.Getenv("PEER") != "off" {
+			peer := []string{"uv", "run", "--quiet", "--script", testkit.Data(b, "..", "tools", "pipecat-peer")}
+			r.peer.measure(b, append(os.Environ(), "OLLAMA_HOST="+r.host), r.rows[0].clips, append(peer, strings.Fields(r.model)...)...)
+		}
+	}
+	for i, row := range r.rows {
+		fmt.Printf("%s, %s:\n", b.Name(), row.name)
+		printTurns(turns[i][:min(len(turns[i]), len(row.clips)-1)])
+		totals[i].print("MAX")
+		printStages(turns[i])
+		median := percentile(totals[i].Waits, 0.5)
+		b.ReportMetric(median, row.name+"-median-ms")
+		if len(r.peer.Waits) > 0 {
+			b.ReportMetric(median/percentile(r.peer.Waits, 0.5), row.name+"-of-peer")
+		}
+	}
+	if len(r.peer.Waits) > 0 {
+		r.peer.print("peer")
+	}
+	b.ReportMetric(float64(wrong), "wrong-replies")
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(len(wrong)), "wrong-route")
-	b.ReportMetric(percentile(ours.Waits, 0.5), "median-ms")
-	if len(peers.Waits) > 0 {
-		peers.print("peer")
-		b.ReportMetric(percentile(peers.Waits, 0.5), "peer-median-ms")
-		b.ReportMetric(percentile(ours.Waits, 0.5)/percentile(peers.Waits, 0.5), "of-peer")
+}
+
+// round times the clips once on a fresh data folder, and returns the turns after the warm-up.
+func (r *race) round(b *testing.B, row requests, condition string, total *timing) []skill.Record {
+	p := newProgram(b, "OLLAMA_HOST="+r.host)
+	if row.home != "" {
+		if err := os.CopyFS(p.home, os.DirFS(row.home)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	p.run("config", "set", "local.model", r.localModel())
+	p.run("config", "set", "wake.mode", "open")
+	files, assistant := row.clips, []string{binary(b), "listen", "--json"}
+	switch condition {
+	case named:
+		p.run("config", "set", "wake.mode", "name")
+		p.run("config", "set", "wake.follow_up_seconds", "0")
+		files, p.env = withName(b, files), append(p.env, display(b))
+		assistant = []string{"sh", "-c", `"$0" & while [ ! -S "$MAX_HOME/max.sock" ]; do sleep 0.1; done; "$0" listen --json`, binary(b)}
+	case reading:
+		p.run("files", "watch", retrievaltest.Files(b, 10_000, retrievaltest.Prose(3)))
+	}
+	turns := decode[skill.Record](b, total.measure(b, p.env, files, assistant...))
+	return turns[min(1, len(turns)):]
+}
+
+// wrong counts the turns that are not the right answer, since any sound passes for one.
+func (row requests) wrong(turns []skill.Record) (count int) {
+	for i, turn := range turns {
+		if i+1 >= len(row.right) || turn.Status != skill.Answered || !regexp.MustCompile(row.right[i+1]).MatchString(turn.Skill+": "+turn.Reply) {
+			fmt.Printf("wrong: %s %q: %q\n", turn.Skill, turn.Heard, turn.Reply)
+			count++
+		}
+	}
+	return count
+}
+
+func printTurns(turns []skill.Record) {
+	for _, turn := range turns {
+		fmt.Printf("    %4d ms %-14s %q: %q\n", turn.MS["total"], turn.Skill, turn.Heard, turn.Reply)
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"hash/fnv"
 	"math"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +21,7 @@ import (
 	"max/internal/embed"
 	"max/internal/testkit"
 	"max/retrieval/rank"
+	"max/retrieval/retrievaltest"
 )
 
 type scifactLine struct {
@@ -124,40 +123,6 @@ func BenchmarkReading(b *testing.B) {
 	}
 }
 
-// generated stands in for the model. A text's vector lies near one of a thousand topics.
-type generated struct{}
-
-func noise(seed uint64) []float32 {
-	r := rand.New(rand.NewPCG(seed, 1))
-	v := make([]float32, embed.Dimensions)
-	for i := range v {
-		v[i] = float32(r.NormFloat64())
-	}
-	return v
-}
-
-func (generated) Embed(texts ...string) ([][]float32, error) {
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(texts[0]))
-	return [][]float32{embed.Mean(append(noise(hash.Sum64()), noise(hash.Sum64()%1000)...))}, nil
-}
-
-// prose gives made-up words, 100,000 different ones, as unevenly used as a language's.
-func prose(seed uint64) func(words int) string {
-	r := rand.New(rand.NewPCG(seed, 2))
-	zipf := rand.NewZipf(r, 1.05, 2, 100_000)
-	return func(words int) string {
-		var text []byte
-		for range words {
-			for n := zipf.Uint64() + 100; n > 0; n /= 100 {
-				text = append(text, "bcdfghjklmnpqrstvwxz"[n%20], "aeiou"[n%100/20])
-			}
-			text = append(text, ' ')
-		}
-		return string(text[:len(text)-1]) + "."
-	}
-}
-
 // BenchmarkScale reads generated files, and then measures in a new process. MAX_BENCH_PASSAGES
 // sets another size.
 func BenchmarkScale(b *testing.B) {
@@ -169,8 +134,8 @@ func BenchmarkScale(b *testing.B) {
 	if err != nil {
 		passages = 100_000
 	}
-	home, files := b.TempDir(), b.TempDir()
-	exact, found := fill(b, home, files, passages)
+	home := b.TempDir()
+	exact, found := fill(b, home, passages)
 	for b.Loop() {
 		child := exec.Command(must(os.Executable()), "-test.run=^$", "-test.bench=^BenchmarkScale$", "-test.benchtime=1x")
 		child.Env = append(os.Environ(), "MAX_BENCH_HOME="+home)
@@ -182,23 +147,17 @@ func BenchmarkScale(b *testing.B) {
 }
 
 // fill also counts how many of the exact nearest ten, by the stored vectors, the index finds.
-func fill(b testing.TB, home, files string, passages int) (exact, found int) {
-	const perFile, words, queries = 100, 120, 100
-	write := prose(1)
-	for file := range passages / perFile {
-		var text strings.Builder
-		for range perFile {
-			text.WriteString(write(words/2) + "\n" + write(words/2) + "\n\n")
-		}
-		check(os.WriteFile(filepath.Join(files, fmt.Sprint(file, ".txt")), []byte(text.String()), 0o600))
-	}
+func fill(b testing.TB, home string, passages int) (exact, found int) {
+	const queries = 100
+	write := retrievaltest.Prose(1)
+	files := retrievaltest.Files(b, passages, write)
 	log := must(audit.Open(home))
-	l := Open(log, Config{Embedder: generated{}})
+	l := Open(log, Config{Embedder: retrievaltest.Embedder{}})
 	check(l.Read(b.Context(), audit.CommandLine, []string{files}, nil))
 	x := l.index.Load()
 	tops, asked := make([]rank.Top, queries), make([][]float32, queries)
 	for i := range asked {
-		tops[i].K, asked[i] = 10, must(generated{}.Embed(write(8)))[0]
+		tops[i].K, asked[i] = 10, must(retrievaltest.Embedder{}.Embed(write(8)))[0]
 	}
 	for ids := range slices.Chunk(x.words.IDs(), chunkSize) {
 		for _, p := range must(l.pointsWhere(b.Context(), among("passage", ids))) {
@@ -225,12 +184,12 @@ type timed struct{}
 
 func (timed) Embed(texts ...string) ([][]float32, error) {
 	must(embed.Shared().Embed(texts...))
-	return generated{}.Embed(texts...)
+	return retrievaltest.Embedder{}.Embed(texts...)
 }
 
 // measureSearch counts from a process that has the model loaded, and has used an empty library.
 func measureSearch(b *testing.B, home string) {
-	ask := prose(2)
+	ask := retrievaltest.Prose(2)
 	start := func(home string) (*Library, time.Duration) {
 		began := time.Now()
 		l := Open(must(audit.Open(home)), Config{Embedder: timed{}})

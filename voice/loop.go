@@ -44,6 +44,7 @@ type Loop struct {
 	detector *detect.Speech // nil until the models are there
 	echo     *echo.Canceller
 	ear      ear
+	ahead    ahead
 	now      time.Duration
 	heardAt  time.Time // when the last frame came
 	situation
@@ -119,7 +120,8 @@ func (l *Loop) hear(frame audio.Frame) {
 	if !l.ear.active() && !l.awake() && l.reply == nil && l.Settings().Mode == PushToTalk {
 		chance = 0
 	}
-	switch l.ear.take(heard, chance) {
+	change := l.ear.take(heard, chance)
+	switch change {
 	case began:
 		l.begin()
 	case resumed:
@@ -127,6 +129,7 @@ func (l *Loop) hear(frame audio.Frame) {
 	case paused:
 		l.consider()
 	}
+	l.lookAhead(change)
 	if l.reply != nil && l.ear.speech == interruption && l.ear.silence == 0 {
 		l.pause(true)
 	}
@@ -152,6 +155,7 @@ func (l *Loop) begin() {
 
 // consider starts work on the words so far.
 func (l *Loop) consider() {
+	l.ahead.halt()
 	t := l.newTurn()
 	t.situation, t.pieces, t.distinct = l.situation, l.ear.pieces(), l.ear.sure > 200*time.Millisecond && 2*l.ear.sure > l.ear.speech
 	t.spoken, t.lastSound = true, time.Now().Add(-l.ear.silence)
@@ -199,6 +203,7 @@ func (l *Loop) discard() {
 // drop forgets the utterance, and lets a reply that it paused go on.
 func (l *Loop) drop() {
 	l.discard()
+	l.ahead.halt()
 	l.ear.reset()
 	l.situation = situation{}
 	l.Observer.Words("")

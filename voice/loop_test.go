@@ -28,6 +28,7 @@ type script struct {
 	mu               sync.Mutex
 	requests, words  []string
 	prompts          []string
+	anticipated      []string
 	retracted, stops int
 }
 
@@ -51,6 +52,12 @@ func (s *script) State(State)             {}
 func (s *script) Level(float64)           {}
 func (s *script) Words(text string)       { s.note(func() { s.words = append(s.words, text) }) }
 func (s *script) Fault(err error)         { s.t.Error(err) }
+
+func (s *script) Foresee(context.Context) []string { return nil }
+
+func (s *script) Anticipate(_ context.Context, start string) {
+	s.note(func() { s.anticipated = append(s.anticipated, plain(start)) })
+}
 
 func (s *script) Busy() func() {
 	s.busy.Add(1)
@@ -220,6 +227,8 @@ func (g *gramophone) Play(ctx context.Context, sound audio.Sound) <-chan bool {
 	g.queue = append(g.queue, r)
 	return r.done
 }
+
+func (g *gramophone) Wake() {}
 
 func (g *gramophone) Pause(paused bool) {
 	g.mu.Lock()

@@ -20,6 +20,10 @@ type Answerer interface {
 	Prepare(ctx context.Context, text string, doubt func(wording string) float64) Draft
 	// Unanswered reports a turn that the voice settled alone, with the reply it gave.
 	Unanswered(reply string)
+	// Foresee gives replies that are likely to be wanted, whatever is being said.
+	Foresee(ctx context.Context) []string
+	// Anticipate gets ready, without any effect, for a request that begins with these words.
+	Anticipate(ctx context.Context, start string)
 }
 
 // Draft is an answer that waits for the person to have finished.
@@ -52,6 +56,8 @@ type Speaker interface {
 	// Play queues a sound; the channel tells whether it was played to its end.
 	Play(ctx context.Context, sound audio.Sound) <-chan bool
 	Pause(paused bool)
+	// Wake says that a sound may follow soon.
+	Wake()
 }
 
 // Mode is when speech counts as meant for MAX.

@@ -8,6 +8,7 @@ import (
 
 	"max/tiers"
 	"max/tiers/skill"
+	"max/tiers/skills"
 	"max/voice"
 )
 
@@ -28,6 +29,14 @@ func (a *answerer) Prepare(ctx context.Context, text string, doubt func(string) 
 		return &draft{answerer: a, turn: a.core.Engine.Preview(ctx, request)}
 	}
 	return &draft{answerer: a, turn: a.core.Engine.Prepare(ctx, request)}
+}
+
+func (a *answerer) Foresee(ctx context.Context) []string {
+	return a.core.Engine.Foresee(ctx, skills.Frequent)
+}
+
+func (a *answerer) Anticipate(ctx context.Context, start string) {
+	a.core.Engine.Anticipate(ctx, skill.Request{Text: start, Actor: a.actor})
 }
 
 // Unanswered is shown but not stored: there was no request.

@@ -52,7 +52,19 @@ func Bare(reply string) string {
 // Decide implements skill.Decider.
 func (c *Chat) Decide(_ context.Context, r skill.Request) (skill.Plan, bool) {
 	return skill.Plan{Skill: "answer", Tier: 2, Ending: ending(r.Text), Answer: skill.Answer{Certainty: skill.Unknown},
-		Generate: func(ctx context.Context, say func(string)) skill.Answer { return c.answer(ctx, r, say) }}, true
+		Generate: func(ctx context.Context, say func(string)) skill.Answer { return c.answer(ctx, r, say) },
+		Anticipate: func(ctx context.Context) {
+			request, _ := c.prompt(r)
+			request.MaxTokens = 1
+			_, _ = c.model.Chat(ctx, request, nil) // a fault shows in the answer itself
+		}}, true
+}
+
+func (c *Chat) prompt(r skill.Request) (request providers.Request, shortened bool) {
+	asked, shortened := shorten(r.Text)
+	request = c.Prefix(r.History)
+	request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser, Text: asked})
+	return request, shortened
 }
 
 var dangling = regexp.MustCompile(`(?i)(\b(the|a|an|my|your|and|or|but|because|if|um|uh|between|than)[.?!]*|,|\.\.\.|…|-)$`)
@@ -65,11 +77,9 @@ func ending(text string) skill.Ending {
 }
 
 func (c *Chat) answer(ctx context.Context, r skill.Request, say func(string)) skill.Answer {
-	asked, shortened := shorten(r.Text)
-	request := c.Prefix(r.History)
-	request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser, Text: asked})
+	request, shortened := c.prompt(r)
 	factual := informational.MatchString(r.Text)
-	reply := &reply{say: say, wary: !factual, enough: 35}
+	reply := &reply{say: say, wary: !factual, enough: 18}
 	if request.MaxTokens = 160; atLength.MatchString(r.Text) {
 		request.MaxTokens, reply.enough = 500, 250
 	}

@@ -86,6 +86,8 @@ type Plan struct {
 	// grows. It has no effects of its own, may start before the person has finished, and is
 	// never called in a dry run. When cancelled, it returns what it has.
 	Generate func(ctx context.Context, say func(text string)) Answer
+	// Anticipate, if set, readies Generate for a request that begins with these words.
+	Anticipate func(ctx context.Context)
 }
 
 // Answer is a reply and the change that goes with it.

@@ -21,6 +21,8 @@ const (
 	stall = 2 * time.Second
 	// PortAudio sees a new device only when it starts again, which interrupts the other stream.
 	firstRetry, slowestRetry = time.Second, 15 * time.Second
+	// An unused speaker's stream is stopped after this long, which lets the processor and the sound card sleep.
+	restAfter = 8 * time.Second
 	// Enough buffer to ride out a busy CPU. The output's adds to every answer; the input is read
 	// as each frame fills, so its size costs nothing.
 	inputLatency, outputLatency = 3 * audio.FrameTime, 48 * time.Millisecond
@@ -45,7 +47,8 @@ type Info struct {
 // Device is the pair of streams.
 type Device struct {
 	playback
-	frames chan audio.Frame
+	frames  chan audio.Frame
+	speaker *portaudio.Stream // Run's own
 	// Callbacks count up, so that a stalled stream shows.
 	captured atomic.Int64
 }
@@ -54,13 +57,16 @@ type Device struct {
 var library sync.Mutex
 
 // New returns a device that is silent until Run.
-func New() *Device { return &Device{frames: make(chan audio.Frame, 256)} }
+func New() *Device {
+	return &Device{playback: playback{wanted: make(chan struct{}, 1)}, frames: make(chan audio.Frame, 256)}
+}
 
 // Frames is what the microphone hears. Frames are dropped if the reader is eight seconds behind.
 func (d *Device) Frames() <-chan audio.Frame { return d.frames }
 
 // Run keeps the chosen devices open until ctx ends, and reports whenever it has tried to open them.
 func (d *Device) Run(ctx context.Context, choose func() Choice, report func(Status)) {
+	defer d.attach(0)
 	for retry := firstRetry; ctx.Err() == nil; {
 		choice := choose()
 		status, closeAll := d.open(choice)
@@ -84,22 +90,45 @@ func (d *Device) watch(ctx context.Context, changed func() bool, choice Choice, 
 	ticker := time.NewTicker(checkEvery)
 	defer ticker.Stop()
 	in, out := pulse{count: &d.captured}, pulse{count: &d.rendered}
-	for waited := checkEvery; ; waited += checkEvery {
+	var waited, unused time.Duration
+	for resting := false; ; {
 		select {
 		case <-ctx.Done():
 			return status
+		case <-d.wanted:
+			if resting && d.run(true) != nil {
+				return status
+			}
+			resting, unused = false, 0
+			continue
 		case <-ticker.C:
+			if waited, unused = waited+checkEvery, unused+checkEvery; d.playing() {
+				unused = 0
+			}
+		}
+		if status.Speaker == nil && !resting && unused > restAfter {
+			resting = d.run(false) == nil
 		}
 		switch {
 		case status.Microphone == nil && !choice.Muted && in.stalled():
 			status.Microphone = errors.New("the microphone has stopped; MAX is opening it again")
-		case status.Speaker == nil && out.stalled():
+		case status.Speaker == nil && !resting && out.stalled():
 			status.Speaker = errors.New("the speaker has stopped; MAX is opening it again")
 		case !changed() && (retry == 0 || waited < retry || d.playing()):
 			continue
 		}
 		return status
 	}
+}
+
+// run starts or stops the speaker's stream.
+func (d *Device) run(on bool) error {
+	library.Lock()
+	defer library.Unlock()
+	if on {
+		return d.speaker.Start()
+	}
+	return d.speaker.Abort()
 }
 
 type pulse struct {
@@ -120,6 +149,7 @@ func (d *Device) open(choice Choice) (status Status, closeAll func()) {
 	library.Lock()
 	defer library.Unlock()
 	if err := start(); err != nil {
+		d.attach(0)
 		return Status{err, err}, func() {}
 	}
 	var streams []*portaudio.Stream
@@ -133,6 +163,8 @@ func (d *Device) open(choice Choice) (status Status, closeAll func()) {
 	if err := begin(d.openSpeaker(choice.Speaker)); err != nil {
 		d.attach(0)
 		status.Speaker = fmt.Errorf("no speaker (%w); plug one in, or choose another. Replies are still shown", err)
+	} else {
+		d.speaker = streams[0]
 	}
 	if !choice.Muted {
 		if err := begin(d.openMicrophone(choice.Microphone)); err != nil {
@@ -145,7 +177,6 @@ func (d *Device) open(choice Choice) (status Status, closeAll func()) {
 		for _, stream := range streams {
 			_ = stream.Close()
 		}
-		d.attach(0)
 		_ = portaudio.Terminate()
 	}
 }

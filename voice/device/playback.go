@@ -9,10 +9,11 @@ import (
 	"max/voice/audio"
 )
 
-// playback feeds the speaker from a queue. The stream runs even in silence, so that an answer
-// never waits for it to start.
+// playback feeds the speaker from a queue. The stream starts as a person begins to speak, so
+// that an answer never waits for it.
 type playback struct {
 	rendered atomic.Int64
+	wanted   chan struct{}
 
 	mu     sync.Mutex
 	rate   int // 0 while there is no speaker
@@ -33,6 +34,7 @@ type queued struct {
 // Play queues a sound. The channel then gives one value: whether it was played to its end.
 // Ending ctx drops the rest of it.
 func (p *playback) Play(ctx context.Context, sound audio.Sound) <-chan bool {
+	p.Wake()
 	p.mu.Lock()
 	rate := p.rate
 	p.mu.Unlock()
@@ -50,6 +52,14 @@ func (p *playback) Play(ctx context.Context, sound audio.Sound) <-chan bool {
 	return q.done
 }
 
+// Wake starts the stream if it is resting.
+func (p *playback) Wake() {
+	select {
+	case p.wanted <- struct{}{}:
+	default:
+	}
+}
+
 // Pause holds the queue where it is, or lets it go on.
 func (p *playback) Pause(paused bool) {
 	p.mu.Lock()
@@ -63,10 +73,13 @@ func (p *playback) playing() bool {
 	return len(p.queue) > 0
 }
 
-// attach sets the speaker's rate, or 0 for none, and drops what was queued for the last one.
+// attach sets the speaker's rate, or 0 for none. What was queued goes on only at the same rate.
 func (p *playback) attach(rate int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if rate == p.rate {
+		return
+	}
 	for _, q := range p.queue {
 		q.done <- false
 	}
