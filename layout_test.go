@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,5 +117,23 @@ func TestLayoutRulesCatchBreaches(t *testing.T) {
 		if objection(breach[0], breach[1]) == "" {
 			t.Errorf("%s is allowed to import %s", breach[0], breach[1])
 		}
+	}
+}
+
+func TestTheTurnCanBeReadInOneSitting(t *testing.T) {
+	guide, err := os.ReadFile("docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := 0
+	for _, listed := range regexp.MustCompile("(?m)^\\d\\. `(.+?\\.go)`").FindAllSubmatch(guide, -1) {
+		source, err := os.ReadFile(string(listed[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines += bytes.Count(source, []byte("\n"))
+	}
+	if lines == 0 || lines > 1000 {
+		t.Errorf("the files that carry a turn have %d lines", lines)
 	}
 }
