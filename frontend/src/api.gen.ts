@@ -3,40 +3,63 @@
 export interface Bindings {
   AcceptBreak: () => Promise<void>;
   Activity: (arg1: ActivityFilter) => Promise<Array<Activity> | null>;
+  Alarms: () => Promise<Array<Alarm> | null>;
   Approvals: () => Promise<Array<SpendgateRequest> | null>;
   Approve: (arg1: string, arg2: string) => Promise<void>;
   Ask: (arg1: string) => Promise<SkillRecord>;
+  CancelAlarm: (arg1: string) => Promise<void>;
   CancelRequest: (arg1: string) => Promise<void>;
   Changes: (arg1: Array<number> | null) => Promise<Record<string, boolean> | null>;
+  ChoosePaths: (arg1: boolean) => Promise<Array<string> | null>;
   CloudModels: () => Promise<Array<SpendgateModel> | null>;
   Compact: (arg1: boolean) => Promise<void>;
+  Correct: (arg1: string, arg2: string) => Promise<void>;
   Deny: (arg1: string) => Promise<void>;
   Devices: () => Promise<Array<DeviceInfo> | null>;
   Doctor: () => Promise<Array<CoreCheck> | null>;
   Download: (arg1: boolean) => Promise<void>;
+  EditList: (arg1: string, arg2: string, arg3: string, arg4: string) => Promise<void>;
+  EditNote: (arg1: string, arg2: string, arg3: string) => Promise<void>;
   EditRequest: (arg1: string, arg2: SpendgateChange) => Promise<void>;
+  EditTimer: (arg1: string, arg2: string, arg3: string, arg4: string) => Promise<void>;
   ExportLog: () => Promise<string>;
+  FactHistory: (arg1: string) => Promise<Array<Fact> | null>;
+  Facts: (arg1: string, arg2: number) => Promise<Array<Fact> | null>;
   Follow: () => Promise<void>;
+  Forget: (arg1: string) => Promise<void>;
   HasKey: (arg1: string) => Promise<boolean>;
   History: (arg1: string, arg2: number, arg3: number) => Promise<Array<Exchange> | null>;
   Hold: (arg1: boolean) => Promise<void>;
   Hush: () => Promise<void>;
+  Judge: (arg1: number, arg2: boolean) => Promise<string>;
+  Library: (arg1: string, arg2: number) => Promise<Library>;
+  Lists: () => Promise<Array<ListView> | null>;
+  LocalChoices: () => Promise<LocalChoices>;
   LocalModel: () => Promise<string>;
   Missing: () => Promise<Array<Need> | null>;
   Mute: (arg1: boolean) => Promise<void>;
+  Neighbours: (arg1: string) => Promise<Array<Fact> | null>;
+  Notes: () => Promise<Array<NoteView> | null>;
+  Passage: (arg1: SkillSource) => Promise<RetrievalPassage>;
+  Passages: (arg1: string, arg2: number) => Promise<Array<RetrievalHit> | null>;
   PauseDownload: () => Promise<void>;
   Quit: () => Promise<void>;
+  Read: (arg1: Array<string> | null) => Promise<Array<RetrievalResult> | null>;
+  RebuildIndexes: () => Promise<void>;
   RemoveKey: (arg1: string) => Promise<void>;
   RetryRequest: (arg1: string) => Promise<void>;
   Rows: () => Promise<number>;
+  SaveAlarm: (arg1: string, arg2: string, arg3: string, arg4: string) => Promise<void>;
   Set: (arg1: string, arg2: string) => Promise<void>;
   SetKey: (arg1: string, arg2: string) => Promise<void>;
   Settings: () => Promise<Array<Setting> | null>;
   Spend: (arg1: string) => Promise<SpendgateSpend>;
   Status: () => Promise<Status>;
   TestSpeaker: () => Promise<void>;
+  Timers: () => Promise<Array<Timer> | null>;
   Timings: (arg1: number) => Promise<Array<Timing> | null>;
   Undo: (arg1: number) => Promise<void>;
+  Unread: (arg1: string) => Promise<void>;
   Verify: () => Promise<AuditReport>;
 }
 
@@ -68,6 +91,18 @@ export interface ActivityFilter {
   changes: boolean;
   before: number;
   count: number;
+}
+
+export interface Alarm {
+  id: string;
+  kind: string;
+  label?: string;
+  link?: string;
+  at: string;
+  repeat?: PhraseRepeat;
+  zone: string;
+  dated?: boolean;
+  when: string;
 }
 
 export interface AuditBreak {
@@ -138,6 +173,62 @@ export interface Exchange {
   retracted: boolean;
 }
 
+export interface Fact {
+  id: string;
+  statement: string;
+  question?: string;
+  subject: FactsEntity;
+  relation: FactsRelation;
+  object: FactsEntity;
+  source: FactsSource;
+  from: string;
+  certainty: number;
+  confirmed?: string;
+  until?: string;
+  ended?: string;
+  replaced_by?: string;
+  wording: string;
+}
+
+export interface FactsEntity {
+  key: string;
+  name: string;
+  person?: boolean;
+}
+
+export interface FactsRelation {
+  name: string;
+  single?: boolean;
+}
+
+export interface FactsSource {
+  kind: string;
+  quote: string;
+  seq: number;
+}
+
+export interface Library {
+  status: RetrievalStatus;
+  sources: Array<RetrievalSource> | null;
+  documents: Array<RetrievalDocument> | null;
+  matching: number;
+}
+
+export interface ListItem {
+  ID: string;
+  Text: string;
+}
+
+export interface ListView {
+  Name: string;
+  Items: Array<ListItem> | null;
+}
+
+export interface LocalChoices {
+  installed: Array<string> | null;
+  fitting: string;
+}
+
 export interface ModelfilesProgress {
   name: string;
   phase: string;
@@ -148,6 +239,18 @@ export interface ModelfilesProgress {
 export interface Need {
   name: string;
   size: number;
+  rough: boolean;
+}
+
+export interface NoteView {
+  ID: string;
+  Text: string;
+  At: string;
+}
+
+export interface PhraseRepeat {
+  rule: string;
+  start: string;
 }
 
 export interface ProvidersToolCall {
@@ -161,6 +264,57 @@ export interface ProvidersUsage {
   cached_input: number;
   cache_write: number;
   output: number;
+}
+
+export interface RetrievalDocument {
+  path: string;
+  title: string;
+  date: string;
+  outcome: string;
+  reason: string;
+  passages: number;
+}
+
+export interface RetrievalHit {
+  path: string;
+  page: number;
+  title?: string;
+  heading?: string;
+  text: string;
+  labelled?: string;
+  date: string;
+  score: number;
+  keyword: number;
+  cosine: number;
+}
+
+export interface RetrievalPassage {
+  path: string;
+  page: number;
+  title?: string;
+  heading?: string;
+  text: string;
+  labelled?: string;
+  date: string;
+}
+
+export interface RetrievalResult {
+  path: string;
+  outcome: string;
+  reason: string;
+}
+
+export interface RetrievalSource {
+  path: string;
+  folder: boolean;
+  excluded?: boolean;
+}
+
+export interface RetrievalStatus {
+  files_left: number;
+  passages_left: number;
+  fault?: string;
+  qdrant_fault?: string;
 }
 
 export interface Setting {
@@ -256,6 +410,7 @@ export interface SpendgateRequest {
   answer: string;
   tool_calls?: Array<ProvidersToolCall>;
   truncated?: boolean;
+  approved_by?: string;
   charge?: SpendgateCharge;
 }
 
@@ -285,6 +440,15 @@ export interface Status {
   broken: AuditBreak | null;
   theme: string;
   approvals: number;
+}
+
+export interface Timer {
+  id: string;
+  label: string;
+  length: number;
+  left: number;
+  ends: string;
+  paused: boolean;
 }
 
 export interface Timing {

@@ -17,24 +17,37 @@ type Download struct {
 
 // Need is a model that is still to be downloaded. Its size is zero if it is unknown.
 type Need struct {
-	Name string `json:"name"`
-	Size int64  `json:"size"`
+	Name  string `json:"name"`
+	Size  int64  `json:"size"`
+	Rough bool   `json:"rough"`
 }
 
 // Missing lists what a download would get.
 func (a *API) Missing() (needs []Need) {
 	for _, set := range a.core.Missing() {
-		needs = append(needs, Need{set.Name, set.Size()})
+		needs = append(needs, Need{Name: set.Name, Size: set.Size()})
 	}
 	if _, err := a.core.Local.Ensure(a.ctx); errors.Is(err, ollama.ErrNoModel) {
-		weights := a.core.Local.Weights()
-		needs = append(needs, Need{weights.Name, weights.Size()})
+		next := a.core.Local.Next()
+		needs = append(needs, Need{"the language model " + next.Name, next.Bytes, next.Rough})
 	}
 	return needs
 }
 
 // LocalModel names the model that answers now.
 func (a *API) LocalModel() (string, error) { return a.core.Local.Ensure(a.ctx) }
+
+// LocalChoices are the models that local.model could name.
+type LocalChoices struct {
+	Installed []string `json:"installed"`
+	Fitting   string   `json:"fitting"`
+}
+
+// LocalChoices lists what Ollama has, and the model that suits this PC.
+func (a *API) LocalChoices() LocalChoices {
+	installed, _ := a.core.Local.Installed(a.ctx) // LocalModel reports the fault
+	return LocalChoices{installed, a.core.Local.Fitting().Name}
+}
 
 type downloader struct {
 	mu     sync.Mutex

@@ -16,6 +16,11 @@ export function useMissing(): Need[] | undefined {
   return useQuery(async () => (await api.Missing()) ?? [], inputs, false).data;
 }
 
+function sizeOf(needs: Need[]): string {
+  if (needs.some(({ size }) => size === 0)) return "";
+  return (needs.some(({ rough }) => rough) ? "roughly " : "") + bytes(needs.reduce((sum, { size }) => sum + size, 0));
+}
+
 export function Downloads({ missing }: { missing: Need[] }): VNode {
   const [error, setError] = useState("");
   const [begun, setBegun] = useState(false);
@@ -25,10 +30,9 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
     api.Download(fromFolder).then(refresh, (failure: unknown) => setError(messageOf(failure)));
   };
   const progress = download.value?.progress;
-  const total = missing.reduce((sum, need) => sum + need.size, 0);
   return (
     <div class="downloads">
-      <p class="quiet">{capital(missing.map((need) => `${need.name}, ${need.size ? bytes(need.size) : "size unknown"}`).join("; "))}.</p>
+      <p class="quiet">{capital(missing.map((need) => `${need.name}, ${sizeOf([need]) || "size unknown"}`).join("; "))}.</p>
       {progress ? (
         <div class="buttons">
           <div class="grow">
@@ -42,7 +46,7 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
         </div>
       ) : (
         <div class="buttons">
-          <Button look="primary" icon={Download} onClick={() => start(false)}>{begun ? "Resume the download" : `Download ${total ? bytes(total) : ""}`}</Button>
+          <Button look="primary" icon={Download} onClick={() => start(false)}>{begun ? "Resume the download" : `Download ${sizeOf(missing)}`}</Button>
           <Button look="plain" onClick={() => start(true)}>Copy from a folder</Button>
         </div>
       )}

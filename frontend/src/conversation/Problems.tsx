@@ -1,7 +1,9 @@
+import { signal } from "@preact/signals";
+import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { api } from "../backend";
 import { capital, sentence } from "../format";
-import { go, status } from "../state/app";
+import { go, place, status } from "../state/app";
 import { Button } from "../ui/Button";
 import { Callout, Prose } from "../ui/layout";
 import { Downloads, useMissing } from "./Downloads";
@@ -23,24 +25,35 @@ export function Problems(): VNode {
   );
 }
 
-const titles: Record<string, string> = {
-  microphone: "MAX cannot hear",
-  speaker: "MAX cannot speak",
-  speech: "Speech is not ready",
-  model: "The language model is not ready",
+const parts: Record<string, { title: string; tab: string }> = {
+  microphone: { title: "MAX cannot hear", tab: "Voice" },
+  speaker: { title: "MAX cannot speak", tab: "Voice" },
+  speech: { title: "Speech is not ready", tab: "Health" },
+  model: { title: "The language model is not ready", tab: "Models" },
+  reading: { title: "Reading is held up", tab: "Health" },
+  qdrant: { title: "Qdrant does not answer", tab: "Models" },
 };
 
-const tabs: Record<string, string> = { microphone: "Voice", speaker: "Voice", model: "Models" };
+/** Someone who types has no use for a standing word about the microphone. It stays in Settings. */
+const dismissed = signal<string[]>([]);
 
-export function Faults({ except }: { except: string[] }): VNode {
-  const faults = status.value?.faults?.filter(({ part }) => part !== "audit" && !except.includes(part));
+export function Faults({ only, except = [] }: { only?: string[]; except?: string[] }): VNode {
+  const inSettings = place.value.page === "settings";
+  const faults = status.value?.faults?.filter(
+    ({ part, text }) => part !== "audit" && (only?.includes(part) ?? !except.includes(part)) && (inSettings || !dismissed.value.includes(text)),
+  );
   return (
     <>
-      {faults?.map(({ part, text }) => (
-        <Callout key={part} title={titles[part] ?? capital(part)} actions={<Button onClick={() => go("settings", tabs[part] ?? "Health")}>Open settings</Button>}>
-          <Prose text={sentence(text)} />
-        </Callout>
-      ))}
+      {faults?.map(({ part, text }) => {
+        const { title, tab } = parts[part] ?? { title: capital(part), tab: "Health" };
+        const actions = (
+          <div class="row-actions">
+            <Button onClick={() => go("settings", tab)}>Open settings</Button>
+            <Button icon={X} label={`Dismiss: ${title}`} onClick={() => (dismissed.value = [...dismissed.value, text])} />
+          </div>
+        );
+        return <Callout key={part} title={title} actions={!inSettings && actions}><Prose text={sentence(text)} /></Callout>;
+      })}
     </>
   );
 }

@@ -1,11 +1,11 @@
-import { Mic, Undo2 } from "lucide-preact";
+import { Mic, ThumbsDown, ThumbsUp, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { SkillRecord } from "../api.gen";
 import { api } from "../backend";
 import { capital, clock, milliseconds } from "../format";
 import { seqOf, type Turn } from "../state/conversation";
-import { act } from "../state/toast";
+import { act, tell } from "../state/toast";
 import { Button } from "../ui/Button";
 import { Badge, Prose } from "../ui/layout";
 import { Citation } from "./Citation";
@@ -26,12 +26,12 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
       )}
       <p class={`reply text ${record ? record.status : "growing"}`}>
         <span class="hidden">MAX: </span>
-        <Prose text={turn.reply} />
+        {record && !turn.reply ? <span class="quiet">Stopped before it answered.</span> : <Prose text={turn.reply} />}
       </p>
       {record?.sources?.map((source, i) => <Citation key={i} source={source} />)}
       {record && record.tier > 0 && (
         <div class="about">
-          <Standing record={record} />
+          {turn.reply && <Standing record={record} />}
           <button type="button" class="link" aria-expanded={open} title="Time by stage" onClick={() => setOpen(!open)}>
             Tier {record.tier} · {milliseconds(timeOf(record))}
           </button>
@@ -41,12 +41,28 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
             <button type="button" class="link" onClick={() => act(api.RetryRequest(record.approval))}>Queue it again</button>
           )}
           <span class="turn-actions">
+            {seqOf(turn) > 0 && record.status !== "failed" && (record.model || !!record.sources?.length) && <Verdict seq={seqOf(turn)} />}
             {undone === false && <Button icon={Undo2} label="Undo" onClick={() => api.Undo(seqOf(turn))} />}
           </span>
         </div>
       )}
       {open && record && <Stages record={record} />}
     </article>
+  );
+}
+
+/** Right and wrong are offered where MAX can learn from them: an answer from a fact, a passage or a model. */
+function Verdict({ seq }: { seq: number }): VNode {
+  const [given, setGiven] = useState<boolean | undefined>(undefined);
+  const judge = async (right: boolean): Promise<void> => {
+    tell(await api.Judge(seq, right));
+    setGiven(right);
+  };
+  return (
+    <>
+      <Button icon={ThumbsUp} label="That’s right" pressed={given === true} onClick={() => given !== true && judge(true)} />
+      <Button icon={ThumbsDown} label="That’s wrong" pressed={given === false} onClick={() => given !== false && judge(false)} />
+    </>
   );
 }
 

@@ -31,10 +31,12 @@ interface Props {
   options?: [string, string][];
   range?: { min: number; max: number; step: number; unit: string };
   placeholder?: string;
+  /** Offered under a text box, which takes other values too. */
+  suggestions?: string[];
 }
 
 /** Saves when the control is left or changed. A refused value stays in the box, with the reason. */
-export function Setting({ name, title, help, options, range, placeholder }: Props): VNode {
+export function Setting({ name, title, help, options, range, placeholder, suggestions }: Props): VNode {
   const setting = stored.value.find(({ key }) => key === name);
   const [draft, setDraft] = useState<string | undefined>(undefined);
   const [error, setError] = useState("");
@@ -62,6 +64,11 @@ export function Setting({ name, title, help, options, range, placeholder }: Prop
   return (
     <SettingRow title={title} help={help ?? setting?.help ?? ""}>
       {control}
+      {suggestions && (
+        <div class="buttons suggestions">
+          {suggestions.map((text) => <button key={text} type="button" class="chip" aria-pressed={text === value} onClick={() => void save(text === value ? "" : text)}>{text}</button>)}
+        </div>
+      )}
       {error && <p class="error small" role="alert"><Prose text={error} /></p>}
     </SettingRow>
   );

@@ -15,7 +15,7 @@ export function Voice(): VNode {
   const devices = useQuery(api.Devices, [], false).data ?? [];
   return (
     <>
-      <Faults except={["model"]} />
+      <Faults only={["microphone", "speaker", "speech"]} />
       <Section title="Devices">
         <Setting name="voice.microphone" title="Microphone" help="Where MAX listens." options={choices(devices.filter((device) => device.microphone))} />
         <Setting name="voice.speaker" title="Speaker" help="Where MAX speaks." options={choices(devices.filter((device) => device.speaker))} />

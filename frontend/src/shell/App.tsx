@@ -46,6 +46,7 @@ function Toasts(): VNode {
       {shown && (
         <div class={shown.failed ? "toast failed" : "toast"}>
           <p><Prose text={shown.text} /></p>
+          {shown.seq && <Button onClick={() => ((toast.value = undefined), api.Undo(shown.seq ?? 0))}>Undo</Button>}
           <Button icon={X} label="Dismiss" onClick={() => (toast.value = undefined)} />
         </div>
       )}

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { api } from "../backend";
 import { setCompact, status, words } from "../state/app";
 import { items } from "../state/conversation";
+import { RunningTimers } from "../today/Timers";
 import { Button } from "../ui/Button";
 
 /** The last exchange alone, for the small window that stays on top. */
@@ -13,6 +14,7 @@ export function Compact(): VNode {
     <>
       <header class="compact-header">
         <h1 class="grow clip">{words.value || (last?.kind === "turn" ? last.heard : (last?.title ?? "MAX"))}</h1>
+        <RunningTimers />
         <Button icon={muted ? MicOff : Mic} label={muted ? "Unmute" : "Mute"} onClick={() => api.Mute(!muted)} />
         <Button icon={Maximize2} label="Full window" onClick={() => setCompact(false)} />
       </header>

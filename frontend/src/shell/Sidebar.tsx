@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { api } from "../backend";
 import { go, place, setCompact, status } from "../state/app";
 import { act } from "../state/toast";
+import { RunningTimers } from "../today/Timers";
 import { pageNames, pages } from "./pages";
 
 export function Sidebar(): VNode {
@@ -24,6 +25,7 @@ export function Sidebar(): VNode {
           );
         })}
       </nav>
+      <RunningTimers />
       <div class="grow" />
       <button type="button" class={muted ? "muted" : ""} title="Ctrl+M" onClick={() => act(api.Mute(!muted))}>
         {muted ? <MicOff aria-hidden /> : <Mic aria-hidden />}

@@ -3,7 +3,7 @@ import type { Download, Status } from "../api.gen";
 import { api } from "../backend";
 import { act } from "./toast";
 
-export type PageName = "conversation" | "activity" | "settings";
+export type PageName = "conversation" | "today" | "memory" | "activity" | "settings";
 
 export const place = signal<{ page: PageName; tab?: string }>({ page: "conversation" });
 export const compact = signal(false);

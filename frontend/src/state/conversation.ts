@@ -1,6 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { CoreEvent, Exchange, SkillRecord } from "../api.gen";
 import { api } from "../backend";
+import { act } from "./toast";
 
 export interface Turn {
   kind: "turn";
@@ -64,6 +65,13 @@ function change(key: string, to: (turn: Turn) => Partial<Turn>): void {
   items.value = items.value?.map((item) => (item.key === key && item.kind === "turn" ? { ...item, ...to(item) } : item));
 }
 
+/** A cloud model's answer is announced, and stored as a turn. The turn says more: its model and its certainty. */
+async function showAsTurn(notice: Notice): Promise<void> {
+  const stored = (await api.History("", 0, 5))?.find(({ record }) => record.approval && record.reply === notice.reply);
+  if (!stored || items.value?.some((item) => seqOf(item) === stored.seq)) return;
+  items.value = items.value?.map((item) => (item === notice ? turnOf(stored) : item));
+}
+
 let notices = 0;
 
 export function apply(event: CoreEvent): void {
@@ -75,7 +83,9 @@ export function apply(event: CoreEvent): void {
   } else if (event.kind === "reply") {
     change(key, (turn) => ({ reply: turn.reply + text }));
   } else if (event.kind === "notice") {
-    add({ kind: "notice", key: `notice${++notices}`, at, title, reply: text });
+    const notice: Notice = { kind: "notice", key: `notice${++notices}`, at, title, reply: text };
+    add(notice);
+    act(showAsTurn(notice));
     announcement.value = `${title}. ${text}`;
   } else if (event.kind === "retract" || record?.status === "ignored") {
     remove((item) => item.key === key);

@@ -28,6 +28,7 @@ export async function follow(): Promise<void> {
         if (place.value.page !== "conversation" && event.turn?.status !== "ignored") tell(event.turn?.reply ?? event.text ?? "");
         break;
       case "row":
+      case "reading":
       case "health":
         refresh();
     }

@@ -1,16 +1,19 @@
 import { signal } from "@preact/signals";
+import { api } from "../backend";
 import { messageOf, refresh } from "./query";
 
 export interface Toast {
   text: string;
   failed: boolean;
+  /** The audit row that an Undo button reverses. */
+  seq?: number;
 }
 
 export const toast = signal<Toast | undefined>(undefined);
 
 /** Good news goes away by itself; a failure stays until it is dismissed or something works. */
-export function tell(text: string, failed = false): void {
-  const shown = (toast.value = { text, failed });
+export function tell(text: string, failed = false, seq?: number): void {
+  const shown = (toast.value = { text, failed, seq });
   if (failed) return;
   setTimeout(() => {
     if (toast.value === shown) toast.value = undefined;
@@ -33,4 +36,11 @@ export async function attempt(work: Promise<unknown>): Promise<boolean> {
 
 export function act(work: Promise<unknown>): void {
   void attempt(work);
+}
+
+/** Waits for a removal, then says what went and offers it back. */
+export async function undoable(removal: Promise<unknown>): Promise<void> {
+  await removal;
+  const [row] = (await api.Activity({ actor: "person:window", action: "", text: "", changes: true, before: 0, count: 1 })) ?? [];
+  if (row) tell(row.what, false, row.seq);
 }

@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useId } from "preact/hooks";
 import { go, place } from "../state/app";
 import type { Query } from "../state/query";
+import { Button } from "./Button";
 
 interface Titled {
   title: string;
@@ -96,4 +97,8 @@ export function Badge({ tone = "", children }: { tone?: "" | "good" | "warn" | "
 /** Go's messages put commands in backticks. They become code; all of it stays text. */
 export function Prose({ text }: { text: string }): VNode {
   return <>{text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part))}</>;
+}
+
+export function More({ onClick }: { onClick: () => void }): VNode {
+  return <div class="row more"><Button look="plain" onClick={onClick}>Show more</Button></div>;
 }

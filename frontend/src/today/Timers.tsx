@@ -1,0 +1,82 @@
+import { Pause, Pencil, Play, Plus, Timer as TimerIcon, X } from "lucide-preact";
+import type { VNode } from "preact";
+import type { Timer } from "../api.gen";
+import { api } from "../backend";
+import { capital, clock, countdown } from "../format";
+import { go } from "../state/app";
+import { useNow, useQuery } from "../state/query";
+import { Button } from "../ui/Button";
+import { Field, FormDialog, useDialog } from "../ui/Dialog";
+import { Meter } from "../ui/inputs";
+import { Empty, Section } from "../ui/layout";
+
+/** The timers with the seconds they have left. It ticks only while one runs. */
+function useTimers(): Timer[] | undefined {
+  const { data } = useQuery(async () => (await api.Timers()) ?? []);
+  const now = useNow(data?.some(({ paused }) => !paused) ?? false);
+  return data?.map((timer) => (timer.paused ? timer : { ...timer, left: (Date.parse(timer.ends) - now) / 1000 }));
+}
+
+function nameOf({ label, length }: Timer): string {
+  return capital(label) || `${countdown(length)} timer`;
+}
+
+export function Timers(): VNode {
+  const timers = useTimers();
+  const [dialog, open] = useDialog();
+  const edit = (timer?: Timer): void => open((close) => <TimerForm timer={timer} onClose={close} />);
+  return (
+    <Section title="Timers" actions={<Button look="plain" icon={Plus} label="Add a timer" onClick={() => edit()}>Add</Button>}>
+      {timers?.length === 0 && <Empty icon={TimerIcon}>Try “set a tea timer for four minutes”.</Empty>}
+      {timers?.map((timer) => {
+        const name = nameOf(timer);
+        const apply = (verb: string, amount = ""): Promise<void> => api.EditTimer(verb, timer.id, "", amount);
+        return (
+          <div key={timer.id} class="row timer">
+            <span class="left number" role="timer">{countdown(timer.left)}</span>
+            <div class="grow">
+              <p class="spread"><strong class="clip">{name}</strong><span class="quiet small number">{timer.paused ? "Paused" : clock(timer.ends)}</span></p>
+              <Meter label={name} value={timer.left} max={timer.length} />
+            </div>
+            <div class="row-actions">
+              <Button look="plain" label={`+1 min for ${name}`} onClick={() => apply("add", "1")}>+1 min</Button>
+              <Button icon={timer.paused ? Play : Pause} label={`${timer.paused ? "Resume" : "Pause"} ${name}`} onClick={() => apply(timer.paused ? "resume" : "pause")} />
+              <Button icon={Pencil} label={`Edit ${name}`} onClick={() => edit(timer)} />
+              <Button icon={X} label={`Cancel ${name}`} onClick={() => apply("cancel")} />
+            </div>
+          </div>
+        );
+      })}
+      {dialog}
+    </Section>
+  );
+}
+
+function TimerForm({ timer, onClose }: { timer?: Timer; onClose: () => void }): VNode {
+  const save = async (value: (name: string) => string): Promise<void> => {
+    if (!timer) return api.EditTimer("set", "", value("label"), value("length"));
+    if (value("length").trim()) await api.EditTimer("change", timer.id, "", value("length"));
+    if (value("label") !== timer.label) await api.EditTimer("rename", timer.id, value("label"), "");
+  };
+  return (
+    <FormDialog title={timer ? "Edit the timer" : "Add a timer"} verb={timer ? "Save" : "Start"} onClose={onClose} onSubmit={save}>
+      <Field label="Length"><input name="length" required={!timer} placeholder={timer ? "Unchanged" : "10 minutes"} /></Field>
+      <Field label="Name, if you like"><input name="label" defaultValue={timer?.label} /></Field>
+    </FormDialog>
+  );
+}
+
+/** The timers in the side bar, in sight from every page. */
+export function RunningTimers(): VNode {
+  return (
+    <div class="running">
+      {useTimers()?.map((timer) => (
+        <button key={timer.id} type="button" title={nameOf(timer)} onClick={() => go("today")}>
+          {timer.paused ? <Pause role="img" aria-label="Paused" /> : <TimerIcon aria-hidden />}
+          <span class="grow clip">{capital(timer.label) || "Timer"}</span>
+          <b class="number">{countdown(timer.left)}</b>
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { expect, test } from "./max.js";
+
+test("a request is held, edited, approved, denied and counted", async ({ max, page }) => {
+  await max.start();
+  await max.fixture("Cloud", "Tides follow the <b>moon</b>.", 0);
+  const card = page.getByRole("region", { name: "Send this to anthropic/stand-in?" });
+
+  await max.ask("ask Claude to explain tides to ada@example.org");
+  await expect(card.getByLabel("Text to send")).toContainText("explain tides");
+  await expect(card.getByLabel("Text to send")).not.toContainText("ada@example.org");
+
+  await test.step("with no budget, a yes holds it", async () => {
+    await max.button("Approve", card).click();
+    await expect(card.getByRole("alert")).toContainText(/Held.*budget/);
+    await max.inspect("approval-held");
+    await max.button("Open settings", card).click();
+    await page.getByLabel("Monthly budget").fill("5");
+    await page.keyboard.press("Enter");
+    await max.button("Review").click();
+    await expect(card).toContainText("$5.00");
+    expect(await max.fixture("Sent")).toEqual([]);
+  });
+
+  await test.step("what is sent is the edited text, once", async () => {
+    await max.button("Edit", card).click();
+    await page.getByLabel("Question").fill("Why are there two tides a day?");
+    await max.inspect("approval-edit");
+    await max.button("Save").click();
+    await expect(card.getByLabel("Text to send")).toContainText("two tides a day");
+    await max.inspect("approval");
+    await max.button("Approve", card).dblclick();
+    await expect(page.getByRole("article").getByText("Tides follow the <b>moon</b>.")).toBeVisible();
+    await expect(card).toBeHidden();
+    const sent = await max.fixture("Sent");
+    expect(sent).toHaveLength(1);
+    expect(sent[0]).toContain("two tides a day");
+    expect(sent[0]).not.toContain("explain tides");
+  });
+
+  await test.step("a denied request waits across a restart, and sends nothing", async () => {
+    await max.ask("ask Claude how glaciers move");
+    await max.start();
+    await max.fixture("Cloud", "Never sent.", 0);
+    await max.button("Deny", card).click();
+    await expect(card).toBeHidden();
+    expect(await max.lastRow()).toMatchObject({ actor: "person:window" });
+    expect(await max.fixture("Sent")).toEqual([]);
+  });
+
+  await max.open("Activity", "Spend");
+  // 100 tokens at $3 a million, and 20 at $15.
+  await expect(page.getByRole("region", { name: "By model" })).toContainText("anthropic/stand-in1 call$0.0006");
+  await max.inspect("spend");
+  await max.button("Earlier month").click();
+  await expect(page.getByText("No paid call in this month")).toBeVisible();
+});

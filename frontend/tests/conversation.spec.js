@@ -1,0 +1,88 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { chat } from "./build.js";
+import { expect, test } from "./max.js";
+
+const models = process.env.MAX_MODELS ?? join(process.env.XDG_DATA_HOME ?? join(homedir(), ".local/share"), "max/models");
+
+test("the first run gets the models and ends with one exchange", async ({ max, page }) => {
+  await max.start({ ...chat, MAX_MODELS: join(max.dir, "models") });
+  await expect(page.getByLabel("Ask MAX")).toBeFocused();
+  const download = page.getByRole("button", { name: /Download \d+ MB|Resume the download/ });
+  await expect(download).toBeVisible();
+  await max.inspect("welcome");
+
+  await max.call("Set", "network.offline", "on");
+  await download.click();
+  await expect(page.getByRole("alert")).toContainText("offline");
+  await max.fixture("Choose", models);
+  await max.button("Copy from a folder").click();
+  await expect(page.getByText("They are here")).toBeVisible({ timeout: 90_000 });
+
+  await max.fixture("Publish", { kind: "level", level: 0.6 });
+  await expect(page.getByRole("progressbar", { name: "Microphone level" })).toHaveAttribute("aria-valuenow", "60");
+  await expect(page.getByRole("img", { name: "Done" })).toHaveCount(2);
+  await max.button("What time is it?").click();
+  await expect(page.locator(".turn .about")).toContainText("Tier 1");
+  await expect(page.getByText("Get the models")).toBeHidden();
+});
+
+test("a model's answer streams, is marked, and is there after a restart", async ({ max, page }) => {
+  await max.start(chat);
+  await page.evaluate(() => {
+    window.growth = new Set();
+    new MutationObserver(() => window.growth.add(document.querySelector(".growing")?.textContent))
+      .observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+  const question = "Why is <img src=x> the sea salty?";
+  const turn = await max.ask(question);
+  expect(await page.evaluate(() => window.growth.size)).toBeGreaterThan(3);
+  await expect(turn).toContainText("Model only, no source");
+  await expect(turn.locator("img")).toHaveCount(0);
+  await turn.getByRole("button", { name: "Tier 2" }).click();
+  await expect(turn).toContainText("Model's first word");
+  const reply = await turn.locator(".reply").textContent();
+  await max.inspect("conversation");
+
+  await max.start();
+  await expect(page.locator(".turn .reply")).toHaveText(reply);
+  await max.open("Activity", "Speed");
+  await expect(page.getByRole("region", { name: "Tier 2" })).toContainText("Turns1");
+  await max.inspect("speed");
+});
+
+test("the voice's state is shown, and nothing moves while idle", async ({ max, page }) => {
+  await max.start();
+  const state = page.getByTestId("state");
+  const moving = () => page.evaluate(() => document.getAnimations().length);
+  const stop = await max.button("Stop").boundingBox();
+  for (const [text, shown, moves] of [["listening", "Listening", false], ["thinking", "Thinking", true], ["speaking", "Speaking", true], ["asleep", "Say “Max”", false]]) {
+    await max.fixture("Publish", { kind: "state", text });
+    await expect(state).toContainText(shown);
+    expect((await moving()) > 0, text).toBe(moves);
+    expect(await max.button("Stop").boundingBox()).toEqual(stop);
+  }
+  await max.fixture("Publish", { kind: "words", text: "set a kettle" });
+  await expect(page.getByText("set a kettle")).toBeVisible();
+  await max.fixture("Publish", { kind: "heard", id: 9, actor: "person:voice", text: "set a kettle timer" });
+  await expect(page.locator(".heard")).toHaveText("You: set a kettle timer");
+  await max.fixture("Publish", { kind: "retract", id: 9 });
+  await expect(page.locator(".heard")).toHaveCount(0);
+
+  await test.step("by keyboard", async () => {
+    const holds = [];
+    page.on("request", (request) => request.url().endsWith("/Hold") && holds.push(request.postData()));
+    await page.keyboard.press("Control+Space");
+    await expect.poll(() => holds).toEqual(["[true]", "[false]"]);
+    await page.keyboard.press("Control+m");
+    await expect(state).toContainText("Muted");
+    expect(await max.lastRow()).toMatchObject({ actor: "person:window", what: 'Set voice.mute to "on"' });
+  });
+
+  await max.fixture("Publish", { kind: "notice", title: "Timer", text: "The kettle is ready." });
+  await max.button("Compact").click();
+  await expect(page.getByLabel("Last reply")).toHaveText("The kettle is ready.");
+  await max.inspect("compact");
+  await max.button("Full window").click();
+  await expect(page.getByRole("article")).toContainText("The kettle is ready.");
+});
