@@ -18,6 +18,10 @@ test("a request is held, edited, approved, denied and counted", async ({ max, pa
     await page.keyboard.press("Enter");
     await max.button("Review").click();
     await expect(card).toContainText("$5.00");
+    await expect(max.button("Review")).toBeHidden();
+    await page.getByLabel("Search history").fill("tides");
+    await max.button("Review").click();
+    await expect(page.getByRole("group", { name: "Requests to cloud models" })).toBeFocused();
     expect(await max.fixture("Sent")).toEqual([]);
   });
 

@@ -42,10 +42,16 @@ test("a model's answer streams, is marked, and is there after a restart", async 
   await turn.getByRole("button", { name: "Tier 2" }).click();
   await expect(turn).toContainText("Model's first word");
   const reply = await turn.locator(".reply").textContent();
+  const time = await turn.getByRole("button", { name: "Tier 2" }).textContent();
   await max.inspect("conversation");
 
+  await max.fixture("Cloud", "Never sent.", 0);
+  await max.button("That’s wrong", turn).click();
+  await expect(page.getByRole("region", { name: "Send this to" })).toContainText("the sea salty");
+
   await max.start();
-  await expect(page.locator(".turn .reply")).toHaveText(reply);
+  await expect(turn.locator(".reply")).toHaveText(reply);
+  await expect(turn.getByRole("button", { name: "Tier 2" })).toHaveText(time);
   await max.open("Activity", "Speed");
   await expect(page.getByRole("region", { name: "Tier 2" })).toContainText("Turns1");
   await max.inspect("speed");

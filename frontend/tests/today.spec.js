@@ -12,6 +12,8 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
   await test.step("a turn's change is undone from the turn", async () => {
     const turn = await max.ask("set a rice timer for twelve minutes");
     await expect(page.getByRole("complementary")).toContainText(/Rice1[12]:\d\d/);
+    await max.button("That’s wrong", turn).click();
+    await expect(page.getByText("Marked as wrong in the log")).toBeVisible();
     await max.button("Undo", turn).click();
     await expect(turn).toContainText("Undone");
     await expect(page.getByRole("complementary")).not.toContainText("Rice");

@@ -141,6 +141,12 @@ func (m *Memory) Forget(ctx context.Context, actor string, ids ...string) error 
 // ErrNothingToJudge means that a turn gave no answer from a fact, a passage or a model.
 var ErrNothingToJudge = errors.New("that turn gave no answer that I can learn from")
 
+// CanJudge reports whether "that's right" or "that's wrong" after an exchange is for memory.
+func CanJudge(e skill.Exchange) bool {
+	f := focusOf(e)
+	return !f.empty() && f.Awaits == ""
+}
+
 // Judge is "that's right" or "that's wrong" for the turn in any audit row. It returns the reply.
 func (m *Memory) Judge(ctx context.Context, actor string, seq int64, right bool) (string, error) {
 	text, decide := "That's wrong", (*turn).wrong

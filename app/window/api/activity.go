@@ -4,13 +4,11 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/natefinch/atomic"
 
 	"max/audit"
-	"max/tiers"
 )
 
 // ActivityFilter selects a page of the audit log.
@@ -76,24 +74,4 @@ func (a *API) ExportLog() (string, error) {
 		writer.CloseWithError(errors.Join(a.core.Log.Export(a.ctx, buffered), buffered.Flush()))
 	}()
 	return path, atomic.WriteFile(path, reader)
-}
-
-// Timing is how long one turn took from its words to the first word of its reply.
-type Timing struct {
-	At   time.Time `json:"at"`
-	Tier int       `json:"tier"`
-	MS   int       `json:"ms"`
-}
-
-// Timings returns the last count turns' times, oldest first. A row is written before the reply
-// sounds, so it holds neither the time to hear nor the time to speak.
-func (a *API) Timings(count int) ([]Timing, error) {
-	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "turn", Filter: audit.Filter{Actor: audit.Person, Last: max(count, 1)}})
-	var timings []Timing
-	for _, row := range slices.Backward(rows) {
-		if e, ok := tiers.ExchangeOf(row); ok {
-			timings = append(timings, Timing{row.At, e.Tier, e.MS["route"] + e.MS["first_token"]})
-		}
-	}
-	return timings, err
 }

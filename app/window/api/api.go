@@ -7,7 +7,9 @@ package api
 
 import (
 	"context"
+	"path/filepath"
 	"sync"
+	"time"
 
 	"max/app/core"
 )
@@ -30,18 +32,25 @@ type events struct {
 
 // API is the page's bindings.
 type API struct {
-	ctx      context.Context
-	core     *core.Core
-	shell    Shell
-	forward  func()
-	download downloader
+	ctx       context.Context
+	core      *core.Core
+	shell     Shell
+	forward   func()
+	download  downloader
+	stopwatch *stopwatch
 }
 
 // New returns the bindings, which work until ctx ends.
 func New(ctx context.Context, c *core.Core, shell Shell) *API {
 	// Events wait in the subscription until the page is there, so a timer that rings at the start is shown.
 	waiting := c.Events.Subscribe(ctx)
-	return &API{ctx: ctx, core: c, shell: shell, forward: sync.OnceFunc(func() {
+	times, turns := openStopwatch(filepath.Join(c.Log.Dir(), "timings.json")), c.Events.Subscribe(ctx, core.EventTurn)
+	go func() {
+		for event := range turns {
+			times.add(*event.Turn, time.Now())
+		}
+	}()
+	return &API{ctx: ctx, core: c, shell: shell, stopwatch: times, forward: sync.OnceFunc(func() {
 		go func() {
 			for event := range waiting {
 				if event.Row != nil {

@@ -34,6 +34,9 @@ func (a *API) History(text string, before int64, count int) ([]Exchange, error) 
 	var exchanges []Exchange
 	for _, row := range rows {
 		if e, ok := tiers.ExchangeOf(row); ok {
+			if stages := a.stopwatch.stages(row); stages != nil {
+				e.MS = stages
+			}
 			exchanges = append(exchanges, Exchange{row.Seq, row.At, row.Actor, shown(e.Record), retracted[row.Seq]})
 		}
 	}

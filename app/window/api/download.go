@@ -29,7 +29,11 @@ func (a *API) Missing() (needs []Need) {
 	}
 	if _, err := a.core.Local.Ensure(a.ctx); errors.Is(err, ollama.ErrNoModel) {
 		next := a.core.Local.Next()
-		needs = append(needs, Need{"the language model " + next.Name, next.Bytes, next.Rough})
+		name := "the language model " + next.Name
+		if next == a.core.Local.Fitting() {
+			name += ", which suits this PC"
+		}
+		needs = append(needs, Need{name, next.Bytes, next.Rough})
 	}
 	return needs
 }

@@ -44,7 +44,7 @@ func (a *API) Correct(id, text string) error {
 // Forget erases a fact for good. The page has asked the person.
 func (a *API) Forget(id string) error { return a.core.Memory.Forget(a.ctx, audit.Window, id) }
 
-// Judge says that a turn's answer was right or wrong, and returns MAX's reply.
+// Judge says that a turn's answer was right or wrong, and returns MAX's reply, unless that came as a turn.
 func (a *API) Judge(seq int64, right bool) (string, error) {
-	return a.core.Memory.Judge(a.ctx, audit.Window, seq, right)
+	return a.core.Judge(a.ctx, audit.Window, seq, right)
 }

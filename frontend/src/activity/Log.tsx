@@ -25,7 +25,7 @@ const who: [string, string][] = [["", "Anyone"], ["person:", "You"], ["person:vo
 
 const kinds: [string, string][] = [
   ["", "Everything"], ["changes", "Changes"], ["answer", "Answers"], ["timer", "Timers"], ["alarm", "Alarms"], ["reminder", "Reminders"],
-  ["list", "Lists"], ["note", "Notes"], ["memory", "Memory"], ["config", "Settings"], ["network", "Network"],
+  ["list", "Lists"], ["note", "Notes"], ["memory", "Memory"], ["read", "Reading"], ["cloud", "Cloud"], ["config", "Settings"], ["network", "Network"],
 ];
 
 /** One page of rows is on screen at a time, so the log's length costs the window nothing. */

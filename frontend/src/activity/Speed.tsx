@@ -9,7 +9,7 @@ import { Empty, Loaded, Section } from "../ui/layout";
 
 const turns = 300;
 const mostBars = 100;
-const tiers = ["Tier 1: direct calls", "Tier 2: workflows with a model", "Tier 3: agent runs"];
+const tiers = ["Tier 1: direct calls", "Tier 2: workflows", "Tier 3: agent runs"];
 
 export function Speed(): VNode {
   return (
@@ -17,8 +17,12 @@ export function Speed(): VNode {
       {(all) =>
         all ? (
           <>
-            <p class="quiet">From a request’s words to the first word of its reply, over the last {turns} turns. Hearing and speaking come on top.</p>
-            {tiers.map((title, i) => <Tier key={title} title={title} timings={all.filter(({ tier }) => tier === i + 1)} />)}
+            <p class="quiet">The last {turns} turns, until the answer began. A spoken turn counts from your last sound to MAX’s first.</p>
+            {[true, false].map((spoken) =>
+              tiers.map((title, i) => (
+                <Tier key={`${title}${String(spoken)}`} title={`${title}, ${spoken ? "spoken" : "typed"}`} timings={all.filter((t) => t.tier === i + 1 && t.spoken === spoken)} />
+              )),
+            )}
           </>
         ) : (
           <Empty icon={Gauge}>Ask MAX something, and the time it took appears here.</Empty>

@@ -3,7 +3,7 @@ import { Bell, SearchX } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../backend";
-import { Approvals } from "../cloud/Approvals";
+import { Approvals, reviewing } from "../cloud/Approvals";
 import { clock, day } from "../format";
 import { words } from "../state/app";
 import { answering, hasEarlier, type Item, items, loadEarlier, seqOf, turnOf } from "../state/conversation";
@@ -18,8 +18,8 @@ import { Welcome } from "./Welcome";
 export function ConversationPage(): VNode {
   const [search, setSearch] = useState("");
   useLayoutEffect(() => {
-    if (answering.value) setSearch("");
-  }, [answering.value]);
+    if (answering.value || reviewing.value) setSearch("");
+  }, [answering.value, reviewing.value]);
   return (
     <>
       <PageHeader title="Conversation" actions={<SearchBox label="Search history" value={search} onChange={setSearch} />} />

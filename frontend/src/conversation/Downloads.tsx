@@ -32,7 +32,7 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
   const progress = download.value?.progress;
   return (
     <div class="downloads">
-      <p class="quiet">{capital(missing.map((need) => `${need.name}, ${sizeOf([need]) || "size unknown"}`).join("; "))}.</p>
+      <p class="quiet">{capital(missing.map((need) => `${need.name} (${sizeOf([need]) || "size unknown"})`).join(", "))}.</p>
       {progress ? (
         <div class="buttons">
           <div class="grow">

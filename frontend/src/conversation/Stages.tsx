@@ -18,21 +18,21 @@ const names: Record<string, string> = {
 
 const tiers = ["", "a direct call", "a fixed workflow", "an agent"];
 
-/** A restored turn has only the stages that were known when its row was written. */
+/** A turn that the window did not see has only the stages that were known when its row was written. */
 export function timeOf({ ms }: SkillRecord): number {
   return ms?.total ?? (ms?.route ?? 0) + (ms?.first_token ?? 0);
 }
 
 export function Stages({ record }: { record: SkillRecord }): VNode {
   const ms = record.ms ?? {};
-  const stages = [...new Set([...Object.keys(names), ...Object.keys(ms)])].filter((stage) => stage in ms);
+  const stages = [...new Set([...Object.keys(names), ...Object.keys(ms)])].filter((stage) => stage in ms).sort((a, b) => Number(a === "total") - Number(b === "total"));
   const longest = Math.max(...Object.values(ms));
   return (
     <div class="stages card">
       <p class="quiet">
         Tier {record.tier}, {tiers[record.tier]}: <code>{record.skill}</code>
         {record.model && <> with <code>{record.model}</code></>}
-        {record.audit?.map((seq) => `. Audit row ${seq}`)}. {"total" in ms ? "Stages overlap." : "Hearing and speaking were not stored."}
+        {record.audit?.map((seq) => `. Audit row ${seq}`)}. {"total" in ms ? "Stages overlap." : "Hearing and speaking were not measured."}
       </p>
       {stages.map((stage) => {
         const name = names[stage] ?? capital(stage.replaceAll("_", " "));

@@ -41,8 +41,8 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
             <button type="button" class="link" onClick={() => act(api.RetryRequest(record.approval))}>Queue it again</button>
           )}
           <span class="turn-actions">
-            {seqOf(turn) > 0 && record.status !== "failed" && (record.model || !!record.sources?.length) && <Verdict seq={seqOf(turn)} />}
             {undone === false && <Button icon={Undo2} label="Undo" onClick={() => api.Undo(seqOf(turn))} />}
+            {seqOf(turn) > 0 && <Verdict seq={seqOf(turn)} />}
           </span>
         </div>
       )}
@@ -51,11 +51,11 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
   );
 }
 
-/** Right and wrong are offered where MAX can learn from them: an answer from a fact, a passage or a model. */
 function Verdict({ seq }: { seq: number }): VNode {
   const [given, setGiven] = useState<boolean | undefined>(undefined);
   const judge = async (right: boolean): Promise<void> => {
-    tell(await api.Judge(seq, right));
+    const reply = await api.Judge(seq, right);
+    if (reply) tell(reply);
     setGiven(right);
   };
   return (

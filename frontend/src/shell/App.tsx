@@ -30,7 +30,7 @@ export function App(): VNode {
       {!compact.value && <Sidebar />}
       <main>
         <View />
-        {(compact.value || place.value.page !== "conversation") && <WaitingBar />}
+        <WaitingBar />
         <Toasts />
         <Dock />
         <div class="hidden" role="status">{announcement}</div>

@@ -2,8 +2,9 @@ import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { api } from "../backend";
 import { go, status } from "../state/app";
+import { announcement } from "../state/conversation";
 import { act, attempt } from "../state/toast";
-import { pageNames } from "./pages";
+import { pageNames, pages } from "./pages";
 
 export const holding = signal(false);
 let lastHold: Promise<unknown> = Promise.resolve();
@@ -20,8 +21,10 @@ function keyDown(event: KeyboardEvent): void {
   if (event.key === "Escape") act(api.Hush());
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
   const page = pageNames[Number(event.key) - 1];
-  if (page) go(page);
-  else if (event.key === " ") hold(true);
+  if (page) {
+    go(page);
+    announcement.value = pages[page].title;
+  } else if (event.key === " ") hold(true);
   else if (event.key === "m") act(api.Mute(!status.value?.muted));
   else if (event.key === "l") document.getElementById("ask")?.focus();
   else if (event.key === "q") act(api.Quit());

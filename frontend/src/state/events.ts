@@ -1,6 +1,6 @@
 import { api, runtime } from "../backend";
-import { download, level, place, voice, words } from "./app";
-import { apply, loadEarlier } from "./conversation";
+import { compact, download, level, place, voice, words } from "./app";
+import { announcement, apply, loadEarlier } from "./conversation";
 import { refresh } from "./query";
 import { attempt, tell } from "./toast";
 
@@ -23,16 +23,17 @@ export async function follow(): Promise<void> {
       case "heard":
         words.value = "";
         break;
-      case "notice":
-      case "turn":
-        if (place.value.page !== "conversation" && event.turn?.status !== "ignored") tell(event.turn?.reply ?? event.text ?? "");
-        break;
       case "row":
       case "reading":
       case "health":
         refresh();
     }
     apply(event);
+    const said = event.kind === "notice" ? event.text : event.turn?.reply;
+    if (said && place.value.page !== "conversation" && !compact.value) {
+      tell(said);
+      announcement.value = ""; // the toast is read out
+    }
   });
   await attempt(loadEarlier());
   voice.value = (await api.Status()).voice;
