@@ -454,5 +454,6 @@ export interface Timer {
 export interface Timing {
   at: string;
   tier: number;
+  spoken: boolean;
   ms: number;
 }

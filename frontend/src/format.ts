@@ -7,6 +7,20 @@ export function sentence(text: string): string {
   return capital(text) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
+const places: [RegExp, string][] = [
+  [/run `max setup` to resume, or .* to work offline/, "try again, or copy the models from a folder"],
+  [/run `max setup`/g, "use Downloads in Settings › Models"],
+  [/`max doctor`/g, "Settings › Health"],
+  [/`max keys set[^`]*`/g, "Settings › Cloud"],
+  [/`max files list`/g, "Memory › Documents"],
+  [/`max audit accept`/g, "the button in Activity"],
+];
+
+/** A message of Go's as a sentence, with the place in the window for each command that it advises. */
+export function advice(message: string): string {
+  return sentence(places.reduce((text, [command, place]) => text.replace(command, place), message));
+}
+
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 }

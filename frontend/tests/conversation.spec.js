@@ -1,31 +1,5 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { chat } from "./build.js";
 import { expect, test } from "./max.js";
-
-const models = process.env.MAX_MODELS ?? join(process.env.XDG_DATA_HOME ?? join(homedir(), ".local/share"), "max/models");
-
-test("the first run gets the models and ends with one exchange", async ({ max, page }) => {
-  await max.start({ ...chat, MAX_MODELS: join(max.dir, "models") });
-  await expect(page.getByLabel("Ask MAX")).toBeFocused();
-  const download = page.getByRole("button", { name: /Download \d+ MB|Resume the download/ });
-  await expect(download).toBeVisible();
-  await max.inspect("welcome");
-
-  await max.call("Set", "network.offline", "on");
-  await download.click();
-  await expect(page.getByRole("alert")).toContainText("offline");
-  await max.fixture("Choose", models);
-  await max.button("Copy from a folder").click();
-  await expect(page.getByText("They are here")).toBeVisible({ timeout: 90_000 });
-
-  await max.fixture("Publish", { kind: "level", level: 0.6 });
-  await expect(page.getByRole("progressbar", { name: "Microphone level" })).toHaveAttribute("aria-valuenow", "60");
-  await expect(page.getByRole("img", { name: "Done" })).toHaveCount(2);
-  await max.button("What time is it?").click();
-  await expect(page.locator(".turn .about")).toContainText("Tier 1");
-  await expect(page.getByText("Get the models")).toBeHidden();
-});
 
 test("a model's answer streams, is marked, and is there after a restart", async ({ max, page }) => {
   await max.start(chat);

@@ -60,7 +60,9 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
     expect((await max.lastRow()).actor).toBe("person:window");
   }
 
-  await fill("Add a timer", { Length: "1 second", Name: "blink" }, "Start");
+  await fill("Add a reminder", { When: "in 2 seconds", "Remind me to": "blink" });
+  await expect(page.locator(".toast")).toContainText(/blink/i);
   await max.open("Conversation");
-  await expect(page.locator(".notice")).toContainText(/blink/i);
+  await max.button("Snooze", page.locator(".notice")).click();
+  await expect.poll(() => max.call("Alarms")).toMatchObject([{ label: "blink" }]);
 });

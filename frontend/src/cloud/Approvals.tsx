@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useEffect, useId, useRef } from "preact/hooks";
 import type { SpendgateRequest } from "../api.gen";
 import { api } from "../backend";
-import { count, dollars, sentence } from "../format";
+import { advice, count, dollars, sentence } from "../format";
 import { go, status } from "../state/app";
 import { useQuery } from "../state/query";
 import { Figures } from "../ui/Bars";
@@ -83,7 +83,7 @@ function Card({ request }: { request: SpendgateRequest }): VNode {
       )}
       {problem && (
         <Callout title={held ? "Held, and not sent" : "A yes would not send it yet"} actions={<Button onClick={() => go("settings", "Cloud")}>Open settings</Button>}>
-          <Prose text={sentence(problem)} />
+          <Prose text={advice(problem)} />
         </Callout>
       )}
       <footer>

@@ -90,6 +90,8 @@ function Results({ text }: { text: string }): VNode {
   );
 }
 
+const snoozable = ["Alarm", "Reminder"];
+
 function Items({ list }: { list: Item[] }): VNode {
   const seqs = list.map(seqOf).filter(Boolean);
   const changes = useQuery(() => api.Changes(seqs), [seqs.join()]).data;
@@ -107,6 +109,7 @@ function Items({ list }: { list: Item[] }): VNode {
                 <strong>{item.title}</strong>
                 <p class="text">{item.reply}</p>
               </div>
+              {item === list.at(-1) && snoozable.includes(item.title) && <Button onClick={() => api.Ask("Snooze")}>Snooze</Button>}
               <time class="quiet">{clock(item.at)}</time>
             </article>
           )}

@@ -21,6 +21,7 @@ function sizeOf(needs: Need[]): string {
   return (needs.some(({ rough }) => rough) ? "roughly " : "") + bytes(needs.reduce((sum, { size }) => sum + size, 0));
 }
 
+/** With nothing missing, it offers to check the files, which also replaces damaged ones. */
 export function Downloads({ missing }: { missing: Need[] }): VNode {
   const [error, setError] = useState("");
   const [begun, setBegun] = useState(false);
@@ -29,10 +30,12 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
     setBegun(begun || !fromFolder);
     api.Download(fromFolder).then(refresh, (failure: unknown) => setError(messageOf(failure)));
   };
+  const names = missing.map((need) => `${need.name} (${sizeOf([need]) || "size unknown"})`).join(", ");
+  const verb = !names ? "Check and repair" : begun ? "Resume the download" : `Download ${sizeOf(missing)}`;
   const progress = download.value?.progress;
   return (
     <div class="downloads">
-      <p class="quiet">{capital(missing.map((need) => `${need.name} (${sizeOf([need]) || "size unknown"})`).join(", "))}.</p>
+      <p class="quiet">{capital(names) || "Nothing is missing"}.</p>
       {progress ? (
         <div class="buttons">
           <div class="grow">
@@ -46,7 +49,7 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
         </div>
       ) : (
         <div class="buttons">
-          <Button look="primary" icon={Download} onClick={() => start(false)}>{begun ? "Resume the download" : `Download ${sizeOf(missing)}`}</Button>
+          <Button look={names ? "primary" : undefined} icon={Download} onClick={() => start(false)}>{verb}</Button>
           <Button look="plain" onClick={() => start(true)}>Copy from a folder</Button>
         </div>
       )}

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { api } from "../backend";
-import { capital, sentence } from "../format";
+import { advice, capital, sentence } from "../format";
 import { go, place, status } from "../state/app";
 import { Button } from "../ui/Button";
 import { Callout, Prose } from "../ui/layout";
@@ -28,7 +28,7 @@ export function Problems(): VNode {
 const parts: Record<string, { title: string; tab: string }> = {
   microphone: { title: "MAX cannot hear", tab: "Voice" },
   speaker: { title: "MAX cannot speak", tab: "Voice" },
-  speech: { title: "Speech is not ready", tab: "Health" },
+  speech: { title: "Speech is not ready", tab: "Models" },
   model: { title: "The language model is not ready", tab: "Models" },
   reading: { title: "Reading is held up", tab: "Health" },
   qdrant: { title: "Qdrant does not answer", tab: "Models" },
@@ -52,7 +52,7 @@ export function Faults({ only, except = [] }: { only?: string[]; except?: string
             <Button icon={X} label={`Dismiss: ${title}`} onClick={() => (dismissed.value = [...dismissed.value, text])} />
           </div>
         );
-        return <Callout key={part} title={title} actions={!inSettings && actions}><Prose text={sentence(text)} /></Callout>;
+        return <Callout key={part} title={title} actions={!inSettings && actions}><Prose text={advice(text)} /></Callout>;
       })}
     </>
   );

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { SkillRecord } from "../api.gen";
 import { api } from "../backend";
-import { capital, clock, milliseconds } from "../format";
+import { advice, capital, clock, milliseconds } from "../format";
 import { seqOf, type Turn } from "../state/conversation";
 import { act, tell } from "../state/toast";
 import { Button } from "../ui/Button";
@@ -26,7 +26,7 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
       )}
       <p class={`reply text ${record ? record.status : "growing"}`}>
         <span class="hidden">MAX: </span>
-        {record && !turn.reply ? <span class="quiet">Stopped before it answered.</span> : <Prose text={turn.reply} />}
+        {record && !turn.reply ? <span class="quiet">Stopped before it answered.</span> : <Prose text={record?.status === "failed" ? advice(turn.reply) : turn.reply} />}
       </p>
       {record?.sources?.map((source, i) => <Citation key={i} source={source} />)}
       {record && record.tier > 0 && (

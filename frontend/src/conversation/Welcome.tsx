@@ -17,6 +17,7 @@ export function Welcome(): VNode {
   const [heard, setHeard] = useState(false);
   useEffect(() => level.subscribe((now) => setHeard((before) => before || now > audible)), []);
   const ready = missing?.length === 0;
+  const noChat = status.value?.faults?.some(({ part }) => part === "model");
   const name = status.value?.wake_name ?? "Max";
   return (
     <div class="welcome">
@@ -27,7 +28,7 @@ export function Welcome(): VNode {
       </div>
       <ol class="card rows">
         <Step number={1} done={ready} title="Get the models">
-          {ready ? <p class="quiet">They are here, and work without the internet.</p> : missing && <Downloads missing={missing} />}
+          {ready ? <p class="quiet">{noChat ? "Those for speech" : "They"} are here, and work without the internet.</p> : missing && <Downloads missing={missing} />}
         </Step>
         <Step number={2} done={heard} title="Check the microphone and speaker">
           <SoundCheck />

@@ -2,7 +2,7 @@ import { CircleAlert, CircleCheck, RefreshCw } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../backend";
-import { capital } from "../format";
+import { advice, capital } from "../format";
 import { useQuery } from "../state/query";
 import { Button } from "../ui/Button";
 import { Badge, Loaded, Prose, Section } from "../ui/layout";
@@ -27,7 +27,7 @@ function Checks(): VNode {
             {ok ? <CircleCheck class="passed" role="img" aria-label="Works" /> : <CircleAlert class="failed" role="img" aria-label="Does not work" />}
             <div class="grow">
               <h3>{capital(name)}</h3>
-              <p class="quiet small"><Prose text={capital(detail)} /></p>
+              <p class="quiet small"><Prose text={advice(detail)} /></p>
             </div>
             {!ok && <Badge tone={optional ? "warn" : "bad"}>{optional ? "Optional" : "Needed"}</Badge>}
           </div>

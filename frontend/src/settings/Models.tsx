@@ -27,7 +27,7 @@ export function Models(): VNode {
         />
       </Section>
       <Section title="Downloads">
-        <div class="padded">{missing?.length ? <Downloads missing={missing} /> : <p class="quiet">{missing ? "Nothing is missing." : "Looking…"}</p>}</div>
+        <div class="padded">{missing ? <Downloads missing={missing} /> : <p class="quiet">Looking…</p>}</div>
       </Section>
       <Faults only={["qdrant"]} />
       <Section title="Search">

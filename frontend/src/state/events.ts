@@ -2,7 +2,7 @@ import { api, runtime } from "../backend";
 import { compact, download, level, place, voice, words } from "./app";
 import { announcement, apply, loadEarlier } from "./conversation";
 import { refresh } from "./query";
-import { attempt, tell } from "./toast";
+import { announce, attempt, tell } from "./toast";
 
 /** Joins the page to the Go side's events, for as long as the page lives. */
 export async function follow(): Promise<void> {
@@ -31,7 +31,7 @@ export async function follow(): Promise<void> {
     apply(event);
     const said = event.kind === "notice" ? event.text : event.turn?.reply;
     if (said && place.value.page !== "conversation" && !compact.value) {
-      tell(said);
+      (event.kind === "notice" ? announce : tell)(said);
       announcement.value = ""; // the toast is read out
     }
   });

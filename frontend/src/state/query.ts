@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { sentence } from "../format";
+import { advice } from "../format";
 
 const revision = signal(0);
 let pending = false;
@@ -16,7 +16,7 @@ export function refresh(): void {
 }
 
 export function messageOf(error: unknown): string {
-  return sentence(error instanceof Error ? error.message : String(error));
+  return advice(error instanceof Error ? error.message : String(error));
 }
 
 export interface Query<T> {

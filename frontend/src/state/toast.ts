@@ -20,6 +20,11 @@ export function tell(text: string, failed = false, seq?: number): void {
   }, 6000);
 }
 
+/** What MAX says unasked stays until it is dismissed: the person may be away from the screen. */
+export function announce(text: string): void {
+  toast.value = { text, failed: false };
+}
+
 /** Waits for a change, shows its failure, and says whether it worked. */
 export async function attempt(work: Promise<unknown>): Promise<boolean> {
   if (toast.value?.failed) toast.value = undefined;
