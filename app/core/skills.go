@@ -23,7 +23,7 @@ func (c *Core) openSkills() error {
 	r.People = c.people
 	c.router, c.unable = r, r.Unable()
 	if c.recall != nil {
-		c.recall = r.WithNames(c.recall)
+		c.recall = r.WithPeople(c.recall)
 	}
 	c.whileResident(func(context.Context) { r.Warm() })
 	c.whileResident(func(ctx context.Context) {

@@ -2,7 +2,6 @@ package router
 
 import (
 	"cmp"
-	"context"
 	"log/slog"
 	"maps"
 	"slices"
@@ -21,8 +20,8 @@ const (
 )
 
 // How probable a family must be to answer or ask, and to make a change without asking.
-var (
-	Plausible = 0.5
+const (
+	plausible = 0.5
 	sure      = 0.7
 )
 
@@ -80,6 +79,9 @@ func (o odds) of(group string) (p float64) {
 	return p
 }
 
+// none is the probability that the request is for no skill.
+func (o odds) none() float64 { return o.of(other) + o.of(unable) }
+
 // ranked lists the classes, the likeliest first.
 func (o odds) ranked() []string {
 	return slices.SortedFunc(maps.Keys(o), func(a, b string) int { return cmp.Or(cmp.Compare(o[b], o[a]), cmp.Compare(a, b)) })
@@ -97,12 +99,12 @@ var (
 // guessed is the plan of the classifier's likeliest verb that accepts the words.
 func (r *Router) guessed(c Call) (skill.Plan, bool) {
 	o, s := r.guesser.odds(c.Text), r.sentence(c)
-	none := o.of(other) + o.of(unable)
+	none := o.none()
 	for _, verb := range o.ranked() {
 		// Rival skills count for half: a doubt between a timer and an alarm is no reason for neither.
 		family := o.of(groupOf(verb))
 		belief := family + (1-none-family)/2
-		if belief < Plausible || family < 0.25 || o[verb] < family/10 {
+		if belief < plausible || family < 0.25 || o[verb] < family/10 {
 			continue
 		}
 		plan, ok := r.loosely(verb, c)
@@ -134,32 +136,4 @@ func (r *Router) deed(verb string) string {
 		return "set that " + family
 	}
 	return action + " the " + family
-}
-
-var errand = pattern.Must(`turn (on|off|up|down|the|my)|switch (on|off|the)|play|dim|unlock|lock|send|text|email|call (my|the|a|an)|phone|order (me|a|an|some)|
-	book|buy|pay|post|tweet|activate|pause|resume|skip|set|cancel|delete|remind|schedule|launch|open (the|my)|close (the|my)`)
-
-// Unable is the decider that owns up to requests that need an ability MAX lacks, or a skill
-// that could not follow the words. Without it a model might claim to have done the thing.
-func (r *Router) Unable() skill.Decider {
-	return skill.DeciderFunc(func(_ context.Context, request skill.Request) (skill.Plan, bool) {
-		return r.cannot(Call{Request: request})
-	})
-}
-
-func (r *Router) cannot(c Call) (skill.Plan, bool) {
-	o, s := r.guesser.odds(c.Text), r.sentence(c)
-	commands := len(s.Ends(errand, slices.Max(starts(s)))) > 0
-	if o.of(unable) < 0.55 && (!commands || o.of(other) > 0.7) {
-		return skill.Plan{}, false
-	}
-	plan := skill.Plan{Skill: "control.unable", Answer: skill.Answer{Reply: "Sorry, I can't do that yet."}}
-	if ranked := o.ranked(); len(ranked) > 0 && o[ranked[0]] > sure {
-		if topic, ok := strings.CutPrefix(ranked[0], unable+" "); ok {
-			plan.Reply += " I have no access to " + topic + "."
-		} else if h, ok := r.help[groupOf(ranked[0])]; ok && len(s.Words) > 1 {
-			plan.Reply = "Sorry, I didn't follow, so I changed nothing. " + h.Advice()
-		}
-	}
-	return plan, true
 }

@@ -2,7 +2,6 @@ package router
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,10 +12,15 @@ import (
 
 // The recogniser's extra cost, in nats, up to which an expected wording is taken or offered.
 const (
-	takenName = 4.0
 	taken     = 6.0
 	offered   = 8.0
 	clearLead = 1.0 // over a wording that means something else
+)
+
+// How probable it must be that a request is for no skill, for the recogniser not to be asked.
+const (
+	plainLong  = 0.8
+	plainShort = 0.99
 )
 
 const (
@@ -64,9 +68,12 @@ func nearestFirst(found []candidate, most int) []candidate {
 }
 
 // swaps are the sentence with one word, or two neighbours, replaced by something that sounds alike.
-func swaps(s *pattern.Sentence, expected []sound, within float64) (found []candidate) {
+func swaps(s *pattern.Sentence, expected []sound, within float64, inQuestion func(words string) bool) (found []candidate) {
 	for from := range s.Words {
 		for to := from + 1; to <= min(from+2, len(s.Words)); to++ {
+			if !inQuestion(s.Slice(from, to)) {
+				continue
+			}
 			heard := soundOf(s.Slice(from, to))
 			for _, e := range expected {
 				if d := heard.distance(e); d <= within && !strings.Contains(" "+heard.plain+" ", " "+e.plain+" ") {
@@ -78,11 +85,18 @@ func swaps(s *pattern.Sentence, expected []sound, within float64) (found []candi
 	return found
 }
 
+// plainlyNoSkill reports whether the words are not worth hearing again. In a short request one
+// wrong word can mislead the classifier, so there it has to be surer.
+func (r *Router) plainlyNoSkill(s *pattern.Sentence) bool {
+	none := r.guesser.odds(s.Text).none()
+	return none >= plainShort || none >= plainLong && len(s.Words) > 3
+}
+
 // reheard looks for a phrasing that the recogniser finds nearly as likely as what it wrote.
 // The plan has Heard set if that wording was taken, and is a question if it is only close.
 func (r *Router) reheard(c Call) (skill.Plan, bool) {
 	s := r.sentence(c)
-	if c.Doubt == nil || len(s.Words) > longestReheard {
+	if c.Doubt == nil || len(s.Words) > longestReheard || r.plainlyNoSkill(s) {
 		return skill.Plan{}, false
 	}
 	scored := r.candidates(c, s)
@@ -107,7 +121,7 @@ func (r *Router) reheard(c Call) (skill.Plan, bool) {
 // candidates are the nearest few wordings that match a phrasing.
 func (r *Router) candidates(c Call, s *pattern.Sentence) (matching []candidate) {
 	expected := r.expected()
-	found := swaps(s, expected.words, 0.5)
+	found := swaps(s, expected.words, 0.5, func(string) bool { return true })
 	heard := soundOf(c.Text)
 	for i := range found {
 		found[i].distance = heard.distance(soundOf(found[i].text))
@@ -131,56 +145,4 @@ func (r *Router) candidates(c Call, s *pattern.Sentence) (matching []candidate) 
 		}
 	}
 	return matching
-}
-
-// WithNames mends the names of lists, timers and people in a spoken request before d sees it.
-func (r *Router) WithNames(d skill.Decider) skill.Decider {
-	return skill.DeciderFunc(func(ctx context.Context, request skill.Request) (skill.Plan, bool) {
-		mended, ok := r.mendName(request)
-		if !ok {
-			return d.Decide(ctx, request)
-		}
-		request.Text = mended
-		plan, ok := d.Decide(ctx, request)
-		plan.Heard = cmp.Or(plan.Heard, mended)
-		return plan, ok
-	})
-}
-
-func (r *Router) mendName(request skill.Request) (string, bool) {
-	if request.Doubt == nil {
-		return "", false
-	}
-	s := pattern.NewSentence(request.Text, nil)
-	if len(s.Words) > 2*longestReheard {
-		return "", false
-	}
-	var names []string
-	if r.People != nil {
-		names = r.People()
-	}
-	for _, owner := range r.skills {
-		if owner.Names != nil {
-			names = append(names, owner.Names(r.log)...)
-		}
-	}
-	// A name that was heard as it stands is not mistaken for a similar one.
-	var absent []sound
-	var present []string
-	holds := func(text, name string) bool {
-		return strings.Contains(" "+pattern.Plain(text), " "+pattern.Plain(name))
-	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if holds(request.Text, name) {
-			present = append(present, name)
-		} else if name != "" {
-			absent = append(absent, soundOf(name))
-		}
-	}
-	for _, o := range nearestFirst(swaps(s, absent, 0.25), 2) {
-		if !slices.ContainsFunc(present, func(name string) bool { return !holds(o.text, name) }) && request.Doubt(o.text) <= takenName {
-			return o.text, true
-		}
-	}
-	return "", false
 }

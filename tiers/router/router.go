@@ -76,12 +76,16 @@ func (r *Router) Warm() {
 
 // Decide gives the plan of the skill that the request is for.
 func (r *Router) Decide(ctx context.Context, request skill.Request) (skill.Plan, bool) {
-	return r.WithNames(skill.DeciderFunc(r.decide)).Decide(ctx, request)
-}
-
-func (r *Router) decide(ctx context.Context, request skill.Request) (skill.Plan, bool) {
 	c := Call{Request: request, Ctx: ctx, Log: r.log, Said: request.Text}
 	c.History = unfold(c.History)
+	plan, ok := r.decide(c)
+	if mended, found := r.renamed(c, plan, ok); found {
+		return mended, true
+	}
+	return plan, ok
+}
+
+func (r *Router) decide(c Call) (skill.Plan, bool) {
 	plan, ok := first(c, r.accepted, r.corrected, r.taught, r.exactParts, r.exactInContext, r.howTo, r.answered, r.mixedParts, r.inexact)
 	if ok && plan.Ending == skill.Open && endsInTheAir(r.sentence(c)) {
 		plan.Ending = skill.Unfinished

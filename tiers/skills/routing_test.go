@@ -81,9 +81,33 @@ func BenchmarkRouting(b *testing.B) {
 			}
 		})
 	}
+	b.Run("general", func(b *testing.B) {
+		var kept [2]share
+		for i, text := range generalQuestions(b) {
+			got := talk.Plan(text).Skill
+			if plan, refused := talk.Router.Unable().Decide(b.Context(), skill.Request{Text: text}); got == "" && refused {
+				got = plan.Skill
+			}
+			if kept[i%2].count(got != ""); got != "" && i%2 == 0 {
+				misses = append(misses, fmt.Sprintf("general\tfalse\t\t%s\t%s\n", got, text))
+			}
+		}
+		b.ReportMetric(kept[0].percent(), "%kept-from-model-studied")
+		b.ReportMetric(kept[1].percent(), "%kept-from-model-unseen")
+	})
 	if path := os.Getenv("MAX_MISSES"); path != "" {
 		if err := os.WriteFile(path, []byte(strings.Join(misses, "")), 0o644); err != nil {
 			b.Fatal(err)
 		}
 	}
+}
+
+// generalQuestions are SLURP's and HWU64's questions of fact and of definition.
+func generalQuestions(b *testing.B) (questions []string) {
+	for _, row := range slices.Concat(rows(b, "commands", "slurp.tsv"), rows(b, "commands", "hwu64.tsv")) {
+		if row[0] == "qa_factoid" || row[0] == "qa_definition" {
+			questions = append(questions, row[1])
+		}
+	}
+	return questions
 }

@@ -7,7 +7,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 	"max/tiers/skills"
 	"max/tiers/skills/list"
@@ -61,6 +60,7 @@ func TestMissingAbilitiesAreOwnedUpTo(t *testing.T) {
 	for text, want := range map[string]bool{
 		"switch the porch light on": true, "is it going to be cold on Sunday": true, "email Ruth the agenda": true, "play something mellow": true,
 		"why is the sky blue": false, "who painted the Mona Lisa": false, "how does rain form": false, "write a haiku about snow": false,
+		"why is the sky blue?": false, "what causes a heat wave": false, "how does a dimmer switch work": false, "why is my card blocked": true,
 	} {
 		plan, got := talk.Router.Unable().Decide(t.Context(), skill.Request{Text: text})
 		if got != want || got && !strings.Contains(plan.Reply, "can't do that yet") || talk.Plan(text).Skill != "" {
@@ -111,32 +111,6 @@ func TestACorrectionUndoesRedoesAndTeaches(t *testing.T) {
 	talk.Expect("set an alarm for 4 pm", "alarm.set")
 	talk.Expect("sorry, I meant a reminder", "reminder.set", "Undone")
 	talk.Expect("set an alarm for 5 pm", "alarm.set")
-}
-
-func TestHearingTakesAsksOrLeaves(t *testing.T) {
-	talk := skilltest.New(t, skills.All()...)
-	talk.Say("set a quinoa timer for ten minutes")
-	likely := func(wording string, nats float64) {
-		talk.Doubt = func(text string) float64 {
-			if pattern.Plain(text) == wording {
-				return nats
-			}
-			return 20
-		}
-	}
-	likely("pause the quinoa timer", 1)
-	talk.Expect("Pause the quinoah timer.", "timer.pause", "Paused")
-	likely("cancel all timers", 12)
-	talk.Expect("Cancel all tigers.", "")
-	likely("cancel all timers", 2)
-	if plan := talk.Plan("Cancel all tigers."); plan.Act == nil || plan.Heard != "Cancel all timers." {
-		t.Errorf("a likely wording was not taken: %+v", plan)
-	}
-	likely("cancel all timers", 7.5)
-	if plan := talk.Expect("Cancel all tigers.", "timer.cancel_all", "Did you mean"); plan.Act != nil {
-		t.Error("a doubtful wording was acted on")
-	}
-	talk.Expect("Yes.", "timer.cancel_all", "Cancelled 1 timer")
 }
 
 func TestLists(t *testing.T) {

@@ -89,19 +89,19 @@ type input struct {
 }
 
 // The embedding counts for more than the words, as it carries over better to new wordings.
-var (
-	EmbeddingWeight float32 = 4
-	TermWeight      float32 = 0.4
+const (
+	embeddingWeight float32 = 4
+	termWeight      float32 = 0.4
 )
 
 func (m *Model) inputs(vector []float32, text string) []input {
 	inputs := make([]input, len(vector))
 	for i, v := range vector {
-		inputs[i] = input{i, v * EmbeddingWeight}
+		inputs[i] = input{i, v * embeddingWeight}
 	}
 	for _, term := range terms(text) {
 		if row, ok := m.terms[term]; ok {
-			inputs = append(inputs, input{row, TermWeight})
+			inputs = append(inputs, input{row, termWeight})
 		}
 	}
 	return inputs

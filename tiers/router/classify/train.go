@@ -15,15 +15,15 @@ import (
 // Example is a sentence and its class.
 type Example struct{ Class, Text string }
 
-var (
-	Epochs          = 20
-	Rate    float32 = 0.3
-	Decay   float32 = 0.03 // of every weight, after each epoch
-	Dropout float32 = 0.2  // of the inputs, so that no one word decides
+const (
+	epochs            = 20
+	firstRate float32 = 0.3
+	decay     float32 = 0.03 // of every weight, after each epoch
+	dropout   float32 = 0.2  // of the inputs, so that no one word decides
 )
 
 func digest(examples []Example) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, examples, Epochs, Rate, Decay, Dropout, EmbeddingWeight, TermWeight)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, examples, epochs, firstRate, decay, dropout, embeddingWeight, termWeight)))
 }
 
 // TrainedOn reports whether the model came from these examples and today's training settings.
@@ -55,12 +55,12 @@ func Train(examples []Example, embed Embed) (*Model, error) {
 		inputs[i] = m.inputs(vectors[i], e.Text)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for epoch := range Epochs {
-		rate := Rate * float32(Epochs-epoch) / float32(Epochs)
+	for epoch := range epochs {
+		rate := firstRate * float32(epochs-epoch) / float32(epochs)
 		for _, i := range random.Perm(len(examples)) {
 			m.learn(drop(inputs[i], random), slices.Index(m.classes, examples[i].Class), rate)
 		}
-		blas32.Implementation().Sscal(len(m.weights), 1-Decay*rate/Rate, m.weights, 1)
+		blas32.Implementation().Sscal(len(m.weights), 1-decay*rate/firstRate, m.weights, 1)
 	}
 	return m, nil
 }
@@ -68,8 +68,8 @@ func Train(examples []Example, embed Embed) (*Model, error) {
 func drop(inputs []input, random *rand.Rand) []input {
 	kept := make([]input, 0, len(inputs))
 	for _, in := range inputs {
-		if random.Float32() >= Dropout {
-			kept = append(kept, input{in.row, in.value / (1 - Dropout)})
+		if random.Float32() >= dropout {
+			kept = append(kept, input{in.row, in.value / (1 - dropout)})
 		}
 	}
 	return kept

@@ -45,7 +45,8 @@ func verb(name string) router.Verb {
 			return skill.Plan{}, false
 		}
 		named := c.Has(timerWord)
-		if name != "set" && !named && !applies(name, c) {
+		timeLeft := name == "status" && c.Exact && o.Label == "" // can mean nothing else
+		if name != "set" && !named && !timeLeft && !applies(name, c) {
 			return skill.Plan{}, false
 		}
 		if o.Label == "" && o.Length == 0 && name != "set" {
