@@ -116,7 +116,11 @@ func (t *turn) respond(text string, made func()) {
 
 // judge recognises the utterance, decides whether it is for MAX, and drafts the answer.
 func (t *turn) judge() (verdict, error) {
-	start := time.Now()
+	start, last := time.Now(), t.pieces[len(t.pieces)-1]
+	tone := sync.OnceValues(func() (float64, error) { return t.loop.Engines.turnEnd.Finished(last.samples) })
+	if t.awake { // recognition leaves a core free, and the language model will not
+		t.loop.running.Go(func() { _, _ = tone() })
+	}
 	heard, err := t.recognize()
 	if err != nil {
 		return verdict{}, err
@@ -156,7 +160,7 @@ func (t *turn) judge() (verdict, error) {
 		t.reopen()
 	}
 	t.loop.Observer.Words(t.request)
-	wait, err := t.patience()
+	wait, err := t.patience(tone)
 	return verdict{wait: wait, named: named}, err
 }
 
@@ -216,7 +220,7 @@ func (t *turn) reopen() {
 }
 
 // patience is how long to wait for more. The words decide where they can; otherwise the tone does.
-func (t *turn) patience() (time.Duration, error) {
+func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
 	switch t.draft.Ending() {
 	case Closed:
 		return waitClosed, nil
@@ -224,7 +228,7 @@ func (t *turn) patience() (time.Duration, error) {
 		return waitUnfinished, nil
 	}
 	start := time.Now()
-	finished, err := t.loop.Engines.turnEnd.Finished(t.pieces[len(t.pieces)-1].samples)
+	finished, err := tone()
 	t.ms["turn_end"] = since(start)
 	if finished < 0.5 {
 		return waitHesitant, err

@@ -9,6 +9,7 @@ import (
 	"max/audit"
 	"max/audit/settings"
 	"max/internal/embed"
+	"max/providers"
 	"max/providers/ollama"
 	"max/tiers/chat"
 )
@@ -45,7 +46,9 @@ func (c *Core) keepModelWarm(ctx context.Context) {
 		if err := c.conversation.Summarize(ctx, c.Engine.History()); err != nil {
 			return err
 		}
-		return c.Local.Warm(ctx, c.conversation.Prefix(c.Engine.History()))
+		request := c.conversation.Prefix(c.Engine.History())
+		request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser}) // the next message's heading
+		return c.Local.Warm(ctx, request)
 	}
 	attempt := func() {
 		if err := c.Foreground.Behind(ctx, warm); ctx.Err() == nil {
