@@ -32,7 +32,7 @@ func About(skills []router.Skill) router.Skill {
 		"help.topic": func(c router.Call) (skill.Plan, bool) {
 			words := pattern.Words(c.Slots["topic"])
 			for _, h := range all {
-				if len(words) > 0 && len(words) <= 2 && (router.FamilyNamed(words[len(words)-1].Text) == h.Family || strings.EqualFold(c.Slots["topic"], h.Topic)) {
+				if len(words) > 0 && len(words) <= 2 && router.FamilyNamed(words[len(words)-1].Text) == h.Family || strings.EqualFold(c.Slots["topic"], strings.TrimPrefix(h.Topic, "my ")) {
 					return skill.Plan{Answer: skill.Answer{Reply: "Sure. " + h.Advice()}}, true
 				}
 			}

@@ -119,12 +119,14 @@ var (
 		thanks|thank|ok|list|timer|alarm|reminder|turn|play|tell|set|stop|nothing|goodbye|bye`)
 )
 
+const unbroken = "\u00a0" // a space that parts no items
+
 // split parts "milk, eggs and mac and cheese" into items.
 func split(text string) (found []string) {
 	text = tightly.ReplaceAllString(strings.Join(strings.Fields(text), " "), "$1, $2")
-	text = pairs.ReplaceAllStringFunc(text, func(pair string) string { return strings.ReplaceAll(pair, " ", "\n") })
+	text = pairs.ReplaceAllStringFunc(text, func(pair string) string { return strings.ReplaceAll(pair, " ", unbroken) })
 	for _, part := range separator.Split(text, -1) {
-		part = quantity.ReplaceAllString(strings.Trim(strings.ReplaceAll(part, "\n", " "), ` .!?"“”`), "")
+		part = quantity.ReplaceAllString(strings.Trim(strings.ReplaceAll(part, unbroken, " "), ` .!?"“”`), "")
 		part = strings.TrimSuffix(part, " and")
 		if part != "" && !pattern.NewSentence(part, nil).Is(vague) {
 			found = append(found, part)
@@ -168,7 +170,7 @@ func verb(name string) router.Verb {
 			o.List = titled(c.Log, shopping)
 		case rest.Has(toDoWord):
 			o.List = titled(c.Log, "to do")
-		case follows && name != "create":
+		case follows && name != "create" && !o.onlyElsewhere(c.Log, last.List):
 			o.List = last.List
 		}
 		if follows && len(o.Items) == 0 && c.Has(pronoun) {
@@ -179,6 +181,12 @@ func verb(name string) router.Verb {
 		}
 		return o.plan(c), true
 	}
+}
+
+// onlyElsewhere reports whether what is to be removed or looked for is on some list, but not this one.
+func (o order) onlyElsewhere(state audit.State, name string) bool {
+	named := func(i item) bool { return slices.ContainsFunc(o.Items, i.is) }
+	return o.Verb != "add" && slices.ContainsFunc(items.All(state), named) && !slices.ContainsFunc(itemsOn(state, name), named)
 }
 
 var (

@@ -39,7 +39,7 @@ func (o order) plan(c router.Call) skill.Plan {
 	default:
 		plan.Answer = o.onExisting(c.Log)
 	}
-	if plan.Focus == nil && o.Verb != "delete" {
+	if plan.Focus == nil && o.Verb != "delete" && o.Verb != "names" {
 		plan.Focus = o
 	}
 	return plan
