@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Puts a pinned development tool in the cache's bin folder, which the Makefile has on PATH.
-# Usage: tool.sh gotestsum|golangci-lint|uv
+# Usage: tool.sh gotestsum|golangci-lint|uv|mcp-server-filesystem
 source "$(dirname "$0")/common.sh"
 
 from_go() { say "Building $1" && GOBIN=$prefix/bin go install "$1"; }
@@ -21,7 +21,11 @@ uv)
 	version=0.13.15
 	get() { python3 -m venv "$prefix" && "$prefix/bin/pip" install --quiet --disable-pip-version-check "uv==$version"; }
 	;;
-*) die "Usage: tool.sh gotestsum|golangci-lint|uv" ;;
+mcp-server-filesystem)
+	version=2026.8.31
+	get() { npm install --global --silent --ignore-scripts --prefix "$prefix" "@modelcontextprotocol/server-filesystem@$version"; }
+	;;
+*) die "Usage: tool.sh gotestsum|golangci-lint|uv|mcp-server-filesystem" ;;
 esac
 
 prefix=$cache/$1-$version

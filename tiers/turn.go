@@ -103,7 +103,7 @@ func refusal(reply string) skill.Plan {
 }
 
 func (t *Turn) generate() {
-	if t.plan.Generate != nil {
+	if t.plan.Generate != nil && !t.plan.Late {
 		t.stream = startStream(t.ctx, t.plan.Generate)
 	}
 }
@@ -132,6 +132,9 @@ func (t *Turn) Finish(say func(text string)) skill.Record {
 		if t.engine.log.Seq() != t.decided {
 			t.decide() // something changed while the person was pausing
 			t.generate()
+		}
+		if t.plan.Late {
+			t.stream = startStream(t.ctx, t.plan.Generate)
 		}
 		if t.stream == nil {
 			record := t.commit(t.plan.Answer)

@@ -136,7 +136,7 @@ func (t *turn) judge() (verdict, error) {
 	switch {
 	case t.over != nil && (echoes(heard.Text, t.over.mouth.said()) || backchannel.MatchString(words)):
 		return ignore, nil
-	case !named && !t.awake && (t.over == nil || !halt.MatchString(words)):
+	case !named && !t.awake && (t.over == nil && !t.loop.Settings().Stoppable || !halt.MatchString(words)):
 		ignore.chatter = strings.Count(words, " ") > 1
 		return ignore, nil
 	case words == "" && t.distinct && !t.confused && t.over == nil:

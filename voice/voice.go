@@ -78,6 +78,8 @@ type Settings struct {
 	Patience float64 // multiplies the waits in a pause
 	Volume   float64 // 0 to 1
 	Speed    float64
+	// Stoppable makes "stop" count without the name, as during a run's countdown.
+	Stoppable bool
 }
 
 // State is what the voice is doing.

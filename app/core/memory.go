@@ -16,7 +16,7 @@ type memoryParts struct {
 // openMemory sets c.memoryCommands and c.recall.
 func (c *Core) openMemory() error {
 	c.Memory = memory.New(c.Log, memory.Config{Embedder: c.Embedder, Library: c.Library, Model: c.Local,
-		Otherwise: skill.DeciderFunc(c.afterRecall), Forgetters: []memory.Forgetter{spendgate.Forget}})
+		Otherwise: skill.DeciderFunc(c.afterRecall), Forgetters: []memory.Forgetter{c.forgetRuns, spendgate.Forget}})
 	c.memoryCommands, c.recall = c.Memory.Commands(), c.Memory.Recall()
 	c.people = func() []string { return c.Memory.People(c.ctx) }
 	c.whileResident(func(ctx context.Context) { c.Memory.People(ctx) }) // reads the facts before the first turn

@@ -45,6 +45,8 @@ func (c *Core) voiceSettings() voice.Settings {
 		Patience: settings.Patience.Number(c.Log),
 		Volume:   settings.Volume.Number(c.Log) / 100,
 		Speed:    settings.Speed.Number(c.Log),
+
+		Stoppable: c.Runs.CountingDown(),
 	}
 }
 

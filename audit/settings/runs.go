@@ -7,7 +7,7 @@ var (
 	Countdown = define(Setting{Key: "runs.countdown_seconds", Default: "30", Check: Between(1, 600),
 		Help: `How long "stop" reverses the changes that MAX chose by itself.`})
 	RunModel = define(Setting{Key: "runs.model", Default: "local", Check: OneOf("local", "cloud"),
-		Help: "Which model the agent and drafts use (local, cloud). Each cloud call waits for your yes."})
+		Help: "Which model the agent, drafts and summaries use (local, cloud). Each cloud call waits for your yes."})
 	AgentSteps = define(Setting{Key: "agent.max_steps", Default: "8", Check: Between(1, 100),
 		Help: "How often the agent may ask the model for one goal."})
 	AgentCalls = define(Setting{Key: "agent.max_calls", Default: "12", Check: Between(1, 200),

@@ -51,6 +51,7 @@ func (l *Local) chatOnce(ctx context.Context, req providers.Request, onText func
 		return providers.Response{}, err
 	}
 	l.held.Store(&model)
+	l.evaluated.Store(&req)
 
 	resp := providers.Response{Model: model}
 	var text strings.Builder

@@ -16,6 +16,7 @@ import (
 	"github.com/ollama/ollama/envconfig"
 
 	"max/internal/netguard"
+	"max/providers"
 )
 
 // What can keep the local model from answering. Each message says how to mend it.
@@ -53,6 +54,8 @@ type Local struct {
 	chats sync.Map
 	// held is the model that MAX last asked the server to keep loaded.
 	held atomic.Pointer[string]
+	// evaluated is the last request, whose prompt the server still has.
+	evaluated atomic.Pointer[providers.Request]
 }
 
 // New starts nothing and contacts nothing.

@@ -41,6 +41,7 @@ const (
 	Told       Origin = "told"
 	Correction Origin = "correction"
 	Confirmed  Origin = "confirmed" // the person vouched for a model's answer
+	Tool       Origin = "tool"      // an MCP tool returned it; the quote ends with server, tool, arguments and time
 )
 
 // Ending is why a fact stopped holding. It is empty while the fact holds.

@@ -125,6 +125,9 @@ func (t *turn) provenance(f facts.Fact) string {
 	if f.Source.Kind == facts.Confirmed {
 		return fmt.Sprintf("A language model said it, and you confirmed it %s: “%s”.", day(f.From), strings.TrimRight(f.Source.Quote, "."))
 	}
+	if f.Source.Kind == facts.Tool {
+		return fmt.Sprintf("A tool returned it %s: %s.", day(f.From), f.Source.Quote)
+	}
 	verb := "told"
 	if f.Source.Kind == facts.Correction {
 		verb = "corrected"

@@ -17,6 +17,7 @@ import (
 	"max/retrieval/facts"
 	"max/tiers"
 	"max/tiers/memory"
+	"max/tiers/run"
 	"max/tiers/skill"
 )
 
@@ -54,6 +55,9 @@ func (h *home) start(options ...func(*memory.Config)) {
 		option(&config)
 	}
 	h.Memory = memory.New(h.log, config)
+	runs := run.New(run.Config{Log: h.log})
+	h.Cleanup(runs.Close)
+	h.must(h.UseRunner(runs))
 	h.engine = tiers.New(h.log, h.Commands(), h.Recall(), model)
 }
 

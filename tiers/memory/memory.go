@@ -15,6 +15,7 @@ import (
 	"max/retrieval/facts"
 	"max/tiers/chat"
 	"max/tiers/memory/match"
+	"max/tiers/run"
 	"max/tiers/skill"
 )
 
@@ -37,6 +38,9 @@ type Memory struct {
 	config Config
 	log    *audit.Log
 	store  *facts.Store
+
+	runs      *run.Runner
+	summaries *run.Workflow
 
 	mu     sync.Mutex
 	latest *match.Index

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"max/audit"
+	"max/audit/settings"
 	"max/providers"
 	"max/spendgate"
 )
@@ -64,6 +65,20 @@ func (c *Context) Asked(key string) bool {
 	return ok
 }
 
+// Begun reports whether the effect under key has been started.
+func (c *Context) Begun(key string) bool {
+	_, intended := c.recall(kindIntent, key)
+	_, done := c.recall(kindResult, key)
+	return intended || done
+}
+
+// Say passes the next piece of a reply to the turn that follows this run, if one does.
+func (c *Context) Say(text string) {
+	if say := c.driver.follower(c.driver.id); say != nil {
+		say(text)
+	}
+}
+
 func (c *Context) pause(key string, q Question, also func(*audit.Tx) error) error {
 	entry := c.entry("run.pause", "waits for a person")
 	entry.Why = q.Text
@@ -72,6 +87,12 @@ func (c *Context) pause(key string, q Question, also func(*audit.Tx) error) erro
 	}
 	return ErrPaused
 }
+
+// HasCloud reports whether a cloud model is set up.
+func (c *Context) HasCloud() bool { return c.driver.config.Gate != nil && c.driver.config.Gate.Usual() != "" }
+
+// PrefersCloud reports whether the person has chosen the cloud model for runs.
+func (c *Context) PrefersCloud() bool { return settings.RunModel.Get(c.driver.log) == "cloud" }
 
 // Paid returns a cloud model's reply, or ErrPaused while the request is at the spend gate.
 func (c *Context) Paid(key, reason string, request providers.Request) (response providers.Response, err error) {

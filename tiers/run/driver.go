@@ -271,7 +271,7 @@ func (d *runDriver) entry(action, did string) audit.Entry {
 }
 
 func (d *runDriver) notify() {
-	if d.config.Notify != nil {
+	if d.config.Notify != nil && d.follower(d.id) == nil {
 		d.config.Notify(d.summary(d.journal))
 	}
 }

@@ -115,8 +115,9 @@ type step struct {
 	timeout         time.Duration
 }
 
-// Define checks a workflow for unknown and unreachable steps. Its name is a stored format.
-func Define[S any](name string, steps ...Step[S]) (*Workflow, error) {
+// Define checks a workflow for unknown and unreachable steps, and gives it to a runner. Call it at
+// start-up, before any run. The name is a stored format.
+func Define[S any](r *Runner, name string, steps ...Step[S]) (*Workflow, error) {
 	w := &Workflow{name: name, steps: map[string]step{}}
 	for _, s := range steps {
 		if _, taken := w.steps[s.Name]; taken || s.Name == "" || s.Name == End {
@@ -135,7 +136,11 @@ func Define[S any](name string, steps ...Step[S]) (*Workflow, error) {
 		w.chart = append(w.chart, node)
 		w.steps[s.Name] = step{node, do, cmp.Or(s.Visits, 1), s.Retries, s.Timeout}
 	}
-	return w, w.check()
+	if err := w.check(); err != nil {
+		return nil, err
+	}
+	r.workflows[name] = w
+	return w, nil
 }
 
 func (w *Workflow) check() error {

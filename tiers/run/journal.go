@@ -106,8 +106,8 @@ func (j *journal) apply(e event) {
 		j.replay(j.path[:max(1, slices.Index(j.path, int(e.Target)))])
 		j.revertAfter, j.revertUntil = j.events[j.path[len(j.path)-1]].seq, e.seq
 	case kindEnd:
-		j.Report, j.outcome, j.Step = e.Report, e.Status, ""
-		if j.enter(e.Status); len(j.ownChanges()) > 0 {
+		j.Report, j.Failed, j.outcome, j.Step = e.Report, e.Status == Failed, e.Status, ""
+		if j.enter(e.Status); len(j.Unasked()) > 0 {
 			j.Status = Countdown
 		}
 	case kindKeep:
@@ -121,7 +121,7 @@ func (j *journal) enter(status Status) {
 }
 
 func (j *journal) replay(path []int) {
-	j.state, j.path, j.visits, j.worked, j.Report = nil, nil, map[string]int{}, 0, ""
+	j.state, j.path, j.visits, j.worked, j.Report, j.Failed = nil, nil, map[string]int{}, 0, "", false
 	for _, n := range path {
 		j.advance(n)
 	}
@@ -142,9 +142,9 @@ func (j *journal) advance(n int) {
 
 func (c Change) stands() bool { return !c.Reversed && c.Problem == "" }
 
-// ownChanges are those that stand although nobody approved them.
-func (j *journal) ownChanges() []Change {
-	return slices.DeleteFunc(slices.Clone(j.Changes), func(c Change) bool { return c.Approved || !c.stands() })
+// Unasked returns the changes that stand although nobody approved them.
+func (s Summary) Unasked() []Change {
+	return slices.DeleteFunc(slices.Clone(s.Changes), func(c Change) bool { return c.Approved || !c.stands() })
 }
 
 func (j *journal) toRevert() (Change, bool) {

@@ -92,7 +92,7 @@ func (r *Runner) Stop(id string) Act {
 			return event{}, fmt.Errorf("the run %s is already %s; `max undo` takes back single changes", id, j.Status)
 		}
 		demoted := map[string]bool{}
-		for _, c := range j.ownChanges() {
+		for _, c := range j.Unasked() {
 			if !demoted[c.Tool] {
 				if err := trust.Overridden(tx, c.Tool); err != nil {
 					return event{}, err

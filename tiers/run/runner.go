@@ -34,6 +34,8 @@ type Runner struct {
 	changed *sync.Cond // a driver has ended, or announced its countdown
 	drivers map[string]*runDriver
 	touched map[string]touch
+	// followers hear what a run says, in place of Notify.
+	followers map[string]func(text string)
 }
 
 // touch notes that a transaction which may yet fail has changed a run.
@@ -43,13 +45,11 @@ type touch struct {
 }
 
 // New returns a runner. Runs that an earlier process left unfinished lie still until Resume.
-func New(config Config, workflows ...*Workflow) *Runner {
-	r := &Runner{config: config, log: config.Log, workflows: map[string]*Workflow{}, drivers: map[string]*runDriver{}, touched: map[string]touch{}}
+func New(config Config) *Runner {
+	r := &Runner{config: config, log: config.Log, workflows: map[string]*Workflow{},
+		drivers: map[string]*runDriver{}, touched: map[string]touch{}, followers: map[string]func(string){}}
 	r.changed = sync.NewCond(&r.mu)
 	r.ctx, r.stop = context.WithCancel(context.Background())
-	for _, w := range workflows {
-		r.workflows[w.name] = w
-	}
 	r.log.HandleUndo(undoStart, r.undo)
 	r.log.Watch(func(row audit.Row) {
 		r.mu.Lock()
@@ -78,11 +78,52 @@ func (r *Runner) Start(tx *audit.Tx, w *Workflow, id, title string, state any) e
 	if err != nil {
 		return err
 	}
-	if err := tx.OnUndo(undoStart, id); err != nil {
+	if tx.Entry.Action == "" {
+		tx.Entry.Action, tx.Entry.What = "run.start", "Started the "+w.name+" run "+id
+	}
+	if err := Tie(tx, id); err != nil {
 		return err
 	}
 	return r.amend(tx, &journal{Summary: Summary{ID: id}},
 		event{Kind: kindStart, Workflow: w.name, Input: title, Actor: tx.Entry.Actor, Next: w.chart[0].Name, Patch: []edit{{Set: encoded}}})
+}
+
+// Tie makes undoing the caller's commit stop a run and reverse its changes.
+func Tie(tx *audit.Tx, id string) error { return tx.OnUndo(undoStart, id) }
+
+// Follow commits an act that starts or answers a run, and stays with the run until it rests, for a
+// turn that gives its result. Ending ctx stops the run. state receives the run's.
+func (r *Runner) Follow(ctx context.Context, id string, entry audit.Entry, act Act, say func(string), state any) (Summary, error) {
+	r.mu.Lock()
+	r.followers[id] = say
+	r.mu.Unlock()
+	defer func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.followers, id)
+	}()
+	if _, err := r.log.Commit(entry, func(tx *audit.Tx) error {
+		tx.Irreversible() // the turn's own row is the one to undo
+		return act(tx)
+	}); err != nil {
+		return Summary{}, err
+	}
+	if r.Wait(ctx, id) != nil {
+		_ = r.Do(entry.Actor, r.Stop(id)) // it may just have ended
+		ctx = context.WithoutCancel(ctx)
+		_ = r.Wait(ctx, id) // fails only with its context
+	}
+	j, err := r.load(context.WithoutCancel(ctx), id)
+	if err != nil {
+		return Summary{}, err
+	}
+	return r.summary(j), json.Unmarshal(encode(j.state), state)
+}
+
+func (r *Runner) follower(id string) func(string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.followers[id]
 }
 
 // amend adds an event from outside the run's driver, which learns of it after the commit.
@@ -138,17 +179,28 @@ func (r *Runner) retire(d *runDriver) bool {
 	return true
 }
 
-// Wait returns a run once it has paused, ended or announced its countdown.
-func (r *Runner) Wait(ctx context.Context, id string) (Run, error) {
-	if err := r.await(ctx, func() bool { return r.drivers[id] == nil || r.drivers[id].announced }); err != nil {
-		return Run{}, err
-	}
-	return r.Get(ctx, id)
+// Wait returns once a run, or with no id every run, has paused, ended or announced its countdown.
+func (r *Runner) Wait(ctx context.Context, id string) error {
+	return r.await(ctx, func() bool {
+		for _, d := range r.drivers {
+			if !d.announced && (id == "" || d.id == id) {
+				return false
+			}
+		}
+		return true
+	})
 }
 
-// Idle returns once no run is working or counting down.
-func (r *Runner) Idle(ctx context.Context) error {
-	return r.await(ctx, func() bool { return len(r.drivers) == 0 })
+// CountingDown reports whether "stop" would now reverse a run's changes.
+func (r *Runner) CountingDown() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, d := range r.drivers {
+		if !d.until.IsZero() {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Runner) await(ctx context.Context, done func() bool) error {
@@ -171,5 +223,5 @@ func (r *Runner) await(ctx context.Context, done func() bool) error {
 // Close interrupts the steps under way, which the next Resume takes up again.
 func (r *Runner) Close() {
 	r.stop()
-	_ = r.Idle(context.Background()) // fails only with its context
+	_ = r.await(context.Background(), func() bool { return len(r.drivers) == 0 }) // fails only with its context
 }

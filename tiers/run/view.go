@@ -90,6 +90,8 @@ type Summary struct {
 	Changes  []Change  `json:"changes"`
 	Report   string    `json:"report"`
 	Micros   int64     `json:"cost_micros"`
+	// Failed is also set during the countdown of a run that did not finish.
+	Failed bool `json:"failed,omitempty"`
 	// Until is the end of a countdown that is running.
 	Until time.Time `json:"until,omitzero"`
 	// Interrupted says that it has work to do and no process is doing it.

@@ -88,6 +88,8 @@ type Plan struct {
 	Generate func(ctx context.Context, say func(text string)) Answer
 	// Anticipate, if set, readies Generate for a request that begins with these words.
 	Anticipate func(ctx context.Context)
+	// Late holds Generate back until the person has finished, so that it may start or answer a run.
+	Late bool
 }
 
 // Answer is a reply and the change that goes with it.

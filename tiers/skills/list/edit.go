@@ -7,6 +7,7 @@ import (
 
 	"max/audit"
 	"max/tiers/router"
+	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 
@@ -29,6 +30,15 @@ func All(state audit.State) (views []View) {
 		views = append(views, view)
 	}
 	return views
+}
+
+// Plan decides read, add or remove for a caller that has the list's name and its items apart.
+func Plan(log *audit.Log, verb, title string, items []string) skill.Plan {
+	title = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(pattern.Plain(title), "my "), "the "), " list")
+	if len(title) > longestItem {
+		return skill.Plan{Answer: skill.Answer{Status: skill.Failed, Reply: "That name is too long for a list."}}
+	}
+	return order{Verb: verb, List: titled(log, title), Items: items}.plan(router.Call{Log: log})
 }
 
 // Edit is a change made without words.

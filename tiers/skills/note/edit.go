@@ -26,6 +26,14 @@ func All(state audit.State) (views []View) {
 	return views
 }
 
+// Plan decides to save a text as a note.
+func Plan(text string) skill.Plan {
+	if text = strings.TrimSpace(text); text == "" || len(text) > longestNote {
+		return skill.Plan{Answer: skill.Answer{Status: skill.Failed, Reply: fmt.Sprintf("A note needs 1 to %d letters.", longestNote)}}
+	}
+	return save(text, time.Now())
+}
+
 // Edit is a change made without words. Verb is add, change or delete.
 type Edit struct{ Verb, ID, Text string }
 
