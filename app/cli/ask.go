@@ -18,7 +18,7 @@ func (c *call) askCommand() *cobra.Command {
 	var clock string
 	var now time.Time
 	command := c.command("ask TEXT", "Run one typed turn; - reads one a line from standard input", cobra.MinimumNArgs(1),
-		func(ctx context.Context, m *core.Core, args []string) error {
+		c.reporting(func(ctx context.Context, m *core.Core, args []string) error {
 			c.warnIfBroken(m)
 			if !dryRun {
 				m.CatchUp(ctx)
@@ -40,7 +40,7 @@ func (c *call) askCommand() *cobra.Command {
 				return err
 			}
 			return outcome
-		})
+		}))
 	command.PreRunE = func(*cobra.Command, []string) (err error) {
 		if clock == "" {
 			return nil

@@ -149,6 +149,8 @@ func (c *call) hosting(ctx context.Context, h *host, act action, args []string) 
 	err = act(ctx, h.core, args)
 	if h.resident {
 		dismiss()
+	} else {
+		_ = h.core.Runs.Wait(ctx, "") // a run that is cut short resumes later
 	}
 	stop()
 	return err

@@ -18,12 +18,17 @@ import (
 	"max/audit"
 	"max/internal/keystore"
 	"max/spendgate"
+	"max/tiers/run"
 )
 
 func (c *call) cloudCommands() []*cobra.Command {
-	approvals := c.command("approvals", "Show what waits for your yes", cobra.NoArgs, func(_ context.Context, m *core.Core, _ []string) error {
+	approvals := c.command("approvals", "Show what waits for your yes", cobra.NoArgs, func(ctx context.Context, m *core.Core, _ []string) error {
+		questions, err := c.printQuestions(ctx, m)
+		if err != nil {
+			return err
+		}
 		pending := m.Gate.Pending()
-		if len(pending) == 0 {
+		if len(pending)+questions == 0 {
 			fmt.Fprintln(c.Err, "Nothing is waiting.")
 		}
 		for _, request := range pending {
@@ -33,18 +38,18 @@ func (c *call) cloudCommands() []*cobra.Command {
 		}
 		return nil
 	})
-	end := func(use, short string, act func(*spendgate.Gate, string, string) (spendgate.Request, error)) *cobra.Command {
-		return c.command(use, short, cobra.ExactArgs(1), func(_ context.Context, m *core.Core, args []string) error {
+	end := func(act func(*spendgate.Gate, string, string) (spendgate.Request, error)) action {
+		return func(_ context.Context, m *core.Core, args []string) error {
 			request, err := act(m.Gate, audit.CommandLine, args[0])
 			if err != nil {
 				return err
 			}
 			return c.print(shown(request), "The request %s is %s.", request.ID, request.Status)
-		})
+		}
 	}
 	return []*cobra.Command{approvals, c.approveCommand(), c.editCommand(), c.retryCommand(), c.spendCommand(), c.keysCommand(),
-		end("deny ID", "Refuse a waiting or held request", (*spendgate.Gate).Deny),
-		end("cancel ID", "Stop a request, even one that is on its way", (*spendgate.Gate).Cancel)}
+		c.command("deny ID [REASON]", "Refuse a waiting or held request, or a run's step", cobra.MinimumNArgs(1), c.orRun(run.Reject, end((*spendgate.Gate).Deny))),
+		c.command("cancel ID", "Stop a request, even one that is on its way", cobra.ExactArgs(1), end((*spendgate.Gate).Cancel))}
 }
 
 // shownRequest names the placeholders without their values, so that the output holds only what would be sent.
@@ -87,8 +92,8 @@ func (c *call) printCard(r spendgate.Request, err error) error {
 
 func (c *call) approveCommand() *cobra.Command {
 	var digest string
-	command := c.command("approve ID", "Send a waiting request once, or release a held one, and show the answer", cobra.ExactArgs(1),
-		func(ctx context.Context, m *core.Core, args []string) error {
+	command := c.command("approve ID", "Send a waiting request once, release a held one or approve a run's step, and show the result", cobra.ExactArgs(1),
+		c.orRun(run.Approve, func(ctx context.Context, m *core.Core, args []string) error {
 			request, err := m.Gate.Approve(ctx, audit.CommandLine, args[0], digest)
 			if err == nil && request.Status == spendgate.Sending {
 				request, err = m.Gate.Wait(ctx, request.ID)
@@ -97,7 +102,7 @@ func (c *call) approveCommand() *cobra.Command {
 				return err
 			}
 			return c.printResult(request)
-		})
+		}))
 	command.Aliases = []string{"release"}
 	command.Flags().StringVar(&digest, "digest", "", "approve only if the request still has this digest, from max approvals --json")
 	return command
@@ -132,23 +137,28 @@ func (c *call) printResult(r spendgate.Request) error {
 
 func (c *call) editCommand() *cobra.Command {
 	var change spendgate.Change
-	command := c.command("edit ID [QUESTION]", "Change a request before it is sent; - reads the question from standard input", cobra.MinimumNArgs(1),
-		func(_ context.Context, m *core.Core, args []string) error {
-			if change.Question = strings.Join(args[1:], " "); change.Question == "-" {
-				text, err := io.ReadAll(io.LimitReader(c.In, 2*spendgate.LongestText))
-				if err != nil {
-					return err
-				}
-				change.Question = strings.TrimPrefix(string(text), "\uFEFF")
+	command := c.command("edit ID [TEXT]", "Change a request before it is sent, or a run's draft or arguments; - reads the text from standard input", cobra.MinimumNArgs(1),
+		c.orRun(run.Edit, func(_ context.Context, m *core.Core, args []string) (err error) {
+			if change.Question, err = c.wholeText(args[1:]); err != nil {
+				return err
 			}
 			if change == (spendgate.Change{}) {
 				return usage("edit needs a new question, --model or --drop-context")
 			}
 			return c.printCard(m.Gate.Edit(audit.CommandLine, args[0], change))
-		})
+		}))
 	command.Flags().StringVar(&change.Model, "model", "", "send it to this PROVIDER/MODEL instead")
 	command.Flags().BoolVar(&change.DropContext, "drop-context", false, "send the question without the messages around it")
 	return command
+}
+
+// wholeText is the arguments as one text or, for "-", all of standard input.
+func (c *call) wholeText(args []string) (string, error) {
+	if text := strings.Join(args, " "); text != "-" {
+		return text, nil
+	}
+	text, err := io.ReadAll(io.LimitReader(c.In, 2*spendgate.LongestText))
+	return strings.TrimPrefix(string(text), "\uFEFF"), err
 }
 
 func (c *call) retryCommand() *cobra.Command {

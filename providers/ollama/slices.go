@@ -9,33 +9,53 @@ import (
 )
 
 // sliceBytes is about 45 tokens.
-const sliceBytes = 200
+const sliceBytes = 160
 
-// WarmInSlices evaluates the new part of a prompt a little at a time. The server cannot be
+// WarmInSlices evaluates all but the end of a prompt, a little at a time. The server cannot be
 // interrupted while it reads, so whoever cancels this waits for one slice and not for the whole.
 func (l *Local) WarmInSlices(ctx context.Context, req providers.Request) error {
-	known, unread := 0, 0
-	if last := l.evaluated.Load(); last != nil && last.System == req.System {
-		for known < min(len(last.Messages), len(req.Messages)) && last.Messages[known].Text == req.Messages[known].Text {
-			known++
+	for {
+		part, more := nextSlice(l.evaluated.Load(), req)
+		if !more {
+			return nil
 		}
-	} else {
-		unread = len(req.System)
+		if err := l.Warm(ctx, part); err != nil {
+			return err
+		}
 	}
-	for i := known; i < len(req.Messages); i++ {
-		part := req
-		part.Messages = slices.Clone(req.Messages[:i+1])
+}
+
+func texts(req providers.Request) []string {
+	all := []string{req.System}
+	for _, m := range req.Messages {
+		all = append(all, m.Text)
+	}
+	return all
+}
+
+// nextSlice cuts req at a space, a slice past what it shares with the last request.
+func nextSlice(last *providers.Request, req providers.Request) (part providers.Request, more bool) {
+	var known []string
+	if last != nil {
+		known = texts(*last)
+	}
+	room := sliceBytes
+	for i, text := range texts(req) {
 		read := 0
-		for word := range strings.SplitAfterSeq(req.Messages[i].Text, " ") {
-			if unread > sliceBytes && read > 0 {
-				part.Messages[i].Text, unread = req.Messages[i].Text[:read-1], 0
-				if err := l.Warm(ctx, part); err != nil {
-					return err
-				}
-				part.Messages = slices.Clone(part.Messages) // the last request is kept
-			}
-			read, unread = read+len(word), unread+len(word)
+		if i < len(known) && room == sliceBytes && strings.HasPrefix(text, known[i]) {
+			read = len(known[i])
 		}
+		if from := read + max(1, room); from < len(text) && strings.Contains(text[from:], " ") {
+			text = text[:from+strings.Index(text[from:], " ")]
+			if part = req; i == 0 {
+				part.System, part.Messages = text, nil
+			} else {
+				part.Messages = slices.Clone(req.Messages[:i])
+				part.Messages[i-1].Text = text
+			}
+			return part, true
+		}
+		room -= len(text) - read
 	}
-	return nil
+	return part, false
 }

@@ -130,7 +130,7 @@ func (d *Drafts) write(c *run.Context, s *state) (string, error) {
 
 func askCloud(c *run.Context, s *state) (string, error) {
 	reason := "You asked for a draft, and runs.model is cloud."
-	if failure := c.Failure(); failure != "" && !c.HasCloud() && !c.Asked(name) {
+	if failure := c.Failure(); failure != "" && c.Cloud() == "" && !c.Asked(name) {
 		return "", errors.New(failure)
 	} else if failure != "" {
 		reason = "You asked for a draft, and the local model failed."

@@ -13,6 +13,7 @@ import (
 
 var (
 	stopping = pattern.Must(`[no|oh|ok|wait|please] [no|please] ([stop] stop|cancel|abort|never mind|undo|reverse|forget it) [it|that|this] [please]`)
+	halt     = pattern.Must(`stop|abort`)
 	stopRun  = pattern.Must(`[no|please] (stop|cancel|abort|discard|drop|scrap|delete) (the|that|this|my) (run|task|job|agent|{draft:draft}) [please]|[please] stop working [on (it|that)]`)
 	discard  = pattern.Must(`[no] (discard|drop|scrap|delete|bin|do not save) (it|that)|throw (it|that) away`)
 	keeping  = pattern.Must(`[yes|ok] keep (it|that|them|those|the changes)`)
@@ -40,7 +41,9 @@ func (d Replies) Decide(ctx context.Context, r skill.Request) (skill.Plan, bool)
 	for _, o := range slices.Backward(open) {
 		reviewed := o.Question != nil && o.Question.Kind == run.Review
 		asked := o.Question != nil && o.Question.ID == r.Last().Approval || namesDraft && reviewed
-		meant := asked || r.Last().Status == skill.Started && r.Last().Heard == o.Title || len(o.Unasked()) > 0 && o.Status != run.Waiting
+		// "Undo" and "cancel" mean what was last spoken of. "Stop" also reaches past other turns.
+		meant := asked || r.Last().Skill == o.Workflow && (r.Last().Heard == o.Title || r.Last().Status == skill.Started) ||
+			len(o.Unasked()) > 0 && s.Has(halt)
 		switch {
 		case o.Status == run.Stopping:
 		case meant && s.Is(stopping), s.Is(stopRun) && (reviewed || !namesDraft), asked && s.Is(discard):

@@ -52,7 +52,12 @@ func account(s run.Summary, actor string) skill.Answer {
 			answer.Reply += " So far: " + Changes(made) + ` "Stop" reverses that.`
 		}
 	case run.Countdown:
-		answer.Reply += fmt.Sprintf(` Say "stop" within %.0f seconds to reverse that.`, max(1, time.Until(s.Until).Seconds()))
+		if actor == audit.CommandLine {
+			answer.Reply += fmt.Sprintf(" `max runs stop %s` reverses that, and `max runs keep %[1]s` keeps it.", s.ID)
+		}
+		if !s.Until.IsZero() {
+			answer.Reply += fmt.Sprintf(` Say "stop" within %.0f seconds to reverse it.`, max(1, time.Until(s.Until).Seconds()))
+		}
 	case run.Running, run.Stopping:
 		answer.Reply, answer.Status = "I'm still working on it.", skill.Started
 	case run.Done, run.Failed, run.Cancelled:

@@ -65,11 +65,12 @@ func (c *Context) Asked(key string) bool {
 	return ok
 }
 
-// Begun reports whether the effect under key has been started.
+// Begun reports whether the effect or the change under key has been started.
 func (c *Context) Begun(key string) bool {
 	_, intended := c.recall(kindIntent, key)
 	_, done := c.recall(kindResult, key)
-	return intended || done
+	_, changed := c.recall(kindChange, key)
+	return intended || done || changed
 }
 
 // Say passes the next piece of a reply to the turn that follows this run, if one does.
@@ -88,8 +89,13 @@ func (c *Context) pause(key string, q Question, also func(*audit.Tx) error) erro
 	return ErrPaused
 }
 
-// HasCloud reports whether a cloud model is set up.
-func (c *Context) HasCloud() bool { return c.driver.config.Gate != nil && c.driver.config.Gate.Usual() != "" }
+// Cloud is the cloud model that is set up, or empty.
+func (c *Context) Cloud() string {
+	if c.driver.config.Gate == nil {
+		return ""
+	}
+	return c.driver.config.Gate.Usual()
+}
 
 // PrefersCloud reports whether the person has chosen the cloud model for runs.
 func (c *Context) PrefersCloud() bool { return settings.RunModel.Get(c.driver.log) == "cloud" }
@@ -99,7 +105,8 @@ func (c *Context) Paid(key, reason string, request providers.Request) (response 
 	if done, ok := c.recall(kindAnswer, key); ok && done.Error != "" {
 		return response, errors.New(done.Error)
 	} else if ok {
-		return response, json.Unmarshal([]byte(done.Output), &response)
+		err = json.Unmarshal([]byte(done.Output), &response)
+		return response, err
 	}
 	gate := c.driver.config.Gate
 	if gate == nil {
@@ -137,7 +144,7 @@ func (c *Context) Effect(key string, e Effect) (string, error) {
 			return "", fmt.Errorf("it was not repeated, and %w", ErrNoOutcome)
 		}
 	}
-	if err := c.record(e.Entry, key, event{Kind: kindIntent}, nil); err != nil {
+	if err := c.record(e.Entry, key, event{Kind: kindIntent, Lasting: !e.Repeatable}, nil); err != nil {
 		return "", err
 	}
 	output, err := e.Do(c)

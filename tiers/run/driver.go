@@ -69,7 +69,7 @@ func (d *runDriver) next(ctx context.Context) (bool, error) {
 	case reverting:
 		return true, d.revert(change)
 	case j.Status == Stopping:
-		return true, d.end(j.visit, Cancelled, stopped(j.Changes))
+		return true, d.end(j.visit, Cancelled, j.stopped())
 	case j.Status == Countdown:
 		return true, d.countDown(ctx)
 	case j.Status == Waiting && j.Question.Kind == Payment:
@@ -185,12 +185,15 @@ func (d *runDriver) revert(change Change) error {
 	return d.add(visit, entry, e)
 }
 
-func stopped(changes []Change) string {
+func (j *journal) stopped() string {
 	report := "Stopped."
-	if slices.ContainsFunc(changes, func(c Change) bool { return c.Reversed }) {
+	if slices.ContainsFunc(j.Changes, func(c Change) bool { return c.Reversed }) {
 		report = "Stopped, and I've reversed my changes."
 	}
-	for _, c := range changes {
+	if slices.ContainsFunc(j.events, func(e event) bool { return e.Lasting }) {
+		report += " What outside tools have already done stays as it is."
+	}
+	for _, c := range j.Changes {
 		if c.Problem != "" {
 			report += fmt.Sprintf(" This one stays, because %s: %s", c.Problem, c.What)
 		}

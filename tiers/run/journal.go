@@ -48,8 +48,9 @@ type event struct {
 	Question *Question `json:"question,omitempty"`
 	Answer   *Answer   `json:"answer,omitempty"`
 	Change   *Change   `json:"change,omitempty"`
-	Target   int64     `json:"target,omitempty"` // the audit row reverted, or the event rewound to
-	Status   Status    `json:"status,omitempty"` // how it ended
+	Target   int64     `json:"target,omitempty"`  // the audit row reverted, or the event rewound to
+	Status   Status    `json:"status,omitempty"`  // how it ended
+	Lasting  bool      `json:"lasting,omitempty"` // the effect may change something outside
 	Workflow string    `json:"workflow,omitempty"`
 	Actor    string    `json:"actor,omitempty"`
 
