@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/child"
 	"max/providers"
 )
 
@@ -111,12 +112,12 @@ func (c *Command) run(ctx context.Context, prompt string) ([]byte, error) {
 	var stdout, stderr bounded
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(prompt), &stdout, &stderr
 	command.WaitDelay = 2 * time.Second
-	endWithChildren(command)
-	if err := command.Start(); err != nil {
+	process, err := child.Start(command)
+	if err != nil {
 		return nil, err
 	}
 	c.started = true
-	if err := command.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	if err := process.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return stdout.kept.Bytes(), errors.New(cmp.Or(brief(stderr.kept.String()), err.Error()))
 	}
 	return stdout.kept.Bytes(), nil

@@ -7,5 +7,5 @@ func (l *Local) Started() *os.Process {
 	if l.server.child == nil {
 		return nil
 	}
-	return l.server.child.process
+	return l.server.child.Process
 }

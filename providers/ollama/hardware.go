@@ -53,7 +53,6 @@ func nvidiaGB() (largest float64) {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
 	query := exec.CommandContext(ctx, "nvidia-smi", "--query-gpu=memory.total", "--format=csv,noheader,nounits")
-	query.SysProcAttr = childAttributes()
 	out, err := query.Output()
 	if err != nil {
 		return 0

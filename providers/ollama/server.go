@@ -9,11 +9,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
+	"max/internal/child"
 	"max/internal/paths"
 )
 
@@ -33,30 +33,15 @@ var errClosed = errors.New("MAX is shutting down")
 // server is the Ollama process that MAX started, if there is one.
 type server struct {
 	mu     sync.Mutex
-	child  *child
+	child  *child.Child
 	closed bool
-}
-
-type child struct {
-	process *os.Process
-	exited  chan struct{}
-	err     error // set before exited is closed
-}
-
-func (c *child) alive() bool {
-	select {
-	case <-c.exited:
-		return false
-	default:
-		return true
-	}
 }
 
 // start returns once a server answers. If ctx ends first, the server goes on starting.
 func (l *Local) start(ctx context.Context) error {
 	limited, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
-	var c *child
+	var c *child.Child
 	// The first child may be one that is just dying, or that lost the port to another program's
 	// server, which is about to answer.
 	for range 2 {
@@ -65,7 +50,7 @@ func (l *Local) start(ctx context.Context) error {
 			return err
 		}
 		for alive := true; alive; time.Sleep(20 * time.Millisecond) {
-			alive = c.alive()
+			alive = c.Alive()
 			if l.client.Heartbeat(limited) == nil {
 				return nil
 			} else if limited.Err() != nil {
@@ -74,22 +59,22 @@ func (l *Local) start(ctx context.Context) error {
 		}
 	}
 	return fmt.Errorf("%w (it stopped as it started: %w; log: %s)", ErrUnreachable,
-		cmp.Or(c.err, os.ErrProcessDone), cmp.Or(l.config.LogPath, "none"))
+		cmp.Or(c.Wait(), os.ErrProcessDone), cmp.Or(l.config.LogPath, "none"))
 }
 
-func (s *server) running(launch func() (*child, error)) (c *child, err error) {
+func (s *server) running(launch func() (*child.Child, error)) (c *child.Child, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return nil, errClosed
 	}
-	if s.child == nil || !s.child.alive() {
+	if s.child == nil || !s.child.Alive() {
 		s.child, err = launch()
 	}
 	return s.child, err
 }
 
-func (l *Local) launch() (*child, error) {
+func (l *Local) launch() (*child.Child, error) {
 	program, err := exec.LookPath("ollama")
 	if err != nil {
 		if program, err = exec.LookPath(paths.Bundled("ollama")); err != nil {
@@ -97,7 +82,6 @@ func (l *Local) launch() (*child, error) {
 		}
 	}
 	cmd := exec.Command(program, "serve")
-	cmd.SysProcAttr = childAttributes()
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !inherited.MatchString(entry) })
 	cmd.Env = append(cmd.Env, "OLLAMA_HOST="+l.base.Host, "OLLAMA_NO_CLOUD=1")
 	if l.config.Store != "" {
@@ -107,24 +91,8 @@ func (l *Local) launch() (*child, error) {
 		defer log.Close()
 		cmd.Stdout, cmd.Stderr = log, log
 	}
-
-	c := &child{exited: make(chan struct{})}
-	started := make(chan error)
-	go func() {
-		// Linux signals the child when the thread that started it ends, so that thread is kept.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		err := cmd.Start()
-		c.process = cmd.Process
-		if started <- err; err != nil {
-			return
-		}
-		release := tie(c.process)
-		c.err = cmd.Wait()
-		release()
-		close(c.exited)
-	}()
-	if err := <-started; err != nil {
+	c, err := child.Start(cmd)
+	if err != nil {
 		return nil, fmt.Errorf("%w (%w)", ErrUnreachable, err)
 	}
 	return c, nil
@@ -142,17 +110,9 @@ func (s *server) stop() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true
-	c := s.child
-	if c == nil || !c.alive() {
+	if s.child == nil || !s.child.Alive() {
 		return false
 	}
-	if c.process.Signal(os.Interrupt) == nil { // Windows has no such signal
-		select {
-		case <-c.exited:
-		case <-time.After(stopLimit):
-		}
-	}
-	_ = c.process.Kill() // fails only when it has already exited
-	<-c.exited
+	s.child.Stop(stopLimit)
 	return true
 }

@@ -9,10 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
+	"max/internal/child"
 	"max/internal/netguard"
 )
 
@@ -21,8 +21,7 @@ const startLimit, stopLimit = time.Minute, 2 * time.Second
 // server is the qdrant process that MAX started, if there is one.
 type server struct {
 	folder  string
-	process *os.Process
-	exited  chan struct{}
+	process *child.Child
 	failed  time.Time // a program that will not start is not tried at every retry
 	fault   error
 }
@@ -80,22 +79,12 @@ func (s *server) start(ctx context.Context, program string, address *url.URL, ke
 		"QDRANT__SERVICE__ENABLE_STATIC_CONTENT=false",
 		"QDRANT__TELEMETRY_DISABLED=true",
 	}
-	confine(cmd)
-	started, exited := make(chan error), make(chan struct{})
-	go func() {
-		defer close(exited)
-		runtime.LockOSThread() // Linux signals the child when the thread that started it ends
-		defer runtime.UnlockOSThread()
-		started <- cmd.Start()
-		_ = cmd.Wait() // the log says why
-	}()
-	if err := <-started; err != nil {
+	if s.process, err = child.Start(cmd); err != nil {
 		return fmt.Errorf("cannot start %s: %w", program, err)
 	}
-	s.process, s.exited = cmd.Process, exited
 	for deadline := time.After(startLimit); !answers(ctx, address.Host); {
 		select {
-		case <-exited:
+		case <-s.process.Done():
 			return fmt.Errorf("%s stopped as it started; see %s", program, logPath)
 		case <-deadline:
 			return fmt.Errorf("%s was still starting after %v; see %s", program, startLimit, logPath)
@@ -109,12 +98,7 @@ func (s *server) start(ctx context.Context, program string, address *url.URL, ke
 
 func (s *server) stop() {
 	if s.process != nil {
-		kill := s.process.Kill
-		if s.process.Signal(os.Interrupt) != nil { // Windows has no such signal
-			_ = kill()
-		}
-		defer time.AfterFunc(stopLimit, func() { _ = kill() }).Stop()
-		<-s.exited
+		s.process.Stop(stopLimit)
 	}
 	s.process, s.failed = nil, time.Time{}
 }
