@@ -18,6 +18,7 @@ import (
 	"max/app/core"
 	"max/app/socket"
 	"max/app/window"
+	"max/internal/heartbeat"
 )
 
 // Main runs MAX with the built front end, and returns the exit code.
@@ -32,8 +33,12 @@ func Main(frontend fs.FS) int {
 	// A later signal ends the process at once. One Ctrl-C arrives twice under the supervisor.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
+	ctx, orphaned := context.WithCancel(ctx)
+	defer orphaned()
+	restart := heartbeat.Start(orphaned)
+
 	dir, _ := os.Getwd() // without it, relative paths fail when opened
-	command := socket.Command{Args: os.Args[1:], Dir: dir, Terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	command := socket.Command{Args: os.Args[1:], Dir: dir, Terminal: term.IsTerminal(int(os.Stderr.Fd())), Restart: restart}
 	return cli.Run(ctx, command, socket.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr},
 		func(ctx context.Context, c *core.Core) error { return window.Run(ctx, c, frontend) })
 }

@@ -67,12 +67,15 @@ func (l *Log) Commit(entry Entry, change func(*Tx) error) (seq int64, err error)
 func (l *Log) commit(entry Entry, change func(*Tx) error) (Row, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
+	if err := l.mend(); err != nil {
+		return Row{}, err
+	}
 	if broken := l.Broken(); broken != nil {
 		return Row{}, broken
 	}
 	row, err := l.append(l.Seq()+1, l.head, entry, change)
 	if err != nil {
-		return Row{}, err
+		return Row{}, l.failed(err)
 	}
 	// The change is durable by now. A note may lag, and the next commit or start catches up.
 	if err := l.sign(row.Seq, l.head); err != nil {

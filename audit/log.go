@@ -23,11 +23,13 @@ type Log struct {
 	dir  string
 	lock *flock.Flock
 
+	keeping sync.Mutex   // taken first; no backup that began before an erasure arrives after its scrub
 	writing sync.Mutex   // held for a whole commit
 	file    sync.RWMutex // readers hold it shared; replacing the file takes it whole
 	db      *database
 	id      string
 	head    []byte
+	ailing  bool // the disk or the database failed a commit
 
 	seq     atomic.Int64
 	broken  atomic.Pointer[Break]
@@ -44,6 +46,9 @@ func Open(dir string) (*Log, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w; set MAX_HOME to a folder you can write to", err)
 	}
+	if files, err := os.ReadDir(dir); err == nil && len(files) == 0 {
+		_ = os.Chmod(dir, 0o700) // a folder that the person made for MAX; its files are private anyway
+	}
 	l := &Log{
 		dir:      dir,
 		lock:     flock.New(filepath.Join(dir, "max.lock")),
@@ -51,7 +56,7 @@ func Open(dir string) (*Log, error) {
 		watchers: map[*func(Row)]struct{}{},
 	}
 	if locked, err := l.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot lock the data folder: %w; set MAX_HOME to a folder you can write to", err)
+		return nil, Diagnose(dir, fmt.Errorf("cannot lock the data folder: %w", err))
 	} else if !locked {
 		return nil, ErrBusy
 	}
@@ -60,7 +65,7 @@ func Open(dir string) (*Log, error) {
 			_ = l.db.close()
 		}
 		_ = l.lock.Unlock()
-		return nil, err
+		return nil, Diagnose(dir, err)
 	}
 	return l, nil
 }
@@ -71,7 +76,7 @@ func (l *Log) load() (err error) {
 		return err
 	}
 	if err := l.db.pool.QueryRow(`SELECT value FROM meta WHERE key = 'log_id'`).Scan(&l.id); err != nil {
-		return fmt.Errorf("the database has no log id: %w; restore it from a backup", err)
+		return fmt.Errorf("the database has no log id: %w", err)
 	}
 	if err := l.records.load(l.db.pool); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash"
+	"log/slog"
 	"maps"
 	"slices"
 )
@@ -59,6 +60,14 @@ func (c *checker) fault(seq int64, reason string) {
 }
 
 func (c *checker) add(k *link) error {
+	c.addJudged(k, k.textIntact())
+	return nil
+}
+
+func (k *link) textIntact() bool { return k.Salt == nil || bytes.Equal(k.TextHash, k.textHash()) }
+
+// addJudged takes a row whose text is already hashed, which is most of the work.
+func (c *checker) addJudged(k *link, textIntact bool) {
 	c.report.Rows++
 	switch {
 	case k.Seq > c.last+1:
@@ -81,13 +90,12 @@ func (c *checker) add(k *link) error {
 		c.fault(k.Seq, "the history up to this row is not the one that was signed")
 	case k.Salt == nil:
 		c.textless[k.Seq] = true
-	case !bytes.Equal(k.TextHash, k.textHash()):
+	case !textIntact:
 		c.fault(k.Seq, "the row's text was changed")
 	}
 	c.found.Write(want)
 	c.found.Write(k.Hash)
 	c.last, c.previous = max(c.last, k.Seq), k.Hash
-	return nil
 }
 
 // accept excuses the faults that the row lists. The row hangs on a digest of all before it,
@@ -120,8 +128,8 @@ func (c *checker) finish() {
 // check reads the whole chain and makes the log's state agree. The caller holds l.writing.
 func (l *Log) check(ctx context.Context) (*checker, error) {
 	c := newChecker(l.readSeal())
-	if err := l.Read(ctx, func(q Querier) error { return links(q, `ORDER BY seq`, nil, c.add) }); err != nil {
-		return nil, fmt.Errorf("cannot read the audit log: %w; restore the database from a backup", err)
+	if err := l.scan(ctx, c.addJudged); err != nil {
+		return nil, fmt.Errorf("cannot read the audit log: %w", err)
 	}
 	c.finish()
 	l.broken.Store(c.report.Break)
@@ -139,9 +147,12 @@ func (l *Log) Verify(ctx context.Context) (Report, error) {
 		return Report{}, err
 	}
 	if c.report.Break == nil && c.last > c.signed {
-		err = l.sign(c.last, c.previous) // a crash came between a commit and its note
+		// A crash or a full disk came between a commit and its note, which may lag.
+		if err := l.sign(c.last, c.previous); err != nil {
+			slog.Warn("cannot sign the audit log", "error", err)
+		}
 	}
-	return c.report, err
+	return c.report, nil
 }
 
 // Accept records a break in a new row, signs anew and ends read-only mode. It repairs nothing.

@@ -1,7 +1,7 @@
-// Command max-supervisor runs the max program beside it and starts it again after a crash.
+// Command max-supervisor runs the max program beside it and starts it again after a crash or a hang.
 //
-// It passes on its arguments, streams and signals, and exits as max does. A restarted max finds the
-// cause in MAX_RESTART_CAUSE.
+// It passes on its arguments, streams and signals, and exits as max does. max finds the pipe for its
+// heartbeat in MAX_HEARTBEAT and, when restarted, the cause in MAX_RESTART_CAUSE.
 package main
 
 import (
@@ -30,8 +30,12 @@ func main() {
 			signal.Notify(signals, sig)
 		}
 	}
-	program := filepath.Join(filepath.Dir(self), programName)
-	os.Exit(supervise(func(cause string) (ending, error) {
-		return run(program, os.Args[1:], cause, signals)
-	}, signals, os.Stderr))
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a launcher may close standard error
+
+	program, args := filepath.Join(filepath.Dir(self), programName), os.Args[1:]
+	person := reporter{out: os.Stderr, log: logPath(), desktop: func(string) {}}
+	if len(args) == 0 { // the window, which a launcher starts with nobody reading standard error
+		person.desktop = showOnDesktop
+	}
+	os.Exit(supervise(func(cause string) (ending, error) { return run(program, args, cause, signals) }, signals, person))
 }

@@ -20,6 +20,7 @@ import (
 func TestMain(m *testing.M) {
 	switch filepath.Base(os.Args[0]) {
 	case "max-supervisor":
+		second = time.Second / 50
 		main()
 	case "max":
 		os.Exit(child())
@@ -35,6 +36,10 @@ func child() int {
 		fmt.Print(cause)
 	case os.Args[1] == "panic":
 		panic("a fault")
+	case os.Args[1] == "hang":
+		_, _ = os.NewFile(3, "heartbeat").Write([]byte{'.'})
+		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
+		time.Sleep(time.Minute)
 	case os.Args[1] == "wait":
 		signals := make(chan os.Signal, 1)
 		signal.Notify(signals, syscall.SIGTERM)
@@ -59,6 +64,7 @@ func installed(t *testing.T, args ...string) *exec.Cmd {
 	if err := errors.Join(err, os.WriteFile(supervisor, program, 0o755), os.WriteFile(filepath.Join(dir, "max"), program, 0o755)); err != nil {
 		t.Fatal(err)
 	}
+	t.Setenv("MAX_HOME", dir)
 	return exec.Command(supervisor, args...)
 }
 
@@ -72,6 +78,12 @@ func TestPassesArgumentsStreamsAndTheExitCode(t *testing.T) {
 
 func TestRestartsAfterAPanicWithItsCause(t *testing.T) {
 	if out, err := installed(t, "panic").Output(); err != nil || string(out) != "signal: aborted" {
+		t.Fatalf("got %q, %v", out, err)
+	}
+}
+
+func TestRestartsAfterAHang(t *testing.T) {
+	if out, err := installed(t, "hang").Output(); err != nil || !strings.HasPrefix(string(out), "a hang") {
 		t.Fatalf("got %q, %v", out, err)
 	}
 }

@@ -4,5 +4,5 @@ package main
 
 import "os/exec"
 
-// startTied has no tie to use here: max outlives a supervisor that gets SIGKILL.
+// startTied has no tie to use here: max stops by itself when its heartbeat finds no reader.
 func startTied(cmd *exec.Cmd) error { return cmd.Start() }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -11,7 +12,25 @@ import (
 
 const programName = "max.exe"
 
+// inherit passes a file to cmd, and returns its handle there.
+func inherit(cmd *exec.Cmd, file *os.File) uintptr {
+	handle := file.Fd()
+	_ = windows.SetHandleInformation(windows.Handle(handle), windows.HANDLE_FLAG_INHERIT, windows.HANDLE_FLAG_INHERIT) // Start reports a bad handle
+	cmd.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(handle)}}
+	if _, err := windows.GetConsoleCP(); err != nil { // with no console to share, max would open its own
+		cmd.SysProcAttr.CreationFlags = windows.CREATE_NO_WINDOW
+	}
+	return handle
+}
+
+func showOnDesktop(text string) {
+	if message, err := windows.UTF16PtrFromString(text); err == nil {
+		_, _ = windows.MessageBox(0, message, windows.StringToUTF16Ptr("MAX has stopped"), windows.MB_ICONERROR|windows.MB_SETFOREGROUND)
+	}
+}
+
 // startTied puts max in a job that Windows ends with the supervisor, so its handle is never closed.
+// What max starts has jobs of its own, which end with max.
 func startTied(cmd *exec.Cmd) error {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {

@@ -2,18 +2,12 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"time"
 )
 
-const (
-	// healthy is how long a run must last for earlier crashes to be forgotten.
-	healthy = time.Minute
-	// grace is how long max has to stop once it is told to.
-	grace = 20 * time.Second
-)
+// healthy is how long a run must last for earlier crashes to be forgotten.
+const healthy = time.Minute
 
 var delays = []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second}
 
@@ -22,67 +16,44 @@ type ending struct {
 	code int
 	// crash is empty when max chose to exit, or was asked to.
 	crash string
+	hung  bool
+	// output is the end of max's standard error.
+	output []byte
 }
 
 // supervise calls start until a run ends without a crash, and returns the exit code.
-func supervise(start func(cause string) (ending, error), signals <-chan os.Signal, log io.Writer) int {
+func supervise(start func(cause string) (ending, error), signals <-chan os.Signal, person reporter) int {
 	cause := ""
 	for restarts := 0; ; restarts++ {
 		began := time.Now()
 		end, err := start(cause)
 		if err != nil {
-			fmt.Fprintf(log, "max-supervisor: cannot start MAX: %v; keep max and max-supervisor in one folder\n", err)
+			person.alert(fmt.Sprintf("Cannot start MAX: %v. Keep max and max-supervisor in one folder, or install MAX again.", err))
 			return 1
 		}
 		if cause = end.crash; cause == "" {
+			if end.code == 1 { // max has said why, such as a full disk, and a restart would not help
+				person.desktop(lastLine(end.output))
+			}
 			return end.code
 		}
-		if time.Since(began) >= healthy {
+		lasted := time.Since(began)
+		if end.hung {
+			lasted -= longestSilence
+		}
+		if lasted >= healthy {
 			restarts = 0
 		}
+		where := person.record(end)
 		if restarts == len(delays) {
-			fmt.Fprintf(log, "max-supervisor: MAX crashed again (%s) after %d restarts, so it stays stopped; run `max doctor`\n", cause, restarts)
+			person.alert(fmt.Sprintf("MAX crashed again (%s) after %d restarts, so it stays stopped. Run `max doctor` to find the cause. %s", cause, restarts, where))
 			return 1
 		}
-		fmt.Fprintf(log, "max-supervisor: MAX crashed (%s); starting it again in %v\n", cause, delays[restarts])
+		person.say(fmt.Sprintf("MAX crashed (%s); starting it again in %v", cause, delays[restarts]))
 		select {
 		case <-signals:
 			return 1
 		case <-time.After(delays[restarts]):
-		}
-	}
-}
-
-// run returns only when the program has exited.
-func run(program string, args []string, cause string, signals <-chan os.Signal) (ending, error) {
-	cmd := exec.Command(program, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	cmd.Env = append(os.Environ(), "MAX_RESTART_CAUSE="+cause)
-	if err := startTied(cmd); err != nil {
-		return ending{}, err
-	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-
-	var overdue <-chan time.Time
-	for {
-		select {
-		case sig := <-signals:
-			_ = cmd.Process.Signal(sig) // on Windows this fails, and the console has told max already
-			if overdue == nil {
-				overdue = time.After(grace)
-			}
-		case <-overdue:
-			_ = cmd.Process.Kill()
-		case err := <-exited:
-			if cmd.ProcessState == nil {
-				return ending{}, err
-			}
-			end := endingOf(cmd.ProcessState)
-			if overdue != nil {
-				end.crash = ""
-			}
-			return end, nil
 		}
 	}
 }

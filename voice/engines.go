@@ -26,7 +26,7 @@ func present(set modelfiles.Set) error {
 	if !set.Present() {
 		return fmt.Errorf("the %s model is missing; run `max setup` to download it", set.Name)
 	}
-	return nil
+	return set.Check()
 }
 
 // LoadHearing loads recognition and end-of-turn detection.

@@ -16,6 +16,8 @@ import (
 	"max/internal/paths"
 )
 
+const version = "0.1.0"
+
 // How long a command waits for a process that has the data folder but does not answer yet.
 const patience = time.Minute
 
@@ -88,6 +90,8 @@ func (c *call) commands() *cobra.Command {
 	root.AddCommand(c.memoryCommands()...)
 	root.AddCommand(c.cloudCommands()...)
 	root.AddCommand(c.runCommands()...)
+	root.AddCommand(c.backupCommands()...)
+	root.Version = version
 	return root
 }
 
@@ -102,13 +106,14 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 // command makes a command whose action needs the core.
 func (c *call) command(use, short string, args cobra.PositionalArgs, act action) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-		return c.withCore(cmd.Context(), false, act, args)
+		return c.withCore(cmd.Context(), false, c.once(cmd.Name(), act), args)
 	}}
 }
 
 // withCore runs act on the host's core, or opens one, or sends the whole command line to the
 // process that has it open.
 func (c *call) withCore(ctx context.Context, resident bool, act action, args []string) error {
+	act = c.afterRestart(act)
 	if c.host != nil {
 		return act(ctx, c.host.core, args)
 	}
@@ -164,7 +169,7 @@ func (c *call) residentCommand(use, short string, act, again action) *cobra.Comm
 		case c.host == nil:
 			return c.withCore(cmd.Context(), true, act, args)
 		case c.host.resident:
-			return again(cmd.Context(), c.host.core, args)
+			return c.withCore(cmd.Context(), true, again, args)
 		}
 		return tryAgain
 	}}

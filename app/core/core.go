@@ -53,7 +53,7 @@ func Open() (*Core, error) {
 	c := &Core{Log: log}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	log.Watch(func(row audit.Row) { c.Events.Publish(Event{Kind: EventRow, Row: &row}) })
-	for _, open := range []func() error{c.openNetwork, c.openLocal, c.openVoice, c.openReading, c.openMemory, c.openSkills, c.openCloud, c.openRuns} {
+	for _, open := range []func() error{c.openNetwork, c.openLocal, c.openVoice, c.openReading, c.openMemory, c.openSkills, c.openCloud, c.openRuns, c.openRecovery, c.openLogin} {
 		if err := open(); err != nil {
 			_ = c.Close()
 			return nil, err

@@ -23,6 +23,7 @@ type Command struct {
 	Args     []string
 	Dir      string // the caller's working folder
 	Terminal bool   // standard error is a terminal
+	Restart  string // why the supervisor ran the command again, if it did
 }
 
 // Streams are a command's standard streams.

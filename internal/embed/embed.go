@@ -42,6 +42,9 @@ func (e *Embedder) Load() (err error) {
 		return nil
 	}
 
+	if err := modelfiles.Embedder.Check(); err != nil {
+		return err
+	}
 	if e.vocab, err = loadVocabulary(modelfiles.Embedder.Path("vocab.txt")); err != nil {
 		return err
 	}

@@ -2,8 +2,11 @@
 package onnx
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -60,10 +63,12 @@ func OpenPrepared(spec Spec) (*Model, error) {
 	kept := fmt.Sprintf("%s.prepared-%d-%s-%s-%x", spec.Path, preparation, ort.GetVersion(), runtime.GOARCH, info.ModTime().Unix())
 	prepared := spec
 	prepared.Path = kept
-	if model, err := prepared.load(nil, func(o *ort.SessionOptions) error {
-		return o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll)
-	}); err == nil {
-		return model, nil
+	if sum, err := os.ReadFile(kept + ".crc"); err == nil && bytes.Equal(sum, checksum(kept)) {
+		if model, err := prepared.load(nil, func(o *ort.SessionOptions) error {
+			return o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll)
+		}); err == nil {
+			return model, nil
+		}
 	}
 
 	var data []byte
@@ -86,8 +91,19 @@ func OpenPrepared(spec Spec) (*Model, error) {
 		_ = os.Remove(draft)
 		return spec.load(data, nil)
 	}
+	_ = os.WriteFile(kept+".crc", checksum(draft), 0o644)
 	_ = os.Rename(draft, kept)
 	return model, nil
+}
+
+// checksum guards a kept graph, whose weights would load even when damaged.
+func checksum(path string) []byte {
+	hash := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	if file, err := os.Open(path); err == nil {
+		_, _ = io.Copy(hash, file)
+		_ = file.Close()
+	}
+	return hash.Sum(nil)
 }
 
 // preparation is raised whenever an Edit or an option changes, so that kept graphs are made again.

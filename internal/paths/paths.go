@@ -25,9 +25,14 @@ func Bundled(name string) string {
 	if dir := os.Getenv("MAX_LIB"); dir != "" {
 		return filepath.Join(dir, name)
 	}
+	return Beside(filepath.Join("lib", name))
+}
+
+// Beside is the path of a file in the program's own folder.
+func Beside(name string) string {
 	program, _ := os.Executable() // without it the path is relative, and opening it reports the fault
 	if target, err := filepath.EvalSymlinks(program); err == nil {
 		program = target
 	}
-	return filepath.Join(filepath.Dir(program), "lib", name)
+	return filepath.Join(filepath.Dir(program), name)
 }

@@ -3,7 +3,9 @@ package synth
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,6 +47,9 @@ func phonemize(ctx context.Context, language, text string) (string, error) {
 	command.Stdin = strings.NewReader(strings.ReplaceAll(text, "[[", "[ [")) // "[[" would start raw phonemes
 	// It looks for a sound server even when it plays nothing; an empty environment also keeps keys from it.
 	command.Env = []string{"PULSE_SERVER=unix:/nonexistent"}
+	if data := paths.Bundled("espeak-ng-data"); isFolder(data) { // by a relative name, as it reads no Unicode path on Windows
+		command.Dir, command.Args = filepath.Dir(data), append(command.Args, "--path=.")
+	}
 	out, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("cannot run espeak-ng: %w; install it, for example with `sudo apt install espeak-ng`", err)
@@ -57,4 +62,9 @@ func phonemize(ctx context.Context, language, text string) (string, error) {
 		}
 	}
 	return strings.Join(lines, " "), nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -1,0 +1,5 @@
+package settings
+
+// StartAtLogin is mirrored in the desktop's own list of programs to start.
+var StartAtLogin = define(Setting{Key: "login.start", Default: "off", Check: Switch,
+	Help: "Starts MAX when you log in."})

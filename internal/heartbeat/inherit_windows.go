@@ -1,0 +1,5 @@
+package heartbeat
+
+import "syscall"
+
+func keepFromChildren(handle uintptr) { syscall.CloseOnExec(syscall.Handle(handle)) }
