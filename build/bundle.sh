@@ -18,7 +18,6 @@ from_pypi() {
 	python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all: \
 		--python-version 3.12 --dest "$downloads" "$1"
 }
-intact() { [[ -f $1 && $(sha256sum <"$1") == "$2 "* ]]; }
 
 # bundle NAME MEMBER ARCHIVE SUM FETCH... unpacks MEMBER of ARCHIVE as NAME.
 bundle() {

@@ -11,6 +11,9 @@ say() { printf '%s\n' "$*" >&2; }
 die() { say "$@"; exit 1; }
 have() { command -v "$1" >/dev/null; }
 
+# intact FILE SHA256
+intact() { [[ -f $1 && $(sha256sum <"$1") == "$2 "* ]]; }
+
 # at_least VERSION MINIMUM
 at_least() { [[ -n $1 ]] && printf '%s\n' "$2" "$1" | sort -CV; }
 
