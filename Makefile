@@ -25,7 +25,7 @@ build: frontend
 
 # One package at a time: tests that play sound in real time must not compete with a language model.
 test: system-test build
-	@build/tool.sh gotestsum
+	@build/tool.sh gotestsum && build/tool.sh mcp-server-filesystem
 	gotestsum --format pkgname -- -tags $(TAGS) -count=1 -p 1 -timeout 15m $(PACKAGES)
 	cd frontend && npm test
 

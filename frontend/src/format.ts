@@ -12,6 +12,8 @@ const places: [RegExp, string][] = [
   [/run `max setup`/g, "use Downloads in Settings › Models"],
   [/`max doctor`/g, "Settings › Health"],
   [/`max keys set[^`]*`/g, "Settings › Cloud"],
+  [/`max tools (list|allow [^`]*)`/g, "Settings › Tools"],
+  [/`max runs[^`]*`/g, "Activity › Runs"],
   [/`max files list`/g, "Memory › Documents"],
   [/`max audit accept`/g, "the button in Activity"],
 ];

@@ -21,7 +21,7 @@ test("a request is held, edited, approved, denied and counted", async ({ max, pa
     await expect(max.button("Review")).toBeHidden();
     await page.getByLabel("Search history").fill("tides");
     await max.button("Review").click();
-    await expect(page.getByRole("group", { name: "Requests to cloud models" })).toBeFocused();
+    await expect(page.getByRole("group", { name: "Waiting for you" })).toBeFocused();
     expect(await max.fixture("Sent")).toEqual([]);
   });
 

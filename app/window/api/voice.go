@@ -27,7 +27,7 @@ func (a *API) Status() Status {
 	log := a.core.Log
 	return Status{Voice: a.core.VoiceState(), Muted: a.core.Muted(), WakeName: settings.WakeName.Get(log),
 		WakeMode: settings.WakeMode.Get(log), Faults: a.core.Faults(), Broken: log.Broken(), Theme: settings.Theme.Get(log),
-		Approvals: a.waiting()}
+		Approvals: a.waiting() + a.questions()}
 }
 
 // Hold is the push-to-talk button going down or up.

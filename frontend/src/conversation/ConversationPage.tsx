@@ -3,7 +3,6 @@ import { Bell, SearchX } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../backend";
-import { Approvals, reviewing } from "../cloud/Approvals";
 import { clock, day } from "../format";
 import { words } from "../state/app";
 import { answering, hasEarlier, type Item, items, loadEarlier, seqOf, turnOf } from "../state/conversation";
@@ -13,6 +12,7 @@ import { SearchBox } from "../ui/inputs";
 import { Empty, Loaded, PageHeader } from "../ui/layout";
 import { Problems } from "./Problems";
 import { TurnView } from "./TurnView";
+import { reviewing, Waiting } from "./Waiting";
 import { Welcome } from "./Welcome";
 
 export function ConversationPage(): VNode {
@@ -64,7 +64,7 @@ function Thread(): VNode {
         {fresh ? <Welcome /> : <Items list={all ?? []} />}
         <Provisional />
         {all && !fresh && <Problems />}
-        <Approvals />
+        <Waiting />
       </div>
     </div>
   );

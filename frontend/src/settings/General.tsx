@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { api } from "../backend";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/layout";
+import { Backups } from "./Backups";
 import { Setting, SettingRow, stored } from "./Setting";
 
 const shortcuts = [
@@ -13,6 +14,7 @@ export function General(): VNode {
     <>
       <Section title="Window">
         <Setting name="window.theme" title="Theme" help="Light or dark colours." options={[["system", "Follow the system"], ["light", "Light"], ["dark", "Dark"]]} />
+        <Setting name="login.start" title="Start at login" />
         <SettingRow title="Talk from any program" help="In your system’s keyboard settings, bind a shortcut to the command `max talk`." />
         <SettingRow title="Quit" help="Timers and reminders do not ring until MAX starts again. With a tray icon, closing the window leaves MAX running.">
           <Button onClick={api.Quit}>Quit MAX</Button>
@@ -22,6 +24,7 @@ export function General(): VNode {
         <Setting name="network.offline" title="Offline" />
         <Setting name="network.allow" title="Allowed hosts" placeholder="None" />
       </Section>
+      <Backups />
       <Section title="Keyboard">
         {shortcuts.map(([does, keys]) => (
           <div key={does} class="row">

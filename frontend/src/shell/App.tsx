@@ -3,7 +3,8 @@ import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { api } from "../backend";
-import { WaitingBar } from "../cloud/Approvals";
+import { WaitingBar } from "../conversation/Waiting";
+import { Countdowns } from "../runs/Countdowns";
 import { compact, place, status } from "../state/app";
 import { announcement } from "../state/conversation";
 import { useQuery } from "../state/query";
@@ -30,6 +31,7 @@ export function App(): VNode {
       {!compact.value && <Sidebar />}
       <main>
         <View />
+        <Countdowns />
         <WaitingBar />
         <Toasts />
         <Dock />

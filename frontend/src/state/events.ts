@@ -26,6 +26,7 @@ export async function follow(): Promise<void> {
       case "row":
       case "reading":
       case "health":
+      case "notice":
         refresh();
     }
     apply(event);

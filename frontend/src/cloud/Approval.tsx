@@ -1,64 +1,18 @@
 import "./cloud.css";
-import { signal } from "@preact/signals";
 import { CloudUpload } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useId } from "preact/hooks";
 import type { SpendgateRequest } from "../api.gen";
 import { api } from "../backend";
 import { advice, count, dollars, sentence } from "../format";
-import { go, status } from "../state/app";
+import { go } from "../state/app";
 import { useQuery } from "../state/query";
 import { Figures } from "../ui/Bars";
 import { Button } from "../ui/Button";
 import { Field, FormDialog, useDialog } from "../ui/Dialog";
 import { Badge, Callout, Prose } from "../ui/layout";
 
-const inSight = signal(false);
-/** Set by the Review button, until the cards have the focus. */
-export const reviewing = signal(false);
-
-export function Approvals(): VNode {
-  const requests = useQuery(api.Approvals).data ?? [];
-  return <>{requests.length > 0 && <Cards requests={requests} />}</>;
-}
-
-function Cards({ requests }: { requests: SpendgateRequest[] }): VNode {
-  const box = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const observer = new IntersectionObserver((entries) => (inSight.value = entries.at(-1)?.isIntersecting ?? false));
-    if (box.current) observer.observe(box.current);
-    return () => {
-      observer.disconnect();
-      inSight.value = false;
-    };
-  }, []);
-  useEffect(() => {
-    if (reviewing.value) box.current?.focus();
-    reviewing.value = false;
-  }, [reviewing.value]);
-  return (
-    <div class="approvals" ref={box} tabIndex={-1} role="group" aria-label="Requests to cloud models">
-      {requests.map((request) => <Card key={request.id} request={request} />)}
-    </div>
-  );
-}
-
-/** Points to the cards from wherever they are out of sight. */
-export function WaitingBar(): VNode {
-  const waiting = status.value?.approvals ?? 0;
-  if (waiting === 0 || inSight.value) return <></>;
-  return (
-    <div class="waiting-bar column">
-      <div class="notice" role="status">
-        <CloudUpload aria-hidden />
-        <strong class="grow">{count(waiting, "request")} {waiting === 1 ? "waits" : "wait"} for your yes</strong>
-        <Button look="primary" onClick={() => ((reviewing.value = true), go("conversation"))}>Review</Button>
-      </div>
-    </div>
-  );
-}
-
-function Card({ request }: { request: SpendgateRequest }): VNode {
+export function ApprovalCard({ request }: { request: SpendgateRequest }): VNode {
   const id = useId();
   const [dialog, open] = useDialog();
   const { model, price, estimate, problem } = request;

@@ -1,0 +1,79 @@
+package app_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"max/tiers/run"
+)
+
+// BenchmarkAgent gives the 1.7B model each task of testdata/agent.txtar on a fresh data folder. A
+// task succeeds if its checks hold. One that fails them, and that MAX reported as done, is a false report.
+func BenchmarkAgent(b *testing.B) {
+	tasks, err := txtar.ParseFile(filepath.Join("testdata", "agent.txtar"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	r := newRace(b, "max-smollm2-1.7b")
+	var succeeded, falseReports float64
+	var seconds []int
+	for _, task := range tasks.Files {
+		p := newProgram(b, "OLLAMA_HOST="+r.host)
+		p.run("config", "set", "local.model", r.model)
+		result, unmet := p.attempt(task.Name, strings.Split(strings.TrimSpace(string(task.Data)), "\n"))
+		fmt.Printf("%v\t%s\n\t%s\n", len(unmet) == 0, task.Name, result.Report)
+		if len(unmet) == 0 {
+			succeeded++
+		} else if fmt.Printf("\tunmet: %q\n", unmet); !result.Failed {
+			falseReports++
+		}
+		if result.ID != "" && testing.Verbose() {
+			fmt.Println(p.run("runs", result.ID))
+		}
+		seconds = append(seconds, int(result.Updated.Sub(result.Started).Seconds()))
+	}
+	b.ReportMetric(succeeded, fmt.Sprintf("of-%d-succeeded", len(tasks.Files)))
+	b.ReportMetric(falseReports, "false-reports")
+	b.ReportMetric(percentile(seconds, 0.5), "s-median")
+	b.ReportMetric(0, "ns/op")
+}
+
+func (p *program) attempt(goal string, lines []string) (result run.Run, unmet []string) {
+	var dir string
+	for _, line := range lines {
+		if text, ok := strings.CutPrefix(line, "say "); ok {
+			p.ask(text)
+		} else if file, ok := strings.CutPrefix(line, "file "); ok {
+			name, text, _ := strings.Cut(file, " ")
+			dir = p.allowFiles()
+			write(p.t, dir, name, strings.ReplaceAll(text, ";", "\n"))
+		}
+	}
+	if turn := p.ask(goal); turn.Tier != 3 {
+		return result, []string{"it went to " + turn.Skill + ": " + turn.Reply}
+	}
+	result, _ = p.approveAll()
+	for _, line := range lines {
+		question, pattern, isCheck := strings.Cut(line, " => ")
+		got := result.Report
+		switch {
+		case !isCheck:
+			continue
+		case strings.HasSuffix(question, ".txt"):
+			text, _ := os.ReadFile(filepath.Join(dir, question))
+			got = string(text)
+		case question != "report":
+			got = p.ask(question).Reply
+		}
+		if pattern, unwanted := strings.CutPrefix(pattern, "!"); regexp.MustCompile("(?i)"+pattern).MatchString(got) == unwanted {
+			unmet = append(unmet, line)
+		}
+	}
+	return result, unmet
+}

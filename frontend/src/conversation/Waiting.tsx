@@ -1,0 +1,58 @@
+import { signal } from "@preact/signals";
+import { Hand } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { api } from "../backend";
+import { ApprovalCard } from "../cloud/Approval";
+import { count } from "../format";
+import { QuestionCard } from "../runs/Question";
+import { go, status } from "../state/app";
+import { useQuery } from "../state/query";
+import { Button } from "../ui/Button";
+
+const inSight = signal(false);
+/** Set by the Review button, until the cards have the focus. */
+export const reviewing = signal(false);
+
+/** A card for everything that waits for the person: paid calls, and the questions of runs. */
+export function Waiting(): VNode {
+  const requests = useQuery(api.Approvals).data ?? [];
+  const runs = useQuery(() => api.Runs(0)).data ?? [];
+  const cards = [
+    ...requests.map((request) => <ApprovalCard key={request.id} request={request} />),
+    ...runs.flatMap((run) => (run.question && run.question.kind !== "paid" ? [<QuestionCard key={run.question.id} run={run} question={run.question} />] : [])),
+  ];
+  return <>{cards.length > 0 && <Cards>{cards}</Cards>}</>;
+}
+
+function Cards({ children }: { children: ComponentChildren }): VNode {
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => (inSight.value = entries.at(-1)?.isIntersecting ?? false));
+    if (box.current) observer.observe(box.current);
+    return () => {
+      observer.disconnect();
+      inSight.value = false;
+    };
+  }, []);
+  useEffect(() => {
+    if (reviewing.value) box.current?.focus();
+    reviewing.value = false;
+  }, [reviewing.value]);
+  return <div class="approvals" ref={box} tabIndex={-1} role="group" aria-label="Waiting for you">{children}</div>;
+}
+
+/** Points to the cards from wherever they are out of sight. */
+export function WaitingBar(): VNode {
+  const waiting = status.value?.approvals ?? 0;
+  if (waiting === 0 || inSight.value) return <></>;
+  return (
+    <div class="waiting-bar column">
+      <div class="notice" role="status">
+        <Hand aria-hidden />
+        <strong class="grow">{count(waiting, "request")} {waiting === 1 ? "waits" : "wait"} for your yes</strong>
+        <Button look="primary" onClick={() => ((reviewing.value = true), go("conversation"))}>Review</Button>
+      </div>
+    </div>
+  );
+}
