@@ -2,7 +2,7 @@
 
 SHELL := bash
 .NOTPARALLEL:
-.PHONY: run build test lint bench frontend system system-test clean
+.PHONY: run build test lint bench install uninstall dist dist-check frontend system system-test clean
 
 export MAX_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/max
 export PATH := $(MAX_CACHE)/bin:$(PATH)
@@ -10,13 +10,15 @@ export PATH := $(MAX_CACHE)/bin:$(PATH)
 TAGS := desktop,production,webkit2_41
 BENCH ?= .
 PACKAGES ?= ./...
+PLATFORMS ?= linux windows
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 
 # Without a chat model MAX still hears, speaks and runs its skills, so a failed set-up does not keep the window shut.
 run: build
 	@build/bin/max setup || echo "Set-up did not finish. MAX opens anyway and says what is missing." >&2
-	build/bin/max
+	build/bin/max-supervisor
 
 build: frontend
 	@build/bundle.sh
@@ -35,8 +37,22 @@ lint: frontend
 	cd frontend && npm run lint && npm run typecheck
 
 bench: system-test build
-	@build/tool.sh uv
+	@build/tool.sh uv && build/tool.sh mcp-server-filesystem
 	go test -tags $(TAGS) -run '^$$' -bench "$(BENCH)" -benchtime=1x -p 1 -timeout 0 $(PACKAGES)
+
+install: build
+	GOFLAGS=-tags=$(TAGS) build/linux/install.sh add "$(PREFIX)"
+
+uninstall:
+	build/linux/install.sh remove "$(PREFIX)"
+
+dist: build
+	@build/system.sh dist
+	GOFLAGS=-tags=$(TAGS) build/dist.sh $(PLATFORMS)
+
+dist-check:
+	@build/system.sh wine
+	build/windows/check.sh
 
 frontend: system
 	@build/frontend.sh

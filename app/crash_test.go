@@ -129,10 +129,13 @@ func (k *killer) duringApproval(n int) {
 	})
 }
 
-// duringMigration takes the stored fixture back by one migration, and has MAX upgrade it.
+// duringMigration takes a new folder back by one migration, and has MAX upgrade it.
 func (k *killer) duringMigration(n int) {
-	home := releasedFolder(k.t)
+	home := k.t.TempDir()
 	defer os.RemoveAll(home)
+	defer func(env []string) { k.env = env }(k.env)
+	k.env = append(slices.Clip(k.env), "MAX_HOME="+home)
+	k.ask("take a note: from before the upgrade")
 	db, err := sql.Open("duckdb", filepath.Join(home, "max.duckdb"))
 	if err == nil {
 		_, err = db.Exec(`DROP TABLE run_events; DELETE FROM migrations WHERE name = '0004_runs.sql'`)
@@ -141,8 +144,6 @@ func (k *killer) duringMigration(n int) {
 	if err != nil {
 		k.t.Fatal(err)
 	}
-	defer func(env []string) { k.env = env }(k.env)
-	k.env = append(slices.Clip(k.env), "MAX_HOME="+home)
 	k.interrupted("", "audit", "verify")
 	inspect(k.t, home, func(log *audit.Log) {
 		if rows, err := log.Rows(k.t.Context(), audit.Filter{Action: "store.migrate"}); err != nil || len(rows) != 1 || len(note.All(log)) == 0 {

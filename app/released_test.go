@@ -11,8 +11,7 @@ import (
 )
 
 // releasedFolder unpacks the data folder that release 0.1 wrote. That file is never made again. It
-// has the public half of its key only, so it is unpacked with a note that verifies and cannot be
-// signed anew.
+// has only the public half of its signing key, so the first commit makes a new one.
 func releasedFolder(t testing.TB) string {
 	t.Helper()
 	home := t.TempDir()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the system packages that are missing, and makes sure of a Go and a Node.js that are new enough.
-# Usage: system.sh build|test
+# Usage: system.sh build|test|dist|wine
 source "$(dirname "$0")/common.sh"
 
 packages=(build-essential pkg-config ca-certificates unzip python3-pip
@@ -8,6 +8,10 @@ packages=(build-essential pkg-config ca-certificates unzip python3-pip
 if [[ $1 == test ]]; then
 	packages+=(pulseaudio pulseaudio-utils xvfb xauth xdotool dbus-x11 sox strace python3-venv gnome-keyring)
 	have chromium || have chromium-browser || packages+=(chromium)
+elif [[ $1 == dist ]]; then
+	packages+=(openssl nsis osslsigncode cmake debian-archive-keyring)
+elif [[ $1 == wine ]]; then
+	packages+=(wine wine64)
 fi
 have go || packages+=(golang-go)
 have npm || packages+=(nodejs npm)

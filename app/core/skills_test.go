@@ -53,7 +53,7 @@ func BenchmarkSpokenCommands(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		want, got := c.Engine.Preview(b.Context(), skill.Request{Text: text}), records[len(records)-1]
+		want, got := c.Engine.Preview(b.Context(), skill.Request{Text: text}).Record(), records[len(records)-1]
 		same := got.Skill == want.Skill && got.Status == want.Status && reflect.DeepEqual(got.Slots.Items, want.Slots.Items) &&
 			got.Slots.Seconds == want.Slots.Seconds && got.Slots.List == want.Slots.List && got.Slots.Label == want.Slots.Label
 		hasSkill := changes(want) || slices.Contains([]string{"timer.cancel", "control.cancel", "clock.time", "clock.date"}, want.Skill)

@@ -4,9 +4,13 @@ export interface Bindings {
   AcceptBreak: () => Promise<void>;
   Activity: (arg1: ActivityFilter) => Promise<Array<Activity> | null>;
   Alarms: () => Promise<Array<Alarm> | null>;
+  AllowTool: (arg1: string, arg2: boolean) => Promise<void>;
+  AnswerRun: (arg1: string, arg2: string, arg3: RunAnswer) => Promise<void>;
   Approvals: () => Promise<Array<SpendgateRequest> | null>;
   Approve: (arg1: string, arg2: string) => Promise<void>;
   Ask: (arg1: string) => Promise<SkillRecord>;
+  BackUp: () => Promise<string>;
+  Backups: () => Promise<Array<AuditKept> | null>;
   CancelAlarm: (arg1: string) => Promise<void>;
   CancelRequest: (arg1: string) => Promise<void>;
   Changes: (arg1: Array<number> | null) => Promise<Record<string, boolean> | null>;
@@ -31,11 +35,14 @@ export interface Bindings {
   History: (arg1: string, arg2: number, arg3: number) => Promise<Array<Exchange> | null>;
   Hold: (arg1: boolean) => Promise<void>;
   Hush: () => Promise<void>;
+  ImportServers: () => Promise<Array<ToolsImported> | null>;
   Judge: (arg1: number, arg2: boolean) => Promise<string>;
+  KeepRun: (arg1: string) => Promise<void>;
   Library: (arg1: string, arg2: number) => Promise<Library>;
   Lists: () => Promise<Array<ListView> | null>;
   LocalChoices: () => Promise<LocalChoices>;
   LocalModel: () => Promise<string>;
+  MarkReadOnly: (arg1: string, arg2: boolean) => Promise<void>;
   Missing: () => Promise<Array<Need> | null>;
   Mute: (arg1: boolean) => Promise<void>;
   Neighbours: (arg1: string) => Promise<Array<Fact> | null>;
@@ -48,16 +55,23 @@ export interface Bindings {
   RebuildIndexes: () => Promise<void>;
   RemoveKey: (arg1: string) => Promise<void>;
   RetryRequest: (arg1: string) => Promise<void>;
+  RewindRun: (arg1: string, arg2: number) => Promise<void>;
   Rows: () => Promise<number>;
+  Run: (arg1: string) => Promise<RunRun>;
+  Runs: (arg1: number) => Promise<Array<RunSummary> | null>;
   SaveAlarm: (arg1: string, arg2: string, arg3: string, arg4: string) => Promise<void>;
+  Servers: () => Promise<Array<ToolsServer> | null>;
   Set: (arg1: string, arg2: string) => Promise<void>;
   SetKey: (arg1: string, arg2: string) => Promise<void>;
+  SetStage: (arg1: string, arg2: string) => Promise<void>;
   Settings: () => Promise<Array<Setting> | null>;
   Spend: (arg1: string) => Promise<SpendgateSpend>;
   Status: () => Promise<Status>;
+  StopRun: (arg1: string) => Promise<void>;
   TestSpeaker: () => Promise<void>;
   Timers: () => Promise<Array<Timer> | null>;
   Timings: (arg1: number) => Promise<Array<Timing> | null>;
+  Tools: () => Promise<Array<CoreTool> | null>;
   Undo: (arg1: number) => Promise<void>;
   Unread: (arg1: string) => Promise<void>;
   Verify: () => Promise<AuditReport>;
@@ -110,6 +124,13 @@ export interface AuditBreak {
   reason: string;
 }
 
+export interface AuditKept {
+  path: string;
+  kind: string;
+  made: string;
+  bytes: number;
+}
+
 export interface AuditReport {
   rows: number;
   break?: AuditBreak;
@@ -152,6 +173,17 @@ export interface CoreEvent {
 export interface CoreFault {
   part: string;
   text: string;
+}
+
+export interface CoreTool {
+  name: string;
+  stage: string;
+  approvals: number;
+  read_only: boolean;
+  offer: string;
+  description: string;
+  allowed: boolean;
+  changed: boolean;
 }
 
 export interface DeviceInfo {
@@ -317,6 +349,87 @@ export interface RetrievalStatus {
   qdrant_fault?: string;
 }
 
+export interface RunAnswer {
+  verdict: string;
+  text?: string;
+}
+
+export interface RunChange {
+  seq: number;
+  tool: string;
+  what: string;
+  approved?: boolean;
+  reversed?: boolean;
+  problem?: string;
+}
+
+export interface RunNode {
+  name: string;
+  next: Array<string> | null;
+  on_error?: string;
+  branches?: Array<string>;
+}
+
+export interface RunQuestion {
+  id: string;
+  kind: string;
+  text: string;
+  tool?: string;
+  subject?: string;
+}
+
+export interface RunRun {
+  id: string;
+  workflow: string;
+  title: string;
+  actor: string;
+  status: string;
+  step: string;
+  started: string;
+  updated: string;
+  question: RunQuestion | null;
+  changes: Array<RunChange> | null;
+  report: string;
+  cost_micros: number;
+  failed?: boolean;
+  until?: string;
+  interrupted?: boolean;
+  chart: Array<RunNode> | null;
+  steps: Array<RunTaken> | null;
+}
+
+export interface RunSummary {
+  id: string;
+  workflow: string;
+  title: string;
+  actor: string;
+  status: string;
+  step: string;
+  started: string;
+  updated: string;
+  question: RunQuestion | null;
+  changes: Array<RunChange> | null;
+  report: string;
+  cost_micros: number;
+  failed?: boolean;
+  until?: string;
+  interrupted?: boolean;
+}
+
+export interface RunTaken {
+  n: number;
+  name: string;
+  next: string;
+  input: string;
+  output: string;
+  error: string;
+  at: string;
+  ms: number;
+  cost_micros: number;
+  seq: number;
+  on_path: boolean;
+}
+
 export interface Setting {
   key: string;
   value: string;
@@ -456,4 +569,20 @@ export interface Timing {
   tier: number;
   spoken: boolean;
   ms: number;
+}
+
+export interface ToolsImported {
+  server: string;
+  outcome: string;
+  reason: string;
+}
+
+export interface ToolsServer {
+  name: string;
+  command?: string;
+  args?: Array<string>;
+  dir?: string;
+  url?: string;
+  file?: string;
+  allowed: boolean;
 }

@@ -116,6 +116,19 @@ func TestStartsRestartsAndStopsItsOwnServer(t *testing.T) {
 	}
 }
 
+func TestAServerThatDiesMidAnswerIsAnErrorAndStartsAgain(t *testing.T) {
+	testkit.Ollama(t) // fills the store
+	local := open(t, ollama.Config{Host: testkit.FreeAddress(t), Store: testkit.OllamaStore(t)})
+	request := providers.Request{MaxTokens: 200, Messages: []providers.Message{{Role: providers.RoleUser, Text: "Tell a long story."}}}
+	if partial, err := local.Chat(t.Context(), request, func(string) { _ = local.Started().Kill() }); err == nil || partial.Text == "" {
+		t.Fatalf("got %q, %v", partial.Text, err)
+	}
+	request.MaxTokens = 3
+	if again, err := local.Chat(t.Context(), request, nil); err != nil || again.Text == "" {
+		t.Fatalf("got %q, %v", again.Text, err)
+	}
+}
+
 func TestNotInstalled(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	t.Setenv("MAX_LIB", t.TempDir())

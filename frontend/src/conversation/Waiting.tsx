@@ -42,6 +42,11 @@ function Cards({ children }: { children: ComponentChildren }): VNode {
   return <div class="approvals" ref={box} tabIndex={-1} role="group" aria-label="Waiting for you">{children}</div>;
 }
 
+function review(): void {
+  reviewing.value = true;
+  go("conversation");
+}
+
 /** Points to the cards from wherever they are out of sight. */
 export function WaitingBar(): VNode {
   const waiting = status.value?.approvals ?? 0;
@@ -51,7 +56,7 @@ export function WaitingBar(): VNode {
       <div class="notice" role="status">
         <Hand aria-hidden />
         <strong class="grow">{count(waiting, "request")} {waiting === 1 ? "waits" : "wait"} for your yes</strong>
-        <Button look="primary" onClick={() => ((reviewing.value = true), go("conversation"))}>Review</Button>
+        <Button look="primary" onClick={review}>Review</Button>
       </div>
     </div>
   );
