@@ -16,6 +16,9 @@ import (
 // Engines are the speech models, which any number of loops may share. Each half loads when
 // first needed, and is tried again after a failure.
 type Engines struct {
+	// MakeRoom, if set, takes other work off the processor while a clause is synthesised.
+	MakeRoom func() (done func())
+
 	hearing, speaking sync.Mutex
 	recognizer        *recognize.Recognizer
 	turnEnd           *detect.TurnEnd
@@ -48,6 +51,9 @@ func (e *Engines) loadVoice() (_ *synth.Voice, err error) {
 	if e.voice == nil {
 		if err = present(modelfiles.Voice); err == nil {
 			e.voice, err = synth.Open()
+		}
+		if err == nil {
+			e.voice.MakeRoom = e.MakeRoom
 		}
 	}
 	return e.voice, err

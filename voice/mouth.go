@@ -11,6 +11,9 @@ import (
 	"max/voice/speakable"
 )
 
+// With less speech than this queued, the next clause must be started now to be ready in time.
+const lowQueue = 500 * time.Millisecond
+
 // mouth speaks one reply, clause by clause as its text arrives. Synthesis runs ahead of playback.
 type mouth struct {
 	ctx      context.Context
@@ -22,6 +25,7 @@ type mouth struct {
 
 	splitter speakable.Splitter
 	playing  []playing
+	until    time.Time // when the queued speech will have been played
 	firstAt  time.Time
 	firstFor time.Duration
 
@@ -36,7 +40,7 @@ type playing struct {
 
 // rehearse makes the first clause of an expected reply, which the voice then has cached.
 func (m *mouth) rehearse(reply iter.Seq[string]) {
-	var splitter speakable.Splitter
+	splitter := speakable.Splitter{Hurry: true}
 	var clauses []speakable.Clause
 	for text := range reply {
 		if clauses = splitter.Write(text); len(clauses) > 0 {
@@ -48,8 +52,12 @@ func (m *mouth) rehearse(reply iter.Seq[string]) {
 	}
 }
 
-func (m *mouth) say(text string) { m.speak(m.splitter.Write(text)) }
-func (m *mouth) flush()          { m.speak(m.splitter.Flush()) }
+func (m *mouth) say(text string) {
+	m.splitter.Hurry = time.Until(m.until) < lowQueue
+	m.speak(m.splitter.Write(text))
+}
+
+func (m *mouth) flush() { m.speak(m.splitter.Flush()) }
 
 func (m *mouth) speak(clauses []speakable.Clause) {
 	for _, clause := range clauses {
@@ -66,6 +74,7 @@ func (m *mouth) speak(clauses []speakable.Clause) {
 		m.spoken.WriteString(clause.Spoken + " " + clause.Written + " ")
 		m.mu.Unlock()
 		done := m.speaker.Play(m.ctx, scaled(sound, m.settings().Volume))
+		m.until = time.Now().Add(max(0, time.Until(m.until)) + time.Duration(len(sound.Samples))*time.Second/time.Duration(sound.Rate))
 		if m.playing = append(m.playing, playing{len(strings.Fields(clause.Written)), done}); len(m.playing) == 1 {
 			m.firstAt, m.firstFor = time.Now(), time.Since(start)
 			m.started()

@@ -14,8 +14,8 @@ import (
 	"max/tiers/chat"
 )
 
-// How often a missing local model is looked for again.
-const modelRetry = 30 * time.Second
+// After a lull this long, a long conversation is summarized and a missing model is looked for again.
+const lull = 30 * time.Second
 
 type localParts struct {
 	// Local is the local language model.
@@ -43,9 +43,6 @@ func (c *Core) openLocal() error {
 // only its own words.
 func (c *Core) keepModelWarm(ctx context.Context) {
 	warm := func(ctx context.Context) error {
-		if err := c.conversation.Summarize(ctx, c.Engine.History()); err != nil {
-			return err
-		}
 		request := c.conversation.Prefix(c.Engine.History())
 		request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser}) // the next message's heading
 		return c.Local.Warm(ctx, request)
@@ -58,8 +55,8 @@ func (c *Core) keepModelWarm(ctx context.Context) {
 	attempt()
 	close(c.modelTried)
 	c.Go(func(ctx context.Context) {
-		for sleep(ctx, modelRetry) {
-			if c.fault(PartModel) != nil {
+		for seen := c.Log.Seq(); sleep(ctx, lull); seen = c.Log.Seq() {
+			if c.fault(PartModel) != nil || seen == c.Log.Seq() && c.summarize(ctx) {
 				attempt()
 			}
 		}
@@ -67,6 +64,15 @@ func (c *Core) keepModelWarm(ctx context.Context) {
 	c.afterCommits(ctx, func(row audit.Row) bool {
 		return strings.HasPrefix(row.Actor, audit.Person) || row.Action == actionInstall
 	}, attempt)
+}
+
+// summarize reports whether the conversation's prefix has changed.
+func (c *Core) summarize(ctx context.Context) (changed bool) {
+	_ = c.Foreground.Behind(ctx, func(ctx context.Context) (err error) { // the next lull tries again
+		changed, err = c.conversation.Summarize(ctx, c.Engine.History())
+		return err
+	})
+	return changed
 }
 
 // sleep reports whether the time passed before ctx ended.

@@ -33,6 +33,7 @@ type voiceParts struct {
 func (c *Core) openVoice() error {
 	c.voiceState.Store(voice.Off)
 	c.hearing = make(chan struct{})
+	c.speech.MakeRoom = c.Local.Pause
 	c.onClose(c.speech.Close)
 	return nil
 }

@@ -37,7 +37,10 @@ func (l *Local) Chat(ctx context.Context, req providers.Request, onText func(str
 // same way start fast.
 func (l *Local) Warm(ctx context.Context, req providers.Request) error {
 	req.MaxTokens, req.Schema = 1, nil
-	_, err := l.Chat(ctx, req, nil)
+	resp, err := l.Chat(ctx, req, nil)
+	if err == nil {
+		l.learnPausing(ctx, resp.Model)
+	}
 	return err
 }
 
@@ -56,7 +59,7 @@ func (l *Local) chatOnce(ctx context.Context, req providers.Request, onText func
 	resp := providers.Response{Model: model}
 	var text strings.Builder
 	var done bool
-	err = l.client.Chat(ctx, request, func(chunk api.ChatResponse) error {
+	err = l.stream(ctx, request, onText != nil, func(chunk api.ChatResponse) error {
 		if err := ctx.Err(); err != nil { // chunks already received are dropped too
 			return err
 		}

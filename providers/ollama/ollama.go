@@ -48,6 +48,7 @@ type Local struct {
 	base   *url.URL
 	client *api.Client
 	server server
+	pauses pauses
 	// budget is the largest model, in billions of parameters, that answers in time here.
 	budget func() float64
 	// chats remembers, by digest, whether a model can hold a conversation.

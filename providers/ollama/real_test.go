@@ -58,6 +58,17 @@ func TestRealServer(t *testing.T) {
 			t.Fatalf("got %+v in %d pieces, %v", resp, len(pieces), err)
 		}
 	})
+	t.Run("goes on with the same reply after pauses", func(t *testing.T) {
+		pieces := 0
+		resp, err := local.Chat(t.Context(), asking("Say the days of the week in order, from Monday.", 40), func(string) {
+			if pieces++; pieces%4 == 0 {
+				local.Pause()()
+			}
+		})
+		if err != nil || !strings.Contains(resp.Text, "Monday, Tuesday, Wednesday, Thursday, Friday, Saturday") || resp.Usage.Output >= pieces {
+			t.Fatalf("got %+v in %d pieces, %v", resp, pieces, err)
+		}
+	})
 	t.Run("keeps to a schema", func(t *testing.T) {
 		req := asking("Is snow cold? Answer in JSON.", 30)
 		req.Schema = json.RawMessage(`{"type":"object","properties":{"yes":{"type":"boolean"}},"required":["yes"]}`)

@@ -82,7 +82,10 @@ func (l *Local) launch() (*child.Child, error) {
 		}
 	}
 	cmd := exec.Command(program, "serve")
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !inherited.MatchString(entry) })
+	if thisMachine().graphicsGB == 0 { // on a CPU it slows each token by a third after ten exchanges
+		cmd.Env = []string{"OLLAMA_FLASH_ATTENTION=0"}
+	}
+	cmd.Env = append(cmd.Env, slices.DeleteFunc(os.Environ(), func(entry string) bool { return !inherited.MatchString(entry) })...)
 	cmd.Env = append(cmd.Env, "OLLAMA_HOST="+l.base.Host, "OLLAMA_NO_CLOUD=1")
 	if l.config.Store != "" {
 		cmd.Env = append(cmd.Env, "OLLAMA_MODELS="+l.config.Store)

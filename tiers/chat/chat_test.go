@@ -53,7 +53,7 @@ func TestThePromptStaysShortAndSeldomChangesItsStart(t *testing.T) {
 	changes, start := 0, 0
 	for i := range 100 {
 		history = append(history, exchange(i, "a short question", "an answer of about the usual length, give or take"))
-		older, recent := split(history)
+		older, recent := split(history, longestPast)
 		if len(recent) == 0 || len(recent)*100 > longestPast {
 			t.Fatalf("%d exchanges in the prompt", len(recent))
 		}
@@ -91,7 +91,7 @@ func TestWithTheRealModel(t *testing.T) {
 	for i := range 5 {
 		history = append(history, exchange(i, fmt.Sprint("Tell me about bees, part ", i), "Bees make honey."+strings.Repeat(" ", 500)))
 	}
-	if err := chat.Summarize(t.Context(), history); err != nil || !strings.Contains(chat.Prefix(history).System, "Earlier in this conversation") {
+	if _, err := chat.Summarize(t.Context(), history); err != nil || !strings.Contains(chat.Prefix(history).System, "Earlier in this conversation") {
 		t.Errorf("%v: %q", err, chat.Prefix(history).System)
 	}
 	if system := chat.Prefix(history[1:]).System; strings.Contains(system, "Earlier") {

@@ -15,10 +15,14 @@ import (
 // Sizes in bytes. At two or more to a token, these and the reply stay inside a context of 4,096
 // tokens. Denser text is refused by the provider, never cut by the server.
 const (
-	longestRequest = 4000
-	longestPast    = 2400
+	longestRequest = 3000
+	usualPast      = 2000 // more is summarized in the next lull
+	longestPast    = 4000
 	longestMessage = 600 // of a past exchange
 )
+
+// keptWhole is how many of the last exchanges stay beside a new summary.
+const keptWhole = 2
 
 const instructions = "You are %s, a voice assistant. Answer in one or two short spoken sentences, without lists or markup. " +
 	"You cannot take actions or see live data. If you do not know, say so."
@@ -30,27 +34,32 @@ type past struct {
 	covers  []time.Time // the exchanges that it was made from
 }
 
-// Prefix is the start of the next prompt, which a model can read before the person speaks.
-// It only grows from turn to turn until it is too long, and then drops its older half at
-// once. A model reads again only what has changed, and reading is what takes time.
+// Prefix is the start of the next prompt, which a model can read before the person speaks. It only
+// grows from turn to turn: a model reads again whatever has changed, and reading is what takes time.
+// If it gets too long before a lull lets Summarize shorten it, it drops its older half at once.
 func (c *Chat) Prefix(history []skill.Exchange) providers.Request {
-	older, recent := split(history)
+	history = answered(history)
+	summary, covered := c.past.of(history)
+	_, recent := split(history[covered:], longestPast)
 	request := providers.Request{System: fmt.Sprintf(instructions, c.name()), Messages: messages(recent)}
-	if summary, _ := c.past.of(older); summary != "" {
+	if summary != "" {
 		request.System += "\nEarlier in this conversation: " + summary
 	}
 	return request
 }
 
-func split(history []skill.Exchange) (older, recent []skill.Exchange) {
-	history = slices.DeleteFunc(slices.Clone(history), func(e skill.Exchange) bool { return e.Status == skill.Failed || e.Reply == "" })
+func answered(history []skill.Exchange) []skill.Exchange {
+	return slices.DeleteFunc(slices.Clone(history), func(e skill.Exchange) bool { return e.Status == skill.Failed || e.Reply == "" })
+}
+
+func split(history []skill.Exchange, limit int) (older, recent []skill.Exchange) {
 	size := func(e skill.Exchange) int {
 		return min(len(e.Heard), longestMessage) + min(len(e.Reply), longestMessage) + 40
 	}
 	start, total := 0, 0
 	for i, e := range history {
-		if total += size(e); total > longestPast {
-			for ; total > longestPast/2 && start < i; start++ {
+		if total += size(e); total > limit {
+			for ; total > limit/2 && start < i; start++ {
 				total -= size(history[start])
 			}
 		}
@@ -68,10 +77,10 @@ func messages(exchanges []skill.Exchange) (all []providers.Message) {
 
 // of returns the summary and how many exchanges it covers. A summary is void as soon as one of
 // its exchanges is gone, as when the person has had it forgotten.
-func (p *past) of(older []skill.Exchange) (summary string, covered int) {
+func (p *past) of(history []skill.Exchange) (summary string, covered int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.covers) > len(older) || !slices.Equal(p.covers, times(older[:len(p.covers)])) {
+	if len(p.covers) > len(history) || !slices.Equal(p.covers, times(history[:len(p.covers)])) {
 		p.summary, p.covers = "", nil
 	}
 	return p.summary, len(p.covers)
@@ -85,29 +94,26 @@ func times(exchanges []skill.Exchange) []time.Time {
 	return at
 }
 
-// Summarize folds the exchanges that no longer fit into the summary. It takes seconds, so it
-// belongs between turns; until it has run, they are left out.
-func (c *Chat) Summarize(ctx context.Context, history []skill.Exchange) error {
-	older, _ := split(history)
-	summary, covered := c.past.of(older)
-	if covered == len(older) {
-		return nil
+// Summarize folds all but the last exchanges of a long conversation into the summary, and reports
+// whether it did. It asks as the conversation's next message, so a turn that cancels it finds the
+// prompt still evaluated. The new prefix takes seconds to read, so it belongs in a lull.
+func (c *Chat) Summarize(ctx context.Context, history []skill.Exchange) (bool, error) {
+	history = answered(history)
+	_, covered := c.past.of(history)
+	if older, _ := split(history[covered:], usualPast); len(older) == 0 {
+		return false, nil
 	}
-	var transcript strings.Builder
-	for _, message := range messages(older[covered:]) {
-		fmt.Fprintf(&transcript, "%s: %s\n", message.Role, message.Text)
-	}
-	text, _ := shorten(summary + "\n" + transcript.String())
-	response, err := c.model.Chat(ctx, providers.Request{MaxTokens: 90,
-		System:   "Summarize this conversation in two sentences. Keep names, numbers and what the user said about themselves.",
-		Messages: []providers.Message{{Role: providers.RoleUser, Text: text}}}, nil)
+	request := c.Prefix(history)
+	request.MaxTokens, request.Messages = 90, append(request.Messages, providers.Message{Role: providers.RoleUser,
+		Text: "Summarize our conversation in two sentences. Keep names, numbers and what I said about myself."})
+	response, err := c.model.Chat(ctx, request, nil)
 	if err != nil {
-		return err
+		return false, err
 	}
 	c.past.mu.Lock()
 	defer c.past.mu.Unlock()
-	c.past.summary, c.past.covers = strings.Join(strings.Fields(response.Text), " "), times(older)
-	return nil
+	c.past.summary, c.past.covers = strings.Join(strings.Fields(response.Text), " "), times(history[:max(covered+1, len(history)-keptWhole)])
+	return true, nil
 }
 
 // shorten keeps the start and the end of a text that is too long, where the question usually is.

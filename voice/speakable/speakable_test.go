@@ -76,6 +76,21 @@ func TestClausesAreReleasedEarly(t *testing.T) {
 	}
 }
 
+func TestInAHurryAClauseEndsWhereItCan(t *testing.T) {
+	for text, want := range map[string]string{
+		"Bees store their honey ": "", "Bees eat stored honey ": "Bees eat stored", "The ridge is 2": "The ridge is",
+		"It opens on July 4": "It opens on", "about 12 miles (": "about 12 miles", "The lamp is red.": "",
+	} {
+		got := ""
+		for _, clause := range (&Splitter{Hurry: true}).Write(text) {
+			got += clause.Written
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func words(s string) []string {
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
@@ -93,6 +108,7 @@ func TestChunkingNeverChangesTheWords(t *testing.T) {
 		var clauses []Clause
 		for rest := text; rest != ""; {
 			n := min(rapid.IntRange(1, 30).Draw(t, "bytes"), len(rest))
+			s.Hurry = rapid.Bool().Draw(t, "hurry")
 			clauses, rest = append(clauses, s.Write(rest[:n])...), rest[n:]
 		}
 		var got []string

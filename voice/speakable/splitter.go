@@ -17,6 +17,9 @@ type Clause struct {
 // ones grow with the speech already queued. However the reply is chunked, the
 // words spoken are those of Text. The zero value is ready.
 type Splitter struct {
+	// Hurry says that the speaker is about to fall silent, so no clause waits for a better end.
+	Hurry bool
+
 	plain    plain
 	start    int // the first word not yet released
 	released int
@@ -24,6 +27,7 @@ type Splitter struct {
 
 const (
 	firstWords   = 4  // a first clause without punctuation is about this long
+	fewestWords  = 3  // and one cut in a hurry at least this long
 	longestWords = 24 // and no clause aims to be longer than this
 	slackWords   = 2  // how far past its aim a clause waits for a natural boundary
 )
@@ -82,7 +86,7 @@ func (s *Splitter) clauseLength() int {
 		}
 	}
 	if len(words) <= limit {
-		return 0
+		return s.hurried(words)
 	}
 	if opensPhrase(words, aim-1) {
 		return aim - 1
@@ -92,7 +96,29 @@ func (s *Splitter) clauseLength() int {
 			return n
 		}
 	}
+	return s.hurried(words)
+}
+
+// hurried cuts at the last place that changes no reading, natural or not. A number takes a model
+// many tokens, so its first digit is enough to cut before it.
+func (s *Splitter) hurried(words []string) int {
+	if !s.Hurry || len(words) < fewestWords {
+		return 0
+	}
+	n, next := len(words), s.plain.partial.String()
+	switch {
+	case strings.HasPrefix(next, "(") && endsWith(words[n-1], unicode.IsLower) && len(words[n-1]) > 3, startsWith(next, unicode.IsDigit) && loose(words, n) && startsWith(words[n-1], unicode.IsLower):
+		return n
+	case n > fewestWords && (opensPhrase(words, n-1) || loose(words, n-1) && ordinary(words[n-1])):
+		return n - 1
+	}
 	return 0
+}
+
+// loose reports whether the word before words[n] can end a clause in a hurry.
+func loose(words []string, n int) bool {
+	last := strings.ToLower(words[n-1])
+	return !leaning[last] && ordinary(words[n-2]) && (ordinary(words[n-1]) || openers[last])
 }
 
 var (

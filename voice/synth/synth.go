@@ -27,6 +27,9 @@ const (
 
 // Voice is safe for concurrent use.
 type Voice struct {
+	// MakeRoom, if set, is called before each clause that is not cached, and done after it.
+	MakeRoom func() (done func())
+
 	model  *onnx.Model
 	config config
 	turn   chan struct{} // one clause at a time, so that a second request for it finds the cache
@@ -90,6 +93,9 @@ func (v *Voice) Speak(ctx context.Context, text string, speed float64) (audio.So
 	}
 	if sound, ok := v.cache.Get(key); ok {
 		return sound, nil
+	}
+	if v.MakeRoom != nil {
+		defer v.MakeRoom()()
 	}
 	ids, err := v.phonemeIDs(ctx, text)
 	if err != nil {

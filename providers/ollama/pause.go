@@ -1,0 +1,105 @@
+package ollama
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/ollama/ollama/api"
+)
+
+var errPaused = errors.New("the reply is paused")
+
+// pauses stops replies for a moment. Ollama has no such call, so a reply's request is cancelled,
+// and a new one continues its text, which the server still has evaluated.
+type pauses struct {
+	held    sync.RWMutex // shared by each Pause
+	replies sync.Map     // *context.CancelCauseFunc of each reply that is streaming
+	able    sync.Map     // by model, whether its replies can be continued
+}
+
+// Pause frees the processor of replies that are being streamed, until resume is called. Ollama's
+// threads spin while they wait for each other, so other work beside them takes twice its time or more.
+func (l *Local) Pause() (resume func()) {
+	l.pauses.held.RLock()
+	for reply := range l.pauses.replies.Range {
+		(*reply.(*context.CancelCauseFunc))(errPaused)
+	}
+	return l.pauses.held.RUnlock
+}
+
+// pausable runs one request. Once it has called begun, Pause ends it, and paused is reported on resume.
+func (p *pauses) pausable(ctx context.Context, request func(ctx context.Context, begun func()) error) (paused bool, err error) {
+	attempt, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer p.replies.Delete(&cancel)
+	if err = request(attempt, func() { p.replies.Store(&cancel, nil) }); !errors.Is(context.Cause(attempt), errPaused) {
+		return false, err
+	}
+	p.held.Lock()
+	defer p.held.Unlock()
+	return true, nil
+}
+
+// learnPausing finds out, once, whether a model's prompt is ChatML. There a reply is plain text
+// after the prompt; other formats may hide markers in it, which a continuation would lack.
+func (l *Local) learnPausing(ctx context.Context, model string) {
+	if _, known := l.pauses.able.Load(model); known {
+		return
+	}
+	request := baseRequest(model)
+	request.Messages, request.Options["num_predict"] = []api.Message{{Role: "user", Content: "Hello"}}, 1
+	if prompt, err := l.render(ctx, *request); err == nil {
+		l.pauses.able.Store(model, strings.Contains(prompt, "<|im_start|>assistant"))
+	}
+}
+
+// render gives the prompt as the model reads it, or nothing from a server that does not show it.
+func (l *Local) render(ctx context.Context, request api.ChatRequest) (prompt string, err error) {
+	request.DebugRenderOnly = true
+	err = l.client.Chat(ctx, &request, func(chunk api.ChatResponse) error {
+		if chunk.DebugInfo != nil {
+			prompt = chunk.DebugInfo.RenderedTemplate
+		}
+		return nil
+	})
+	return prompt, err
+}
+
+// stream passes on the chunks of a reply, across any pauses.
+func (l *Local) stream(ctx context.Context, request *api.ChatRequest, spoken bool, take api.ChatResponseFunc) error {
+	if able, _ := l.pauses.able.Load(request.Model); able != true || !spoken || request.Format != nil || request.Tools != nil {
+		return l.client.Chat(ctx, request, take)
+	}
+	var prompt, text string
+	var done bool
+	left, _ := request.Options["num_predict"].(int)
+	for {
+		paused, err := l.pauses.pausable(ctx, func(ctx context.Context, begun func()) error {
+			keep := func(chunk api.ChatResponse) error {
+				if text, left, done = text+chunk.Message.Content, left-1, chunk.Done; text != "" {
+					begun()
+				}
+				return take(chunk)
+			}
+			if text == "" {
+				return l.client.Chat(ctx, request, keep)
+			}
+			begun()
+			request.Options["num_predict"] = max(1, left)
+			return l.client.Generate(ctx, &api.GenerateRequest{Model: request.Model, Prompt: prompt + text, Raw: true, KeepAlive: request.KeepAlive,
+				Think: request.Think, Truncate: request.Truncate, Shift: request.Shift, Options: request.Options}, func(chunk api.GenerateResponse) error {
+				return keep(api.ChatResponse{Message: api.Message{Content: chunk.Response}, Done: chunk.Done, DoneReason: chunk.DoneReason, Metrics: chunk.Metrics})
+			})
+		})
+		if !paused || done {
+			return err
+		}
+		if prompt == "" {
+			if prompt, err = l.render(ctx, *request); err != nil {
+				return err
+			}
+		}
+	}
+}
