@@ -41,15 +41,17 @@ func converse(t testing.TB, command *exec.Cmd) func(string) string {
 	}
 }
 
-// smallDisk mounts 32 MB in a namespace of the test's own. shell runs a command in there, with $0 the folder.
-func smallDisk(t *testing.T) (dir string, shell func(string)) {
-	dir = t.TempDir()
-	holder := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", `while read -r line; do eval "$line"; echo $?; done`, dir)
+// onSmallDisk makes the data folder a disk of 32 MB, in a namespace of the test's own. shell runs a
+// command in there, with $0 the folder.
+func onSmallDisk(t *testing.T) (p *program, shell func(string)) {
+	p = newProgram(t)
+	holder := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", `while read -r line; do eval "$line"; echo $?; done`, p.home)
 	tell := converse(t, holder)
 	if tell(`mount -t tmpfs -o size=32m none "$0"`) != "0\n" {
 		t.Skip("needs user namespaces, to mount a small disk")
 	}
-	return fmt.Sprintf("/proc/%d/root%s", holder.Process.Pid, dir), func(line string) {
+	p.within = []string{"nsenter", "--user", "--mount", "--preserve-credentials", "--target", fmt.Sprint(holder.Process.Pid)}
+	return p, func(line string) {
 		if code := tell(line); code != "0\n" {
 			t.Fatalf("%s: exit %s", line, code)
 		}
@@ -65,8 +67,7 @@ func (p *program) fails(want string, args ...string) {
 }
 
 func TestAFullDiskIsReportedAndMAXGoesOnOnceThereIsRoom(t *testing.T) {
-	dir, shell := smallDisk(t)
-	p := newProgram(t, "MAX_HOME="+filepath.Join(dir, "home"))
+	p, shell := onSmallDisk(t)
 	say := converse(t, p.command(nil, "ask", "--json", "-"))
 	say("add plums to my shopping list")
 	shell(`! cat /dev/zero >"$0/filler" 2>/dev/null`)
@@ -88,8 +89,7 @@ func TestAFullDiskIsReportedAndMAXGoesOnOnceThereIsRoom(t *testing.T) {
 }
 
 func TestAReadOnlyFolderIsReported(t *testing.T) {
-	dir, shell := smallDisk(t)
-	p := newProgram(t, "MAX_HOME="+filepath.Join(dir, "home"))
+	p, shell := onSmallDisk(t)
 	p.ask("add plums to my shopping list")
 	shell(`mount --bind -o remount,ro "$0"`)
 	p.fails("make it writable", "ask", "add figs to my shopping list")
@@ -129,7 +129,8 @@ func TestTheSupervisorRestartsMAXWhichAuditsTheCause(t *testing.T) {
 		return int(children[0].Pid)
 	}
 	_ = syscall.Kill(child(), syscall.SIGKILL)
-	max.said("starting it again in 2s\nlistening\n")
+	max.said("starting it again in 2s")
+	testkit.Eventually(t, "MAX to listen again", func() bool { return strings.Count(max.stderr.String(), "listening\n") == 2 })
 	if rows := p.rows("supervisor.restart"); len(rows) != 1 || !strings.Contains(rows[0].What, "killed") {
 		t.Errorf("%+v", rows)
 	}

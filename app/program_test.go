@@ -17,9 +17,9 @@ import (
 	"max/internal/paths"
 	"max/internal/testkit"
 	"max/tiers/skill"
-	"max/voice"
 	"max/voice/audio"
 	"max/voice/recognize"
+	"max/voice/synth"
 )
 
 // program runs the built MAX on a data folder of its own, with no Ollama unless one is given.
@@ -27,6 +27,8 @@ type program struct {
 	t    testing.TB
 	home string
 	env  []string
+	// within is a command that every other runs under.
+	within []string
 }
 
 func binary(t testing.TB) string {
@@ -61,11 +63,11 @@ func newProgram(t testing.TB, env ...string) *program {
 	t.Helper()
 	testkit.Models(t)
 	home := t.TempDir()
-	return &program{t, home, slices.Concat(os.Environ(), []string{"MAX_HOME=" + home, "MAX_MODELS=" + paths.Models()}, withoutOllama(t), env)}
+	return &program{t: t, home: home, env: slices.Concat(os.Environ(), []string{"MAX_HOME=" + home, "MAX_MODELS=" + paths.Models()}, withoutOllama(t), env)}
 }
 
 func (p *program) command(wrapper []string, args ...string) *exec.Cmd {
-	line := slices.Concat(wrapper, []string{binary(p.t)}, args)
+	line := slices.Concat(p.within, wrapper, []string{binary(p.t)}, args)
 	command := exec.Command(line[0], line[1:]...)
 	command.Env = p.env
 	return command
@@ -186,12 +188,17 @@ func (r *resident) turns(n int) []skill.Record {
 	return decode[skill.Record](r.t, out[:strings.LastIndex(out, "\n")+1])
 }
 
-var engines voice.Engines
+var speaker = sync.OnceValues(synth.Open)
 
-// spoken is a recording of text in MAX's own voice, for tests that need particular words.
+// spoken is a recording of text in MAX's own voice, the same on every run, for tests that need particular words.
 func spoken(t testing.TB, text string) string {
 	t.Helper()
-	sound, err := engines.Say(t.Context(), text, 0.9)
+	voice, err := speaker()
+	if err != nil {
+		t.Fatal(err)
+	}
+	voice.Steady()
+	sound, err := voice.Speak(t.Context(), text, 0.9)
 	path := filepath.Join(t.TempDir(), "spoken.wav")
 	if err == nil {
 		err = audio.WriteWAV(path, sound)

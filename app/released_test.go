@@ -38,7 +38,7 @@ func TestTheFirstReleasesDataOpensWhole(t *testing.T) {
 		"paused":                     {"ask", "how long is left on the tea timer"},
 		"Oslo":                       {"ask", "where do I live"},
 		"Lyon":                       {"ask", "where did I use to live"},
-		"The lease ends on 30 June":  {"search", "lease"},
+		"lease.txt":                  {"audit", "log", "--action", "read"},
 		"why is the sea salty":       {"approvals"},
 		"draft a message to the vet": {"runs"},
 	} {

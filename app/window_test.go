@@ -18,7 +18,7 @@ import (
 // display starts Xvfb on a free number, and returns the variable that names it.
 func display(t testing.TB) string {
 	t.Helper()
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
+	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset")
 	out, err := server.StdoutPipe()
 	if err == nil {
 		err = server.Start()

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -36,6 +36,7 @@ export async function environment(dir) {
 /** Builds the bridge, and gets whichever models are missing. */
 export default async function build() {
   execFileSync("go", ["build", "-o", bridge, "./app/window/bridge"], { cwd: root, stdio: "inherit" });
+  cpSync(join(root, "build/bin/max-supervisor"), join(bridge, "../max-supervisor")); // start at login looks for it there
   const dir = mkdtempSync(join(tmpdir(), "max-"));
   const env = { ...(await environment(dir)), ...chat };
   execFileSync(bridge, ["config", "set", "local.model", "max-smollm2-360m"], { env });

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"github.com/teambition/rrule-go"
@@ -155,4 +156,10 @@ func SayNumber(v float64, decimals int) string {
 		s = "about " + s
 	}
 	return s
+}
+
+// Capital gives a text a capital first letter.
+func Capital(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/phrase"
 	"max/providers"
 	"max/tiers/skill"
 )
@@ -63,7 +64,8 @@ func (c *Chat) Decide(_ context.Context, r skill.Request) (skill.Plan, bool) {
 func (c *Chat) prompt(r skill.Request) (request providers.Request, shortened bool) {
 	asked, shortened := shorten(r.Text)
 	request = c.Prefix(r.History)
-	request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser, Text: asked})
+	// A request that followed the name has no capital, and a small model would answer without capitals or stops.
+	request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser, Text: phrase.Capital(asked)})
 	return request, shortened
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"max/internal/phrase"
 	"max/providers"
 	"max/tiers/skill"
 )
@@ -69,7 +70,7 @@ func split(history []skill.Exchange, limit int) (older, recent []skill.Exchange)
 
 func messages(exchanges []skill.Exchange) (all []providers.Message) {
 	for _, e := range exchanges {
-		all = append(all, providers.Message{Role: providers.RoleUser, Text: clip(e.Heard, longestMessage)},
+		all = append(all, providers.Message{Role: providers.RoleUser, Text: phrase.Capital(clip(e.Heard, longestMessage))},
 			providers.Message{Role: providers.RoleAssistant, Text: clip(Bare(e.Reply), longestMessage)})
 	}
 	return all

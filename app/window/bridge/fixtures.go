@@ -40,6 +40,11 @@ func (f fixtures) Cloud(text string, status int) error {
 	return err
 }
 
+// CloudCall makes the stand-in call a tool, or with no name end the loop.
+func (f fixtures) CloudCall(tool, arguments string) {
+	f.cloud.Answer(standin.Reply{Text: "Very well.", Tool: tool, Arguments: arguments, Input: 100, Output: 20})
+}
+
 // Sent lists the bodies of the requests that reached the stand-in.
 func (f fixtures) Sent() []string {
 	bodies := []string{}

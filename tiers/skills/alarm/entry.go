@@ -118,7 +118,7 @@ func (e Entry) announcement() string {
 
 func due(state audit.State) (waiting []schedule.Due) {
 	for _, e := range entries.All(state) {
-		waiting = append(waiting, schedule.Due{ID: e.ID, At: e.At, Action: e.Kind + ".ring", Title: capital(e.Kind), Text: e.announcement(), Again: e.after,
+		waiting = append(waiting, schedule.Due{ID: e.ID, At: e.At, Action: e.Kind + ".ring", Title: phrase.Capital(e.Kind), Text: e.announcement(), Again: e.after,
 			Done: func(tx *audit.Tx) error {
 				// Rings missed in sleep are passed over, so it rings once.
 				now := slices.MaxFunc([]time.Time{tx.Now, e.At}, time.Time.Compare)
@@ -133,9 +133,4 @@ func due(state audit.State) (waiting []schedule.Due) {
 func justRang(state audit.State, now time.Time, within time.Duration) (Entry, bool) {
 	e, ok := rung.Get(state, lastRung)
 	return e, ok && now.Sub(e.At) <= within
-}
-
-func capital(text string) string {
-	runes := []rune(text)
-	return strings.ToUpper(string(runes[:1])) + string(runes[1:])
 }

@@ -90,7 +90,7 @@ func (o order) none(c router.Call) skill.Plan {
 func describeAll(found []Entry, now time.Time) string {
 	var said []string
 	for _, e := range found[:min(len(found), mostSaid)] {
-		said = append(said, capital(strings.TrimPrefix(strings.TrimPrefix(e.describe(now), "alarm for "), "reminder "))+".")
+		said = append(said, phrase.Capital(strings.TrimPrefix(strings.TrimPrefix(e.describe(now), "alarm for "), "reminder "))+".")
 	}
 	if len(found) > mostSaid {
 		said = append(said, fmt.Sprintf("And %d more.", len(found)-mostSaid))

@@ -98,7 +98,7 @@ func (o order) setEntries(c router.Call) skill.Plan {
 			Repeat: m.Repeat, Zone: c.Now.Location().String(), Dated: m.HasDate}
 		made, said = append(made, e), append(said, readBack(e, m.Relative, c.Now))
 	}
-	reply := capital(made[0].name()) + " set for " + phrase.Join(said) + "."
+	reply := phrase.Capital(made[0].name()) + " set for " + phrase.Join(said) + "."
 	switch {
 	case o.Kind == reminder && o.Link == "" && o.Label != "":
 		reply = "I'll remind you " + phrase.Join(said) + ": " + made[0].subject() + "."

@@ -60,7 +60,7 @@ func calculate(c router.Call) (skill.Plan, bool) {
 	}
 	n := phrase.Tidy(v.n)
 	return skill.Plan{Slots: skill.Slots{Value: &n},
-		Answer: skill.Answer{Reply: strings.ToUpper(v.said[:1]) + v.said[1:] + " is " + phrase.SayNumber(n, 4) + v.unit + ".", Focus: result{n}}}, true
+		Answer: skill.Answer{Reply: phrase.Capital(v.said) + " is " + phrase.SayNumber(n, 4) + v.unit + ".", Focus: result{n}}}, true
 }
 
 func start(c router.Call) (skill.Plan, bool) {

@@ -114,7 +114,7 @@ var (
 	pairs     = regexp.MustCompile(`(?i)\b(mac|macaroni) and cheese|half and half|salt and vinegar|fish and chips|sweet and sour`)
 	tightly   = regexp.MustCompile(`(\pL),(\pL)`)
 	quantity  = regexp.MustCompile(`(?i)^(some more|some|more) `)
-	vague     = pattern.Must(`[a|an|the|this|that|these|those|some|another|one more] [new|following] [item|items|thing|things|entry|task|one|something|stuff|it|them]`)
+	vague     = pattern.Must(`[a|an|the|this|that|these|those|some|another|one more] [new|following] [item|items|thing|things|entry|task|one|something|stuff|it|them]|(this|that) (song|track|album)`)
 	speech    = pattern.Must(`i|you|we|he|she|they|it|that|this|me|is|are|was|what|how|why|when|where|who|which|not|no|yes|then|so|now|
 		thanks|thank|ok|list|timer|alarm|reminder|turn|play|tell|set|stop|nothing|goodbye|bye`)
 )

@@ -36,7 +36,7 @@ func (o order) plan(c router.Call) skill.Plan {
 	case o.Verb == "status":
 		plan.Answer = status(found, c.Now)
 	case len(found) > 1 && !o.All:
-		plan.Answer = o.ask("Which one? " + capital(strings.Join(each(found, func(t timer) string { return "the " + t.name() }), ", or ")) + "?")
+		plan.Answer = o.ask("Which one? " + phrase.Capital(strings.Join(each(found, func(t timer) string { return "the " + t.name() }), ", or ")) + "?")
 	case o.Verb == "cancel" || o.Verb == "cancel_all":
 		plan.Answer = cancel(found, o.All)
 	default:
@@ -87,7 +87,7 @@ func (o order) set(c router.Call) skill.Answer {
 	t := timer{ID: audit.NewID(), Label: o.Label, Seconds: o.Amount.Seconds(), Ends: c.Now.Add(o.Amount)}
 	reply := "Timer set, "
 	if t.Label != "" {
-		reply = capital(t.name()) + ", "
+		reply = phrase.Capital(t.name()) + ", "
 	}
 	return skill.Answer{Reply: reply + phrase.SayDuration(o.Amount) + ".", Focus: order{ID: t.ID},
 		Act: func(tx *audit.Tx) error { return timers.Put(tx, t.ID, t) }}
@@ -177,7 +177,7 @@ func (o order) adjust(t timer, now time.Time) (timer, string) {
 	default: // change and restart count down anew
 		length := cmp.Or(o.Amount, t.length())
 		t.Seconds, t.Ends, t.Paused = length.Seconds(), now.Add(length), time.Time{}
-		return t, "OK. " + capital(strings.TrimSpace(t.Label+" timer")) + ", " + phrase.SayDuration(length) + " from now."
+		return t, "OK. " + phrase.Capital(strings.TrimSpace(t.Label+" timer")) + ", " + phrase.SayDuration(length) + " from now."
 	}
 	return t, fmt.Sprintf("%s. The %s has %s left.", done, strings.TrimSpace(t.Label+" timer"), phrase.SayDuration(t.left(now)))
 }
@@ -195,9 +195,4 @@ func each(found []timer, word func(timer) string) []string {
 		texts[i] = word(t)
 	}
 	return texts
-}
-
-func capital(text string) string {
-	runes := []rune(text)
-	return strings.ToUpper(string(runes[:1])) + string(runes[1:])
 }
