@@ -23,7 +23,7 @@ run: build
 build: frontend
 	@build/bundle.sh
 	go build -tags $(TAGS) -o build/bin/max .
-	CGO_ENABLED=0 go build -o build/bin/max-supervisor ./supervisor
+	CGO_ENABLED=0 go build -ldflags '-s -w' -o build/bin/max-supervisor ./supervisor
 
 # One package at a time: tests that play sound in real time must not compete with a language model.
 test: system-test build

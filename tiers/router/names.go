@@ -71,9 +71,10 @@ func (r *Router) people() []string {
 	return r.People()
 }
 
-// holds reports whether a text has these words, the last perhaps with an ending.
+// holds reports whether a text has these words, the last perhaps as a plural or possessive.
 func holds(text, words string) bool {
-	return strings.Contains(" "+pattern.Plain(text), " "+pattern.Plain(words))
+	text, words = " "+pattern.Plain(text)+" ", " "+pattern.Plain(words)
+	return slices.ContainsFunc([]string{" ", "s ", "es ", "'"}, func(ending string) bool { return strings.Contains(text, words+ending) })
 }
 
 // mendName puts one of the names in place of words in question that sound like it.

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"math"
-	"strings"
 
 	"max/internal/phrase"
 	"max/tiers/router"

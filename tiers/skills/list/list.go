@@ -114,7 +114,7 @@ var (
 	pairs     = regexp.MustCompile(`(?i)\b(mac|macaroni) and cheese|half and half|salt and vinegar|fish and chips|sweet and sour`)
 	tightly   = regexp.MustCompile(`(\pL),(\pL)`)
 	quantity  = regexp.MustCompile(`(?i)^(some more|some|more) `)
-	vague     = pattern.Must(`[a|an|the|this|that|these|those|some|another|one more] [new|following] [item|items|thing|things|entry|task|one|something|stuff|it|them]|(this|that) (song|track|album)`)
+	vague     = pattern.Must(`[a|an|the|this|that|these|those|some|another|one more] [new|following] [item|items|thing|things|entry|task|one|something|stuff|it|them]`)
 	speech    = pattern.Must(`i|you|we|he|she|they|it|that|this|me|is|are|was|what|how|why|when|where|who|which|not|no|yes|then|so|now|
 		thanks|thank|ok|list|timer|alarm|reminder|turn|play|tell|set|stop|nothing|goodbye|bye`)
 )
@@ -157,10 +157,16 @@ var (
 	notOurs = pattern.Must(`list (all|the|some|off|a|an|three|five|ten|different)|me a list of|(things|there) to do|contact|contacts|song|songs|track|playlist`)
 	ours    = pattern.Must(`(my|our) [{name}] (list|lists|things|tasks|chores|groceries|to do)|(shopping|grocery|to do) list|i (have|need) to`)
 	pronoun = pattern.Must(`it|that|them|those`)
+	playing = pattern.Must(`(this|that) (song|track|album)`) // in a player that MAX cannot see
 )
 
 func verb(name string) router.Verb {
 	return func(c router.Call) (skill.Plan, bool) {
+		if name == "read" && c.Last().Status == skill.Asked { // a list's bare name answers "Which list?"
+			if plan, ok := answer(c); ok {
+				return plan, true
+			}
+		}
 		o := order{Verb: name, Items: split(c.Slots["items"])}
 		last, follows := skill.FocusOf[order](c.Last(), "list")
 		switch rest := pattern.NewSentence(strings.Replace(c.Text, c.Slots["items"], "", 1), nil); {
@@ -176,7 +182,7 @@ func verb(name string) router.Verb {
 		if follows && len(o.Items) == 0 && c.Has(pronoun) {
 			o.Items = last.Items
 		}
-		if !c.Exact && (o.List == "" && !c.Has(listWord) || c.Has(notOurs) && !c.Has(ours)) {
+		if pattern.NewSentence(c.Slots["items"], nil).Is(playing) || !c.Exact && (o.List == "" && !c.Has(listWord) || c.Has(notOurs) && !c.Has(ours)) {
 			return skill.Plan{}, false
 		}
 		return o.plan(c), true
