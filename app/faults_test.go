@@ -118,19 +118,19 @@ func TestADamagedModelIsNamedAndSetupMendsIt(t *testing.T) {
 
 func TestTheSupervisorRestartsMAXWhichAuditsTheCause(t *testing.T) {
 	p := newProgram(t, testkit.NewRoom(t, 48000).Env...)
-	max := p.listen("sh", "-c", `exec "$0-supervisor" "$@"`)
+	resident := p.listen("sh", "-c", `exec "$0-supervisor" "$@"`)
 	p.ask("add plums to my shopping list")
 	p.run("backup", filepath.Join(p.home, "by-hand.maxbackup"))
 	child := func() int {
-		children, err := (&process.Process{Pid: int32(max.Process.Pid)}).Children()
+		children, err := (&process.Process{Pid: int32(resident.Process.Pid)}).Children()
 		if err != nil || len(children) != 1 {
 			t.Fatal(children, err)
 		}
 		return int(children[0].Pid)
 	}
 	_ = syscall.Kill(child(), syscall.SIGKILL)
-	max.said("starting it again in 2s")
-	testkit.Eventually(t, "MAX to listen again", func() bool { return strings.Count(max.stderr.String(), "listening\n") == 2 })
+	resident.said("starting it again in 2s")
+	testkit.Eventually(t, "MAX to listen again", func() bool { return strings.Count(resident.stderr.String(), "listening\n") == 2 })
 	if rows := p.rows("supervisor.restart"); len(rows) != 1 || !strings.Contains(rows[0].What, "killed") {
 		t.Errorf("%+v", rows)
 	}
@@ -141,7 +141,7 @@ func TestTheSupervisorRestartsMAXWhichAuditsTheCause(t *testing.T) {
 		return nil
 	})
 	second := child()
-	if err := max.signal(syscall.SIGTERM); err != nil || syscall.Kill(second, 0) == nil {
+	if err := resident.signal(syscall.SIGTERM); err != nil || syscall.Kill(second, 0) == nil {
 		t.Errorf("a clean quit gave %v, or left an orphan", err)
 	}
 }

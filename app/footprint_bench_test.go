@@ -18,20 +18,20 @@ func BenchmarkFootprint(b *testing.B) {
 	p := newProgram(b, room.Env...)
 	p.run("doctor") // the first start after a download also prepares the models
 	start := time.Now()
-	max := p.listen()
+	resident := p.listen()
 	b.ReportMetric(time.Since(start).Seconds(), "s-to-listen")
 
 	for i, request := range []string{"Max, set a timer for twenty minutes.", "Max, what can you do?", "Max, could you put oat milk on the list for me?"} {
 		from := len(room.Tape())
 		room.Play(spoken(b, request))
-		max.turns(i + 1)
+		resident.turns(i + 1)
 		reply(b, room, from)
 	}
 	hiss := filepath.Join(b.TempDir(), "hiss.wav")
 	if out, err := exec.Command("sox", "-n", "-r", "48000", "-b", "16", hiss, "synth", "20", "pinknoise", "gain", "-45").CombinedOutput(); err != nil {
 		b.Fatalf("sox: %v: %s", err, out)
 	}
-	running, err := process.NewProcess(int32(max.Process.Pid))
+	running, err := process.NewProcess(int32(resident.Process.Pid))
 	if err != nil {
 		b.Fatal(err)
 	}

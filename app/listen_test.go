@@ -21,15 +21,15 @@ func TestAVoiceTurnStaysOnThePC(t *testing.T) {
 	host := testkit.FreeAddress(t)
 	p := newProgram(t, append(room.Env, "HOME="+home, "XDG_CACHE_HOME=", "XDG_DATA_HOME=", "XDG_CONFIG_HOME=",
 		"MAX_LIB="+paths.Bundled(""), "PATH="+os.Getenv("PATH"), "OLLAMA_HOST="+host, "OLLAMA_MODELS="+testkit.OllamaStore(t))...)
-	max := p.listen("strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,sendmsg", "-e", "signal=none", "-o", calls)
+	resident := p.listen("strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,sendmsg", "-e", "signal=none", "-o", calls)
 	room.Play(spoken(t, "Max, what is the capital of France?"))
-	if turn := max.turns(1)[0]; turn.Model == "" || !strings.Contains(turn.Reply, "Paris") {
+	if turn := resident.turns(1)[0]; turn.Model == "" || !strings.Contains(turn.Reply, "Paris") {
 		t.Errorf("%+v", turn)
 	}
 	if said := words(t, reply(t, room, 0)); !strings.Contains(said, "paris") {
 		t.Errorf("at 44.1 kHz, the speaker said %q", said)
 	}
-	_ = max.signal(syscall.SIGTERM)
+	_ = resident.signal(syscall.SIGTERM)
 
 	traced, err := os.ReadFile(calls)
 	if err != nil {
@@ -56,19 +56,19 @@ func TestAVoiceTurnStaysOnThePC(t *testing.T) {
 func TestATimerRingsOnceAfterAKillAndSaysThatItIsLate(t *testing.T) {
 	room := testkit.NewRoom(t, 48000)
 	p := newProgram(t, room.Env...)
-	max := p.listen()
+	resident := p.listen()
 	p.ask("set a pasta timer for 3 seconds")
-	_ = max.signal(syscall.SIGKILL)
+	_ = resident.signal(syscall.SIGKILL)
 	time.Sleep(9 * time.Second)
 
-	max = p.listen()
-	if rang := max.turns(1)[0].Reply; !regexp.MustCompile(`(?i)pasta.*(ago|late)`).MatchString(rang) {
+	resident = p.listen()
+	if rang := resident.turns(1)[0].Reply; !regexp.MustCompile(`(?i)pasta.*(ago|late)`).MatchString(rang) {
 		t.Errorf("it said %q", rang)
 	}
 	if said := words(t, reply(t, room, 0)); !strings.Contains(said, "timer") {
 		t.Errorf("the speaker said %q", said)
 	}
-	if err := max.signal(syscall.SIGTERM); err != nil {
+	if err := resident.signal(syscall.SIGTERM); err != nil {
 		t.Errorf("a clean quit: %v", err)
 	}
 	p.listen()
@@ -80,18 +80,18 @@ func TestATimerRingsOnceAfterAKillAndSaysThatItIsLate(t *testing.T) {
 func TestLostDevicesAreReportedAndReopened(t *testing.T) {
 	room := testkit.NewRoom(t, 48000)
 	p := newProgram(t, room.Env...)
-	max := p.listen()
+	resident := p.listen()
 	room.Unplug()
-	max.said("no microphone")
+	resident.said("no microphone")
 	if turn := p.ask("what time is it"); turn.Tier != 1 {
 		t.Errorf("typing without a microphone: %+v", turn)
 	}
 	room.Plug()
-	max.said("the microphone works again")
+	resident.said("the microphone works again")
 	from := len(room.Tape())
 	time.Sleep(3 * time.Second) // MAX may still be saying that it had lost the microphone
 	room.Play(spoken(t, "Max, what is the date today?"))
-	if turn := max.turns(2)[1]; !strings.HasPrefix(turn.Skill, "clock.") {
+	if turn := resident.turns(2)[1]; !strings.HasPrefix(turn.Skill, "clock.") {
 		t.Errorf("%+v", turn)
 	}
 	reply(t, room, from)
@@ -101,12 +101,12 @@ func TestPushToTalkListensOnlyWhenAsked(t *testing.T) {
 	room := testkit.NewRoom(t, 48000)
 	p := newProgram(t, room.Env...)
 	p.run("config", "set", "wake.mode", "push")
-	max := p.listen()
+	resident := p.listen()
 	room.Play(spoken(t, "Max, set a timer for ten minutes."))
 	time.Sleep(time.Second)
 	p.run("talk")
 	room.Play(spoken(t, "What time is it?"))
-	if turns := max.turns(1); len(turns) != 1 || !strings.HasPrefix(turns[0].Skill, "clock.") {
+	if turns := resident.turns(1); len(turns) != 1 || !strings.HasPrefix(turns[0].Skill, "clock.") {
 		t.Errorf("%+v", turns)
 	}
 }
@@ -116,12 +116,12 @@ func TestMAXIgnoresItsOwnVoiceAndStopsForAPerson(t *testing.T) {
 	room.Echo(120*time.Millisecond, -6)
 	p := newProgram(t, room.Env...)
 	p.run("config", "set", "wake.mode", "open")
-	max := p.listen()
+	resident := p.listen()
 	stop, help := spoken(t, "Stop talking."), spoken(t, "What can you do?")
 
 	room.Play(help)
 	whole := len(reply(t, room, 0))
-	if turns := max.turns(1); len(turns) != 1 {
+	if turns := resident.turns(1); len(turns) != 1 {
 		t.Fatalf("it answered itself: %+v", turns)
 	}
 
@@ -132,7 +132,7 @@ func TestMAXIgnoresItsOwnVoiceAndStopsForAPerson(t *testing.T) {
 		return last-first > testkit.RoomRate
 	})
 	room.Play(stop)
-	if turn := max.turns(3)[2]; turn.Skill != "control.stop" {
+	if turn := resident.turns(3)[2]; turn.Skill != "control.stop" {
 		t.Errorf("%+v", turn)
 	}
 	if cut := len(reply(t, room, from)); cut > whole*2/3 {

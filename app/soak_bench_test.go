@@ -14,7 +14,7 @@ import (
 // BenchmarkSoak gives a listening MAX 10,000 typed turns, and reports its memory along the way.
 func BenchmarkSoak(b *testing.B) {
 	p := newProgram(b, testkit.NewRoom(b, 48000).Env...)
-	max := &process.Process{Pid: int32(p.listen().Process.Pid)}
+	resident := &process.Process{Pid: int32(p.listen().Process.Pid)}
 	say := converse(b, p.command(nil, "ask", "--json", "-"))
 	requests := []string{"set a timer for # minutes", "how long is left", "get rid of that countdown for me would you", "add # oats to the shopping list",
 		"so what have we got to buy at the shops", "clear the shopping list", "what is # percent of 80", "what time is it in Lima", "where is my passport", "help"}
@@ -24,7 +24,7 @@ func BenchmarkSoak(b *testing.B) {
 		}
 		if (n+1)%2000 == 0 {
 			time.Sleep(time.Second)
-			memory, err := max.MemoryInfo()
+			memory, err := resident.MemoryInfo()
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -55,7 +55,7 @@ type Tx struct {
 
 // Commit runs change, which may be nil, and appends the entry's row in the same transaction.
 // If change fails, nothing is stored and its error is returned. While the chain is broken,
-// change is not run and the error is the *Break.
+// change is not run and the error is the *BreakError.
 func (l *Log) Commit(entry Entry, change func(*Tx) error) (seq int64, err error) {
 	row, err := l.commit(entry, change)
 	if err == nil {
@@ -142,11 +142,10 @@ func (tx *Tx) link(previous []byte) (*link, error) {
 }
 
 func (tx *Tx) store(k *link) error {
-	if err := tx.Exec(`INSERT INTO audit_rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		k.Seq, k.Version, k.At, k.Actor, k.Action, k.Undoes, k.Voids, k.TextHash, k.Hash); err != nil {
+	if err := tx.Insert("audit_rows", k.Seq, k.Version, k.At, k.Actor, k.Action, k.Undoes, k.Voids, k.TextHash, k.Hash); err != nil {
 		return err
 	}
-	if err := tx.Exec(`INSERT INTO audit_text VALUES (?, ?, ?, ?)`, k.Seq, k.Salt, k.Body, k.Undo); err != nil {
+	if err := tx.Insert("audit_text", k.Seq, k.Salt, k.Body, k.Undo); err != nil {
 		return err
 	}
 	return tx.Exec(`COMMIT`)
@@ -166,6 +165,9 @@ func (tx *Tx) Exec(query string, args ...any) error {
 	_, err := tx.conn.ExecContext(tx.ctx, query, args...)
 	return err
 }
+
+// Insert adds one row, with a value for every column, faster than Exec would.
+func (tx *Tx) Insert(table string, values ...any) error { return tx.log.db.insert(table, values...) }
 
 // Append adds many rows to a table, far faster than an INSERT for each.
 func (tx *Tx) Append(table string, rows [][]driver.Value) error {

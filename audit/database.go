@@ -27,6 +27,8 @@ const engineOptions = "?autoinstall_known_extensions=false&autoload_known_extens
 type database struct {
 	pool   *sql.DB
 	writer *sql.Conn
+	// prepared holds the inserts that every commit makes, which would each be planned anew.
+	prepared map[string]*sql.Stmt
 }
 
 // openDatabase attaches the file by a quoted name, as the driver would read a path as a URL.
@@ -42,7 +44,7 @@ func openDatabase(path string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &database{pool: sql.OpenDB(connector)}
+	db := &database{pool: sql.OpenDB(connector), prepared: map[string]*sql.Stmt{}}
 	if db.writer, err = db.pool.Conn(context.Background()); err != nil {
 		_ = db.pool.Close()
 		return nil, err
@@ -51,14 +53,31 @@ func openDatabase(path string) (*database, error) {
 	return db, os.Chmod(path, 0o600)
 }
 
-func (db *database) exec(query string, args ...any) error {
-	_, err := db.writer.ExecContext(context.Background(), query, args...)
+func (db *database) exec(query string) error {
+	_, err := db.writer.ExecContext(context.Background(), query)
+	return err
+}
+
+// insert adds one row to a table, in the writer's transaction.
+func (db *database) insert(table string, values ...any) (err error) {
+	statement := db.prepared[table]
+	if statement == nil {
+		query := `INSERT INTO ` + table + ` VALUES (?` + strings.Repeat(", ?", len(values)-1) + `)`
+		if statement, err = db.writer.PrepareContext(context.Background(), query); err != nil {
+			return err
+		}
+		db.prepared[table] = statement
+	}
+	_, err = statement.Exec(values...)
 	return err
 }
 
 func (db *database) alive() bool { return db.exec(`SELECT count(*) FROM store.meta`) == nil }
 
 func (db *database) close() error {
+	for _, statement := range db.prepared {
+		_ = statement.Close()
+	}
 	_ = db.writer.Close()
 	return db.pool.Close()
 }

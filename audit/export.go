@@ -44,7 +44,7 @@ func VerifyExport(r io.Reader) (report Report, publicKey string, err error) {
 			c.fault(c.last+1, fmt.Sprintf("the row cannot be read (%v)", err))
 			break
 		}
-		_ = c.add(&k)
+		c.add(&k, k.textIntact())
 	}
 	c.finish()
 	return c.report, header.Key, nil

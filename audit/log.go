@@ -32,7 +32,7 @@ type Log struct {
 	ailing  bool // the disk or the database failed a commit
 
 	seq     atomic.Int64
-	broken  atomic.Pointer[Break]
+	broken  atomic.Pointer[BreakError]
 	records records
 
 	hooks    sync.Mutex
@@ -123,7 +123,7 @@ func (l *Log) Dir() string { return l.dir }
 func (l *Log) Seq() int64 { return l.seq.Load() }
 
 // Broken is the first fault in the chain, or nil. While there is one, nothing can be committed.
-func (l *Log) Broken() *Break { return l.broken.Load() }
+func (l *Log) Broken() *BreakError { return l.broken.Load() }
 
 // Watch calls f after each commit, on the committing goroutine and before Commit returns.
 // f may read, but must be quick and must not commit.

@@ -158,7 +158,7 @@ func (tx *Tx) write(key recordKey, body json.RawMessage) error {
 		}
 	}
 	if body != nil {
-		if err := tx.Exec(`INSERT INTO records VALUES (?, ?, ?)`, key.kind, key.id, string(body)); err != nil {
+		if err := tx.Insert("records", key.kind, key.id, string(body)); err != nil {
 			return err
 		}
 	}

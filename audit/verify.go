@@ -14,20 +14,20 @@ import (
 
 const actionAccept = "audit.accept"
 
-// Break is the first bad row of a chain. As an error, it is why a commit was refused.
-type Break struct {
+// BreakError is the first bad row of a chain. As an error, it is why a commit was refused.
+type BreakError struct {
 	Seq    int64  `json:"seq"`
 	Reason string `json:"reason"`
 }
 
-func (b *Break) Error() string {
+func (b *BreakError) Error() string {
 	return fmt.Sprintf("the audit log is broken at row %d: %s. MAX is read-only until you accept the break with `max audit accept`", b.Seq, b.Reason)
 }
 
 // Report is the state of a chain.
 type Report struct {
-	Rows  int64  `json:"rows"`
-	Break *Break `json:"break,omitempty"`
+	Rows  int64       `json:"rows"`
+	Break *BreakError `json:"break,omitempty"`
 	// Accepted are the rows that record an earlier break. They can never be erased.
 	Accepted []Row `json:"accepted,omitempty"`
 }
@@ -59,15 +59,10 @@ func (c *checker) fault(seq int64, reason string) {
 	}
 }
 
-func (c *checker) add(k *link) error {
-	c.addJudged(k, k.textIntact())
-	return nil
-}
-
 func (k *link) textIntact() bool { return k.Salt == nil || bytes.Equal(k.TextHash, k.textHash()) }
 
-// addJudged takes a row whose text is already hashed, which is most of the work.
-func (c *checker) addJudged(k *link, textIntact bool) {
+// add takes a row whose text is already hashed, which is most of the work.
+func (c *checker) add(k *link, textIntact bool) {
 	c.report.Rows++
 	switch {
 	case k.Seq > c.last+1:
@@ -121,14 +116,14 @@ func (c *checker) finish() {
 	}
 	if len(c.faults) > 0 {
 		first := slices.Min(slices.Collect(maps.Keys(c.faults)))
-		c.report.Break = &Break{first, c.faults[first]}
+		c.report.Break = &BreakError{first, c.faults[first]}
 	}
 }
 
 // check reads the whole chain and makes the log's state agree. The caller holds l.writing.
 func (l *Log) check(ctx context.Context) (*checker, error) {
 	c := newChecker(l.readSeal())
-	if err := l.scan(ctx, c.addJudged); err != nil {
+	if err := l.scan(ctx, c.add); err != nil {
 		return nil, fmt.Errorf("cannot read the audit log: %w", err)
 	}
 	c.finish()

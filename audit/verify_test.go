@@ -66,7 +66,7 @@ func TestAnyTamperingIsCaughtAtItsRowAndCanBeAccepted(t *testing.T) {
 		if broken := must(l.Verify(ctx)).Break; broken == nil || broken.Seq != seq {
 			t.Fatalf("damaged row %d, found %v", seq, broken)
 		}
-		if _, err := l.Commit(Entry{Actor: Max, Action: "thing.put"}, nil); !errors.As(err, new(*Break)) {
+		if _, err := l.Commit(Entry{Actor: Max, Action: "thing.put"}, nil); !errors.As(err, new(*BreakError)) {
 			t.Fatalf("a commit on a broken chain: %v", err)
 		}
 		accepted := must(l.Accept(ctx, CommandLine))

@@ -142,18 +142,18 @@ func (s *scan) take(ctx context.Context, f file, b *batch) Result {
 
 // load takes the size and time before the bytes, so that an edit meanwhile shows as a change.
 func (d *Document) load() ([]byte, error) {
-	unopened := func(err error) ([]byte, error) {
+	unopened := func(err error) error {
 		d.size = -1
-		return nil, cannotOpen(err)
+		return cannotOpen(err)
 	}
 	f, err := os.Open(d.Path)
 	if err != nil {
-		return unopened(err)
+		return nil, unopened(err)
 	}
 	defer func() { _ = f.Close() }()
 	info, err := f.Stat()
 	if err != nil {
-		return unopened(err)
+		return nil, unopened(err)
 	}
 	d.size, d.modified = info.Size(), info.ModTime().UnixNano()
 	if err := document.CheckSize(d.Path, d.size); err != nil {
@@ -161,7 +161,7 @@ func (d *Document) load() ([]byte, error) {
 	}
 	data := make([]byte, d.size)
 	if _, err := io.ReadFull(f, data); err != nil {
-		return unopened(err)
+		return nil, unopened(err)
 	}
 	d.sum = fmt.Sprintf("%x", sha256.Sum256(data))
 	return data, nil

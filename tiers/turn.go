@@ -168,7 +168,7 @@ func (t *Turn) commit(answer skill.Answer) skill.Record {
 	}
 	defer t.timed("commit", time.Now())
 	seq, err := t.engine.history.commit(t.request.Actor, record, answer)
-	var broken *audit.Break
+	var broken *audit.BreakError
 	if err != nil && answer.Act != nil {
 		reply := fmt.Sprintf("I couldn't do that: %v.", err)
 		if errors.As(err, &broken) {

@@ -127,7 +127,7 @@ func (c *call) withCore(ctx context.Context, resident bool, act action, args []s
 		}
 		code, err := socket.Call(ctx, paths.Home(), c.Command, c.Streams)
 		switch {
-		case errors.Is(err, socket.ErrNobodyHome), err == nil && code == int(tryAgain):
+		case errors.Is(err, socket.ErrNobodyHome), err == nil && code == int(errTryAgain):
 		case err != nil:
 			return err
 		default:
@@ -137,8 +137,8 @@ func (c *call) withCore(ctx context.Context, resident bool, act action, args []s
 	return ctx.Err()
 }
 
-// tryAgain tells a process that wants to become the resident that the host is only a passing command.
-const tryAgain exitCode = -1
+// errTryAgain tells a process that wants to become the resident that the host is only a passing command.
+const errTryAgain exitCode = -1
 
 // hosting runs act while serving other commands. A resident cancels them as it quits; a passing
 // command lets them finish.
@@ -171,7 +171,7 @@ func (c *call) residentCommand(use, short string, act, again action) *cobra.Comm
 		case c.host.resident:
 			return c.withCore(cmd.Context(), true, again, args)
 		}
-		return tryAgain
+		return errTryAgain
 	}}
 }
 

@@ -119,7 +119,7 @@ export interface Alarm {
   when: string;
 }
 
-export interface AuditBreak {
+export interface AuditBreakError {
   seq: number;
   reason: string;
 }
@@ -133,7 +133,7 @@ export interface AuditKept {
 
 export interface AuditReport {
   rows: number;
-  break?: AuditBreak;
+  break?: AuditBreakError;
   accepted?: Array<AuditRow>;
 }
 
@@ -550,7 +550,7 @@ export interface Status {
   wake_name: string;
   wake_mode: string;
   faults: Array<CoreFault> | null;
-  broken: AuditBreak | null;
+  broken: AuditBreakError | null;
   theme: string;
   approvals: number;
 }

@@ -9,7 +9,7 @@ test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await max.button("That’s right", turn).click();
   await expect(max.button("That’s right", turn)).toHaveAttribute("aria-pressed", "true");
   await turn.getByRole("button", { name: "You said" }).click();
-  await expect(page.getByRole("dialog")).toContainText("remember that I live in Tromsø");
+  await expect(page.getByRole("dialog")).toContainText("You said: I live in Tromsø");
   await page.keyboard.press("Escape");
 
   await max.open("Memory");

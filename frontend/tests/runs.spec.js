@@ -67,7 +67,7 @@ test("a tool is imported, allowed, approved and promoted, and the agent's change
   await reply("", {});
 
   await max.open("Settings", "Tools");
-  await expect(page.getByRole("button", { name: "Added, lemonade" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Added to the shopping list: lemonade" })).toBeVisible();
   await expect(page.getByRole("timer")).toHaveText(/0:[123]\d/);
   await max.inspect("countdown");
   await max.button("Reverse").click();

@@ -60,7 +60,7 @@ func words(text string) iter.Seq[string] {
 		var word []byte
 		clitic, more := false, true
 		flush := func() {
-			if len(word) > 0 && len(word) <= longestTerm && more && !(clitic && len(word) <= 2) {
+			if len(word) > 0 && len(word) <= longestTerm && more && (!clitic || len(word) > 2) {
 				more = yield(string(word))
 			}
 			word = word[:0]

@@ -116,11 +116,12 @@ func BenchmarkOtherRequests(b *testing.B) {
 				start := time.Now()
 				r := h.preview(requests[i][1])
 				n, times = n+1, append(times, time.Since(start))
-				if r.Skill == "memory.remember" {
+				switch {
+				case r.Skill == "memory.remember":
 					stored++
-				} else if len(r.Sources) > 0 {
+				case len(r.Sources) > 0:
 					answered++
-				} else {
+				default:
 					continue
 				}
 				if i%2 == 0 {

@@ -56,7 +56,7 @@ func (t *turn) remember() (skill.Plan, bool) {
 	text, ok := explicit(t.Text)
 	if !ok {
 		if t.last.Awaits == aFact && english.ReadStatement(t.Text).Complete() {
-			return t.learn(t.Text, facts.Told)
+			return t.learn(t.Text)
 		}
 		return pass()
 	}
@@ -72,7 +72,7 @@ func (t *turn) remember() (skill.Plan, bool) {
 	if s := english.ReadStatement(text); !s.Complete() && (len(s.Words.Terms()) < 3 || strings.HasSuffix(t.Text, "?")) && !s.Words.Offers(english.Number) {
 		return pass()
 	}
-	return t.learn(text, facts.Told)
+	return t.learn(text)
 }
 
 // noticeSetting takes "the alarm code is 1234" and "my flight is at six" before a skill can mistake
@@ -98,7 +98,7 @@ func forSkill(ws english.Words) bool {
 // notice takes a plain statement of fact.
 func (t *turn) notice() (skill.Plan, bool) {
 	if text, ok := explicit(t.Text); ok && english.ReadStatement(text).Complete() {
-		return t.learn(text, facts.Told)
+		return t.learn(text)
 	}
 	if len(t.Text) > 20*longestFact || t.answersModel() {
 		return pass()
@@ -110,7 +110,7 @@ func (t *turn) notice() (skill.Plan, bool) {
 		}
 		person = "Somebody"
 	}
-	return t.learn(t.Text, facts.Told)
+	return t.learn(t.Text)
 }
 
 // answersModel reports whether the words carry on a conversation with the model, and are about nothing of the person's.
@@ -150,20 +150,17 @@ func (l lesson) apply(store *facts.Store, tx *audit.Tx) error {
 }
 
 // learn stores each statement in a text, and says back what it understood.
-func (t *turn) learn(text string, origin facts.Origin) (skill.Plan, bool) {
+func (t *turn) learn(text string) (skill.Plan, bool) {
 	if n := len(strings.Fields(text)); n > longestFact {
 		return plan("memory.remember", skill.Answer{Status: skill.Failed, Certainty: skill.Unknown,
 			Reply: fmt.Sprintf("That is too long for a fact: %d words, and I take %d at most. Put it in a file, and I'll read it.", n, longestFact)})
 	}
 	l := lesson{ended: map[string]string{}, why: facts.Outdated}
-	if origin == facts.Correction {
-		l.why = facts.Mistaken
-	}
 	next, thing := focus{Person: t.last.Person}, ""
 	var said []string
 	for _, clause := range english.Clauses(text) {
 		s := english.ReadStatement(english.Resolve(clause, next.Person, thing))
-		next.Facts = append(next.Facts, t.add(&l, s, facts.Source{Kind: origin, Quote: t.verbatim(clause)}))
+		next.Facts = append(next.Facts, t.add(&l, s, facts.Source{Kind: facts.Told, Quote: t.verbatim(clause)}))
 		next.Person, thing = personOf(s), s.Subject.In(s.Text)
 		said = append(said, english.Retell(s.Text))
 	}

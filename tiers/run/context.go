@@ -17,7 +17,7 @@ import (
 var (
 	// ErrPaused is how a step waits: it returns the error, and runs again once there is an answer.
 	ErrPaused = errors.New("the run is waiting")
-	// ErrNoOutcome, wrapped by an effect, says that it may or may not have happened.
+	// ErrNoOutcome is wrapped by an effect to say that it may or may not have happened.
 	ErrNoOutcome = errors.New("its outcome is unknown")
 
 	errMovedOn = errors.New("the run was stopped or rewound")

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"database/sql/driver"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -161,7 +160,7 @@ func (j *journal) toRevert() (Change, bool) {
 func (j *journal) add(tx *audit.Tx, e event) error {
 	e.seq, e.at = tx.Seq, tx.Now
 	j.apply(e)
-	return tx.Append("run_events", [][]driver.Value{{j.ID, int64(len(j.events) - 1), e.seq, e.at.UnixNano(), string(j.Status), string(encode(e))}})
+	return tx.Insert("run_events", j.ID, len(j.events)-1, e.seq, e.at.UnixNano(), string(j.Status), string(encode(e)))
 }
 
 // read returns the runs that a condition on their events selects, oldest first.

@@ -10,7 +10,7 @@ import (
 	"max/spendgate"
 )
 
-// Owner, followed by the run's id, marks a run's requests at the spend gate.
+// Owner and the run's id mark a run's requests at the spend gate.
 const Owner = "run:"
 
 // Config is what a runner works with. Only Log is required.

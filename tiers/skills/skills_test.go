@@ -72,7 +72,7 @@ func TestMissingAbilitiesAreOwnedUpTo(t *testing.T) {
 func TestNewWordingsAreGuessed(t *testing.T) {
 	talk := converse(t)
 	talk.Expect("get a countdown going for the potatoes, twenty minutes", "timer.set", "20 minutes")
-	talk.Expect("we ran out of olive oil so stick it on the shopping list", "list.add", "Added, olive oil to")
+	talk.Expect("we ran out of olive oil so stick it on the shopping list", "list.add", "Added to the shopping list: olive oil.")
 	talk.Expect("I can hardly hear a word", "volume.up", "90")
 }
 
@@ -89,7 +89,7 @@ func TestACompoundRequestIsOneChange(t *testing.T) {
 	}
 	talk.Say("set a timer for five minutes, then add jam to the list")
 	talk.Expect("make that ten", "timer.change", "10 minutes")
-	talk.Expect("start a timer and put rice on the list", "list.add", "Added, rice", "For how long?")
+	talk.Expect("start a timer and put rice on the list", "list.add", "list: rice.", "For how long?")
 	talk.Expect("two minutes", "timer.set", "2 minutes")
 	talk.Expect("set a bath timer for 9 minutes and turn on the hall light", "timer.set", "Bath timer", "can't do this yet")
 }

@@ -119,7 +119,8 @@ func (a *air) distort(samples []float32) []float64 {
 func (a *air) play(before, after []float32) {
 	recent := max(0, len(before)-len(a.response))
 	sound := convolve(a.distort(slices.Concat(before[recent:], after)), a.response)
-	a.arriving = append(append(a.arriving, make([]float64, len(before))...)[:len(before)], sound[len(before)-recent:]...)
+	a.arriving = append(a.arriving, make([]float64, len(before))...)
+	a.arriving = append(a.arriving[:len(before)], sound[len(before)-recent:]...)
 }
 
 // hear is the next frame at the microphone.

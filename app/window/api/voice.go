@@ -11,13 +11,13 @@ import (
 
 // Status is what every page shows about MAX itself.
 type Status struct {
-	Voice    string       `json:"voice"`
-	Muted    bool         `json:"muted"`
-	WakeName string       `json:"wake_name"`
-	WakeMode string       `json:"wake_mode"`
-	Faults   []core.Fault `json:"faults"`
-	Broken   *audit.Break `json:"broken"`
-	Theme    string       `json:"theme"`
+	Voice    string            `json:"voice"`
+	Muted    bool              `json:"muted"`
+	WakeName string            `json:"wake_name"`
+	WakeMode string            `json:"wake_mode"`
+	Faults   []core.Fault      `json:"faults"`
+	Broken   *audit.BreakError `json:"broken"`
+	Theme    string            `json:"theme"`
 	// Approvals counts the requests that wait for the person.
 	Approvals int `json:"approvals"`
 }

@@ -37,7 +37,7 @@ func (s *Statement) readPredicate() {
 	case verb.Term == "" || verb.Low == "got" || verb.Low == "own":
 		s.readHaving()
 	case (verb.Low == "changed" || verb.Low == "switched" || verb.Low == "moved" && !s.aboutPerson()) && s.readChange():
-	case verb.Is("placing") && s.readPlacing(verb, main > s.verb):
+	case verb.Is("placing") && s.readPlacing(main > s.verb):
 	default:
 		s.readAction(verb)
 	}
@@ -158,7 +158,7 @@ func (s *Statement) readChange() bool {
 }
 
 // readPlacing reads "I left the key with Anna" and "the car is parked on level 3".
-func (s *Statement) readPlacing(verb Word, passive bool) bool {
+func (s *Statement) readPlacing(passive bool) bool {
 	at := slices.IndexFunc(s.Value, func(w Word) bool { return places[w.Low] || w.Low == "to" })
 	switch {
 	case at < 0 || KindOf(s.Value[at:]) == Time:

@@ -89,7 +89,9 @@ func qualifiers(ws english.Words, i int) (indexes []int) {
 	}
 	j := i + 1
 	if link := ws.At(j).Low; link == "for" || link == "of" || link == "to" && !ws.At(j+1).Verb || (link == "on" || link == "at") && ws[i].Is("slot") {
-		for j++; j < len(ws) && j < i+3 && ws[j].Term == ""; j++ {
+		j++
+		for j < len(ws) && j < i+3 && ws[j].Term == "" {
+			j++
 		}
 		for ; noun(j); j++ {
 			indexes = append(indexes, j)

@@ -75,20 +75,24 @@ func (ix *Index) Find(q english.Question, s Search) (r Result) {
 	if !s.Literal && (len(pairs) > 1 || len(pairs) == 1 && !pairs[0].exact()) {
 		pairs = ix.weigh(q, pairs)
 	}
+	r.Hits = best(passing(q, personal, pairs))
+	return r
+}
+
+// passing keeps the pairs that are exact, or alike enough for this kind of question.
+func passing(q english.Question, personal bool, pairs []*pair) (hits []Hit) {
 	floor := generalFloor
 	if personal {
 		floor = personalFloor
 	} else if q.Homely() {
 		floor = homelyFloor
 	}
-	var hits []Hit
 	for _, p := range pairs {
 		if hit := (Hit{Entry: p.fact, Via: p.via, Exact: p.exact(), Echo: p.echoes(), score: p.score()}); hit.Exact || hit.score >= floor && !p.astray() {
 			hits = append(hits, hit)
 		}
 	}
-	r.Hits = best(hits)
-	return r
+	return hits
 }
 
 // weigh adds likeness of meaning, and keeps the likeliest pairs.

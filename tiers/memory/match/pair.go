@@ -244,11 +244,12 @@ func (p *pair) score() float64 {
 	var sum, total float64
 	for i, w := range p.words {
 		weight := 1.0
-		if w.Term == "" {
+		switch {
+		case w.Term == "":
 			continue
-		} else if p.slight(i) {
+		case p.slight(i):
 			weight = 0.25
-		} else if w.Sought && p.asked[i] == 0 {
+		case w.Sought && p.asked[i] == 0:
 			weight = 0.6 // the fact has the film's title, not the word "film"
 		}
 		sum, total = sum+weight*p.asked[i], total+weight

@@ -80,7 +80,7 @@ func (e Edit) answer(log *audit.Log) (skill.Answer, error) {
 			return skill.Answer{}, errors.New("that item is no longer on the list")
 		}
 		if e.Verb == "remove" {
-			return skill.Answer{Reply: "Removed, " + it.Text + " from the " + it.List + " list.", Act: remove([]item{it})}, nil
+			return skill.Answer{Reply: "Removed from the " + it.List + " list: " + it.Text + ".", Act: remove([]item{it})}, nil
 		}
 		return skill.Answer{Reply: "Changed " + it.Text + " to " + text + ", on the " + it.List + " list.",
 			Act: func(tx *audit.Tx) error { return items.Put(tx, it.ID, item{it.ID, it.List, text}) }}, nil

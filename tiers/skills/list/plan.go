@@ -31,7 +31,7 @@ func (o order) plan(c router.Call) skill.Plan {
 	case o.Verb == "create" && exists:
 		plan.Reply = "You already have that list."
 	case o.Verb == "create":
-		plan.Answer = skill.Answer{Reply: "Started, the " + o.List + " list.", Act: o.create}
+		plan.Answer = skill.Answer{Reply: "Started the " + o.List + " list.", Act: o.create}
 	case !exists && len(known) == 0:
 		plan.Reply = "Nothing yet. Your " + o.List + " list is empty."
 	case !exists:
@@ -105,7 +105,7 @@ func (o order) add(state audit.State) skill.Answer {
 	if len(fresh) == 0 {
 		return skill.Answer{Reply: "Already there. The " + o.List + " list has " + phrase.Join(present) + "."}
 	}
-	reply := "Added, " + phrase.Join(fresh) + " to the " + o.List + " list."
+	reply := "Added to the " + o.List + " list: " + phrase.Join(fresh) + "."
 	if len(present) > 0 {
 		reply += " It already has " + phrase.Join(present) + "."
 	}
@@ -127,7 +127,7 @@ func (o order) onExisting(state audit.State) skill.Answer {
 	const undo = ` Say "undo" to get it back.`
 	switch {
 	case o.Verb == "delete":
-		return skill.Answer{Reply: "Deleted, " + the + "." + undo, Act: func(tx *audit.Tx) error {
+		return skill.Answer{Reply: "Deleted " + the + "." + undo, Act: func(tx *audit.Tx) error {
 			if err := remove(on)(tx); err != nil {
 				return err
 			}
@@ -136,7 +136,7 @@ func (o order) onExisting(state audit.State) skill.Answer {
 	case len(on) == 0:
 		return skill.Answer{Reply: "Nothing there. Your " + o.List + " list is empty."}
 	case o.Verb == "clear":
-		return skill.Answer{Reply: "Cleared, " + phrase.Count(len(on), "item") + " from " + the + "." + undo, Act: remove(on)}
+		return skill.Answer{Reply: "Cleared " + phrase.Count(len(on), "item") + " from " + the + "." + undo, Act: remove(on)}
 	case o.Verb == "read" || len(o.Items) == 0:
 		return skill.Answer{Reply: phrase.Count(len(on), "item") + ", on " + the + ": " + join(on) + "."}
 	case len(found) == 0:
@@ -144,7 +144,7 @@ func (o order) onExisting(state audit.State) skill.Answer {
 	}
 	answer := skill.Answer{Reply: "Yes, " + the + " has " + join(found) + "."}
 	if o.Verb == "remove" {
-		answer = skill.Answer{Reply: "Removed, " + join(found) + " from " + the + ".", Act: remove(found)}
+		answer = skill.Answer{Reply: "Removed from " + the + ": " + join(found) + ".", Act: remove(found)}
 	}
 	if len(missing) > 0 {
 		answer.Reply += " I don't see " + phrase.Join(missing) + "."

@@ -53,7 +53,7 @@ func Apply(log *audit.Log, actor string, e Edit) error {
 		n.Text = text
 		answer = skill.Answer{Reply: "Changed a note to: " + n.sentence(), Act: func(tx *audit.Tx) error { return notes.Put(tx, n.ID, n) }}
 	case e.Verb == "delete":
-		answer = deletion([]note{n}, "Deleted, the note: "+n.sentence()).Answer
+		answer = deletion([]note{n}, "Deleted the note: "+n.sentence()).Answer
 	default:
 		return fmt.Errorf("%q is not an edit of a note", e.Verb)
 	}

@@ -116,7 +116,7 @@ func remove(c router.Call) (skill.Plan, bool) {
 	case 0:
 		return none(c), ours
 	case 1:
-		return deletion(found, "Deleted, the note: "+found[0].sentence()), ours
+		return deletion(found, "Deleted the note: "+found[0].sentence()), ours
 	}
 	return skill.Plan{Answer: skill.Answer{
 		Reply: fmt.Sprintf(`That could be %d notes. Say "delete my last note", or "delete the note about" and a word in it.`, len(found))}}, ours

@@ -111,7 +111,7 @@ func status(found []timer, now time.Time) skill.Answer {
 }
 
 func cancel(found []timer, all bool) skill.Answer {
-	reply := "Cancelled, the " + found[0].name() + "."
+	reply := "Cancelled: the " + found[0].name() + "."
 	if all {
 		reply = "Cancelled " + phrase.Count(len(found), "timer") + `. Say "undo" if that was a mistake.`
 	}

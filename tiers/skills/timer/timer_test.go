@@ -41,7 +41,7 @@ func TestMissingDetailsAreAskedFor(t *testing.T) {
 	talk.Expect("minutes", "timer.set", "Egg timer, 7 minutes.")
 	talk.Expect("a 2-hour timer", "timer.set", "2 hours")
 	talk.Expect("cancel the timer", "timer.cancel", "Which one?")
-	talk.Expect("the egg one", "timer.cancel", "Cancelled, the egg timer")
+	talk.Expect("the egg one", "timer.cancel", "Cancelled: the egg timer")
 	talk.Expect("cancel the rice timer", "timer.cancel", "no rice timer")
 	talk.Expect("set a timer", "timer.set", "For how long?")
 	talk.Expect("never mind", "control.cancel")
