@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"slices"
 	"time"
@@ -33,6 +32,8 @@ type Entry struct {
 	What   string // in plain words
 	Why    string
 	Data   any // optional; stored as JSON
+	// Interim says that more rows are about to follow, so the signed note may wait for them.
+	Interim bool
 }
 
 // Tx is one open transaction. It is valid only inside the function given to Commit.
@@ -78,8 +79,10 @@ func (l *Log) commit(entry Entry, change func(*Tx) error) (Row, error) {
 		return Row{}, l.failed(err)
 	}
 	// The change is durable by now. A note may lag, and the next commit or start catches up.
-	if err := l.sign(row.Seq, l.head); err != nil {
-		slog.Warn("cannot sign the audit log", "error", err)
+	if !entry.Interim {
+		l.catchUp()
+	} else if l.unsigned == nil {
+		l.unsigned = time.AfterFunc(longestUnsigned, l.catchUpIfDue)
 	}
 	return row, nil
 }

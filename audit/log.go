@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -30,6 +31,8 @@ type Log struct {
 	id      string
 	head    []byte
 	ailing  bool // the disk or the database failed a commit
+	// unsigned runs while interim rows wait for their note.
+	unsigned *time.Timer
 
 	seq     atomic.Int64
 	broken  atomic.Pointer[BreakError]
@@ -108,6 +111,7 @@ func (l *Log) begin() error {
 
 // Close removes erased bytes from the file, if there are any, and releases the folder.
 func (l *Log) Close() error {
+	l.catchUpIfDue()
 	scrubbed := l.Scrub()
 	l.writing.Lock()
 	defer l.writing.Unlock()

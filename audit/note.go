@@ -5,8 +5,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/mod/sumdb/note"
@@ -16,6 +18,8 @@ const (
 	noteFile   = "audit.note"
 	keyFile    = "audit.key"
 	noteFormat = "max audit head v1\n%s\n%d\n%x\n"
+	// A note costs a third as much as its commit, so interim rows share one.
+	longestUnsigned = 100 * time.Millisecond
 )
 
 // seal is what vouches for a chain from outside the database.
@@ -53,6 +57,28 @@ func (s seal) open() (count int64, head []byte, err error) {
 		return 0, nil, errors.New("the signed note belongs to another log")
 	}
 	return count, head, nil
+}
+
+// catchUp signs the newest row. The caller holds l.writing.
+func (l *Log) catchUp() {
+	if l.unsigned != nil {
+		l.unsigned.Stop()
+		l.unsigned = nil
+	}
+	if l.Broken() != nil { // its head is not to be vouched for
+		return
+	}
+	if err := l.sign(l.Seq(), l.head); err != nil {
+		slog.Warn("cannot sign the audit log", "error", err)
+	}
+}
+
+func (l *Log) catchUpIfDue() {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	if l.unsigned != nil {
+		l.catchUp()
+	}
 }
 
 // sign replaces the note in one step. It makes a key when there is no usable one, which

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash"
-	"log/slog"
 	"maps"
 	"slices"
 )
@@ -143,9 +142,7 @@ func (l *Log) Verify(ctx context.Context) (Report, error) {
 	}
 	if c.report.Break == nil && c.last > c.signed {
 		// A crash or a full disk came between a commit and its note, which may lag.
-		if err := l.sign(c.last, c.previous); err != nil {
-			slog.Warn("cannot sign the audit log", "error", err)
-		}
+		l.catchUp()
 	}
 	return c.report, nil
 }

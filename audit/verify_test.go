@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"max/internal/testkit"
 )
 
 func filled(t *testing.T, rows int) *Log {
@@ -93,6 +95,18 @@ func TestARewrittenHistoryFailsAgainstTheNote(t *testing.T) {
 	check(t, os.WriteFile(l.path(noteFile), note, 0o600))
 	if broken := reopen(t, l).Broken(); broken == nil || broken.Seq != 2 {
 		t.Fatal(broken)
+	}
+}
+
+func TestInterimRowsAreSignedSoonAndAtClose(t *testing.T) {
+	l := filled(t, 1)
+	signed := func() int64 { count, _, _ := l.readSeal().open(); return count }
+	interim := Entry{Actor: Max, Action: "run.step", Interim: true}
+	seq := must(l.Commit(interim, nil))
+	testkit.Eventually(t, "the note", func() bool { return signed() == seq })
+	seq = must(l.Commit(interim, nil))
+	if check(t, l.Close()); signed() != seq {
+		t.Errorf("%d of %d rows are signed", signed(), seq)
 	}
 }
 

@@ -115,6 +115,7 @@ func TestForgettingReachesPassages(t *testing.T) {
 	h.say("the shed key is under the zinnias")
 	h.expect("forget where the shed key is", "what house says")
 	h.say("yes")
+	eventually(t, func() bool { return !h.library.Status().Incomplete() }) // what is left of the passage is embedded anew
 	h.expect("who is the alarm company", "Quillon")
 	h.say("forget that", "yes")
 	h.read()

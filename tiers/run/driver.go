@@ -122,6 +122,7 @@ func (d *runDriver) attempt(ctx context.Context, s step) error {
 	}
 	e := event{Kind: kindStep, Next: next, Patch: patch, Input: c.Input, Output: c.Output, Report: c.Report, MS: since(start)}
 	entry := d.entry("run.step", "finished "+s.Name)
+	entry.Interim = true
 	if err != nil {
 		entry = d.entry("run.step", "failed at "+s.Name)
 		if e.Patch, e.Error, e.Next, entry.Why = nil, err.Error(), cmp.Or(s.OnError, End), err.Error(); attempts < s.retries {

@@ -116,10 +116,10 @@ func TestACorrectionUndoesRedoesAndTeaches(t *testing.T) {
 func TestLists(t *testing.T) {
 	talk := skilltest.New(t, skills.All()...)
 	talk.Expect("add tomatoes, mac and cheese and 2 lemons to my grocery list", "list.add", "tomatoes, mac and cheese and 2 lemons")
-	talk.Expect("and eggs", "list.add", "eggs to the grocery list")
+	talk.Expect("and eggs", "list.add", "to the grocery list: eggs")
 	talk.Expect("and why is the sky blue", "")
-	talk.Expect("put go to the bank on my to-do list", "list.add", "go to the bank to the to-do list")
-	talk.Expect("take the tomato off the list", "list.remove", "tomatoes from the grocery list")
+	talk.Expect("put go to the bank on my to-do list", "list.add", "to-do list: go to the bank")
+	talk.Expect("take the tomato off the list", "list.remove", "from the grocery list: tomatoes")
 	talk.Expect("are eggs on my shopping list?", "list.check", "Yes")
 	talk.Expect("add eggs", "list.add", "Already")
 	talk.Expect("what's on it", "list.read", "3 items")
@@ -131,7 +131,7 @@ func TestLists(t *testing.T) {
 	talk.Expect("make a new list", "list.create", "call it?")
 	talk.Expect("camping", "list.create", "camping")
 	talk.Expect("add something to the list", "list.add", "What should I add?")
-	talk.Expect("a tent", "list.add", "a tent to the camping list")
+	talk.Expect("a tent", "list.add", "camping list: a tent")
 	talk.Expect("delete the camping list", "list.delete", "undo")
 	if all := list.All(talk.Log); len(all) != 2 {
 		t.Errorf("lists: %v", all)

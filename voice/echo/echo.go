@@ -104,6 +104,7 @@ func (c *Canceller) mayBeEcho() bool {
 	c.candidate = c.search.find(c.heard, c.played, nil)
 	if c.candidate.sure() && previous.likely() && math.Abs(c.candidate.delay-previous.delay) < 2 {
 		c.start(c.candidate.delay)
+		return true
 	}
 	return c.candidate.sure() || (early && c.sounding <= withheld)
 }

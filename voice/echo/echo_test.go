@@ -55,7 +55,7 @@ func TestEchoIsSilencedAtAnyDelayAndThenSoundPassesAgain(t *testing.T) {
 	}
 }
 
-// The voice differs from run to run, so the limits allow one slip in each group of scenes.
+// The limits allow one slip in each group of scenes.
 func TestConversation(t *testing.T) {
 	s := newStage(t)
 	rooms := []room{newRoom(1, 20, 6), newRoom(2, 120, -30), newRoom(3, 250, 0), newRoom(4, 400, -6)}

@@ -43,6 +43,7 @@ func newStage(t testing.TB) *stage {
 	t.Cleanup(s.recognizer.Close)
 	voice := must(synth.Open())
 	defer voice.Close()
+	voice.Steady()
 	for _, text := range replyTexts {
 		s.replies = append(s.replies, must(voice.Speak(t.Context(), text, 1)).At(audio.Rate).Samples)
 	}

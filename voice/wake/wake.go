@@ -54,7 +54,8 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 		}
 		switch {
 		case addresses(after, words[i+len(called):]):
-			if heard != wanted && !sounds(rest, misheard) {
+			// The recogniser often leaves out the comma, and then doubts any wording that has one.
+			if heard != wanted && !sounds(rest, misheard) && (doubt == nil || doubt(before+name+after) > misheard) {
 				continue
 			}
 		case heard != wanted:

@@ -5,7 +5,7 @@ import "testing"
 func TestFind(t *testing.T) {
 	// The recogniser finds these wordings about as likely as what it wrote, and no others.
 	doubt := func(wording string) float64 {
-		if wording == "Max, how late is it?" || wording == "Max, stop the timer." || wording == "Max, nine times six" {
+		if wording == "Max, how late is it?" || wording == "Max, stop the timer." || wording == "Max, nine times six" || wording == "Max add tea." {
 			return 1
 		}
 		return 20
@@ -21,6 +21,7 @@ func TestFind(t *testing.T) {
 		"Max.":                             "",
 		"Hey, Max!":                        "",
 		"Backs how late is it?":            "how late is it?",
+		"Mac add tea.":                     "add tea.",
 		"Max stopped the timer.":           "stop the timer.",
 		"Max nine times six":               "nine times six",
 		"Marks, please sit down.":          asleep,
