@@ -27,7 +27,7 @@ func BenchmarkMillionRows(b *testing.B) {
 		for range 10_000 {
 			tx.Seq++
 			heard, reply := fmt.Sprintf("what is %d percent of eighty?", tx.Seq), fmt.Sprintf("That is %.1f.", 0.8*float64(tx.Seq))
-			tx.Entry = Entry{Voice, "math.calculate", reply, heard, map[string]any{"turn": map[string]any{"heard": heard, "reply": reply, "status": "answered",
+			tx.Entry = Entry{Actor: Voice, Action: "math.calculate", What: reply, Why: heard, Data: map[string]any{"turn": map[string]any{"heard": heard, "reply": reply, "status": "answered",
 				"tier": 1, "skill": "math.calculate", "certainty": "sure", "sources": []string{}, "ms": map[string]int{"route": 1}}}}
 			k, err := tx.link(l.head)
 			must(err)
