@@ -51,6 +51,12 @@ const (
 
 func (e *ear) active() bool { return e.length > 0 }
 
+// distinct reports sound that is plainly speech. In a noisy room the detector is seldom sure,
+// but a sneeze or a bar of music does not hold it for a second.
+func (e *ear) distinct() bool {
+	return e.sure > 200*time.Millisecond && (2*e.sure > e.speech || e.speech > time.Second)
+}
+
 // take adds a frame with its chance of being speech.
 func (e *ear) take(frame []float32, chance float64) (c change) {
 	e.ended = e.ended || e.length > longestUtterance

@@ -157,7 +157,7 @@ func (l *Loop) begin() {
 func (l *Loop) consider() {
 	l.ahead.halt()
 	t := l.newTurn()
-	t.situation, t.pieces, t.distinct = l.situation, l.ear.pieces(), l.ear.sure > 200*time.Millisecond && 2*l.ear.sure > l.ear.speech
+	t.situation, t.pieces, t.distinct = l.situation, l.ear.pieces(), l.ear.distinct()
 	t.spoken, t.lastSound = true, time.Now().Add(-l.ear.silence)
 	l.pending = t
 	l.start(t, t.run)

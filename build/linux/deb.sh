@@ -8,8 +8,8 @@ DESTDIR=$root build/linux/install.sh add /usr
 rm -f "$root/usr/lib/max-assistant/lib/ollama" # a link into this machine's cache
 
 printf 'Source: max-assistant\n\nPackage: max-assistant\nArchitecture: any\n' >"$work/debian/control"
-libraries=$(cd "$work" && dpkg-shlibdeps --warnings=0 -O "$root"/usr/lib/max-assistant/{max,lib/*.so})
 install -d -m 755 "$root/DEBIAN"
+libraries=$(cd "$work" && dpkg-shlibdeps --warnings=0 -O "$root"/usr/lib/max-assistant/{max,lib/*.so})
 cat >"$root/DEBIAN/control" <<END
 Package: max-assistant
 Version: $version

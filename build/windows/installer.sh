@@ -8,6 +8,7 @@ files=$1/windows version=$2
 build/windows/libraries.sh
 
 say "Building MAX for Windows"
+# Wails takes the window's icon from resource 3.
 "$host-windres" --preprocessor cat -O coff build/windows/max.rc "$1/resources.o"
 # max.exe is a console program, so that its commands print. Launchers start the supervisor, which gives it no console.
 for_windows go build -ldflags "-s -w -extldflags '$1/resources.o -static -lwinpthread -lwinmm -lole32 -luuid'" -o "$files/max.exe" .

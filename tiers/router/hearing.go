@@ -30,6 +30,9 @@ const (
 	mostRescored   = 4  // each costs a pass of the recogniser's decoder
 )
 
+// easilyLost are the short, soft verbs that a recogniser drops from the start of a request.
+var easilyLost = []string{"add", "set"}
+
 // expectations are what MAX is likely to be told.
 type expectations struct {
 	words    []sound // of the phrasings
@@ -122,6 +125,9 @@ func (r *Router) reheard(c Call) (skill.Plan, bool) {
 func (r *Router) candidates(c Call, s *pattern.Sentence) (matching []candidate) {
 	expected := r.expected()
 	found := swaps(s, expected.words, 0.5, func(string) bool { return true })
+	for _, word := range easilyLost {
+		found = append(found, candidate{text: word + " " + strings.ToLower(c.Text)})
+	}
 	heard := soundOf(c.Text)
 	for i := range found {
 		found[i].distance = heard.distance(soundOf(found[i].text))

@@ -20,7 +20,7 @@ var commonKinds = pattern.Kinds{
 var notInNames = pattern.Must(`a|an|the|my|our|your|this|that|these|those|it|me|i|you|we|all|every|any|each|some|another|new|
 	is|are|was|not|no|never|how|what|which|why|when|where|who|and|or|but|if|to|do|for|of|on|in|at|from|with|about|up|
 	set|start|stop|cancel|pause|resume|add|remove|delete|clear|make|create|read|show|check|please|named|called|
-	timer|timers|alarm|alarms|reminder|reminders|list|lists`)
+	timer|timers|alarm|alarms|reminder|reminders|list|lists|seconds|minutes|hours`)
 
 // IsName reports whether a text could be what a person calls a timer or a list: a few words
 // with no grammar in them.
