@@ -63,13 +63,15 @@ func (c *call) read(ctx context.Context, m *core.Core, args []string) error {
 		go func() {
 			done <- m.Library.Read(ctx, audit.CommandLine, paths, func(r retrieval.Result) { results <- r })
 		}()
+		told := ""
 		for progress := time.Tick(2 * time.Second); ; {
 			select {
 			case r := <-results:
 				report(r)
 			case <-progress:
-				if status := m.Library.Status(); status.Incomplete() {
-					fmt.Fprintln(c.Err, describeReading(status))
+				if status := m.Library.Status(); status.Incomplete() && describeReading(status) != told {
+					told = describeReading(status)
+					fmt.Fprintln(c.Err, told)
 				}
 			case err := <-done:
 				if ctx.Err() != nil {

@@ -82,7 +82,7 @@ func (e Edit) answer(log *audit.Log) (skill.Answer, error) {
 		if e.Verb == "remove" {
 			return skill.Answer{Reply: "Removed from the " + it.List + " list: " + it.Text + ".", Act: remove([]item{it})}, nil
 		}
-		return skill.Answer{Reply: "Changed " + it.Text + " to " + text + ", on the " + it.List + " list.",
+		return skill.Answer{Reply: "Changed " + it.Text + " to " + text + " on the " + it.List + " list.",
 			Act: func(tx *audit.Tx) error { return items.Put(tx, it.ID, item{it.ID, it.List, text}) }}, nil
 	}
 	return skill.Answer{}, fmt.Errorf("%q is not an edit of a list", e.Verb)

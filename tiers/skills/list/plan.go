@@ -138,7 +138,7 @@ func (o order) onExisting(state audit.State) skill.Answer {
 	case o.Verb == "clear":
 		return skill.Answer{Reply: "Cleared " + phrase.Count(len(on), "item") + " from " + the + "." + undo, Act: remove(on)}
 	case o.Verb == "read" || len(o.Items) == 0:
-		return skill.Answer{Reply: phrase.Count(len(on), "item") + ", on " + the + ": " + join(on) + "."}
+		return skill.Answer{Reply: phrase.Count(len(on), "item") + " on " + the + ": " + join(on) + "."}
 	case len(found) == 0:
 		return skill.Answer{Reply: "No, I don't see " + phrase.Join(missing) + " on " + the + "."}
 	}
