@@ -1,8 +1,7 @@
 ; A per-user installer. The person's data is in $LOCALAPPDATA\max, which nothing here touches.
-Unicode true
+Target amd64-unicode
 !include MUI2.nsh
 !include LogicLib.nsh
-!include x64.nsh
 
 !define ENTRY "Software\Microsoft\Windows\CurrentVersion\Uninstall\MAX"
 !define WEBVIEW2 "Microsoft\EdgeUpdate\Clients\{F3017226-FE2A-4295-8BDF-00C3A9A7E4C5}"
@@ -46,14 +45,6 @@ ManifestDPIAware true
   RMDir /r "$INSTDIR\lib\espeak-ng-data"
 !macroend
 
-Function .onInit
-  ${IfNot} ${RunningX64}
-    MessageBox MB_ICONSTOP "MAX needs 64-bit Windows." /SD IDOK
-    Abort
-  ${EndIf}
-  SetRegView 64
-FunctionEnd
-
 Section MAX
   !insertmacro RemoveProgram
   SetOutPath "$INSTDIR"
@@ -75,7 +66,7 @@ Section Prerequisites
   ${OrIf} "$0$1" == "0.0.0.0"
     !insertmacro Missing "MAX needs Microsoft's WebView2 runtime for its window." "https://developer.microsoft.com/microsoft-edge/webview2"
   ${EndIf}
-  ${IfNot} ${FileExists} "$WINDIR\Sysnative\vcruntime140_1.dll"
+  ${IfNot} ${FileExists} "$SYSDIR\vcruntime140_1.dll"
     !insertmacro Missing "MAX needs Microsoft's Visual C++ runtime to hear and speak." "https://aka.ms/vs/17/release/vc_redist.x64.exe"
   ${EndIf}
   SearchPath $0 ollama.exe
@@ -86,7 +77,6 @@ Section Prerequisites
 SectionEnd
 
 Section Uninstall
-  SetRegView 64
   !insertmacro RemoveProgram
   RMDir /r "$INSTDIR\licences"
   Delete "$INSTDIR\lib\*.onnx"

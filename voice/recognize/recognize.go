@@ -87,7 +87,7 @@ func (r *Recognizer) Close() {
 
 // Transcribe does best with 0.4 s before and after the speech, and 30 s at most in all.
 func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcript, error) {
-	out, err := r.encoder.RunContext(ctx, len(samples) > 6*audio.Rate, onnx.Floats(samples, 1, int64(len(samples))))
+	out, err := r.encoder.RunContext(ctx, len(samples) > 6*audio.Rate, onnx.Floats(levelled(samples), 1, int64(len(samples))))
 	if err != nil {
 		return Transcript{}, err
 	}
@@ -97,6 +97,16 @@ func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcr
 	own := sync.OnceValue(func() float64 { return r.likelihood(encoded, text) })
 	t.Doubt = func(wording string) float64 { return own() - r.likelihood(encoded, casedLike(text, wording)) }
 	return t, err
+}
+
+// levelled raises quiet sound to an ordinary loudness. It lowers none, as a bang would take the words down with it.
+func levelled(samples []float32) []float32 {
+	const ordinary, mostGain = 0.07, 20
+	gain, out := float32(max(1, min(ordinary/audio.Loudness(samples), mostGain))), make([]float32, len(samples))
+	for i, sample := range samples {
+		out[i] = sample * gain
+	}
+	return out
 }
 
 // decode takes the likeliest token at each step. The model is quick to call clear speech
