@@ -148,8 +148,10 @@ func (c *call) hosting(ctx context.Context, h *host, act action, args []string) 
 	stop, err := socket.Serve(guests, paths.Home(), func(ctx context.Context, command socket.Command, streams socket.Streams) int {
 		return (&call{Command: command, Streams: streams, host: h}).run(ctx)
 	})
-	if err != nil {
-		return err
+	if err != nil { // Wine and some file systems have no sockets
+		if stop = func() {}; h.resident {
+			c.warn(err.Error() + "; other commands cannot run until MAX quits")
+		}
 	}
 	err = act(ctx, h.core, args)
 	if h.resident {
