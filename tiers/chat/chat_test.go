@@ -98,3 +98,12 @@ func TestWithTheRealModel(t *testing.T) {
 		t.Errorf("the summary outlived an erased exchange: %q", system)
 	}
 }
+
+func TestABareAnswerGetsAFullStopBeforeItsMark(t *testing.T) {
+	r := &reply{say: func(string) {}, enough: 11}
+	r.write("Lima")
+	r.close(false)
+	if r.add(briefMark); r.text() != "Lima. "+briefMark {
+		t.Errorf("said %q", r.text())
+	}
+}

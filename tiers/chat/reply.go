@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const honestReply = "I can't do that yet."
@@ -99,7 +100,10 @@ func (r *reply) close(truncated bool) {
 
 // add appends a sentence of MAX's own.
 func (r *reply) add(sentence string) {
-	if r.said.Len() > 0 {
+	switch last, _ := utf8.DecodeLastRuneInString(r.text()); {
+	case unicode.IsLetter(last) || unicode.IsDigit(last): // a bare "Canberra"
+		sentence = ". " + sentence
+	case r.said.Len() > 0:
 		sentence = " " + sentence
 	}
 	r.emit(sentence)
