@@ -34,6 +34,7 @@ type shell struct {
 	quit     func()
 	window   context.Context // Wails's handle, set before the page loads
 	inTray   atomic.Bool
+	closing  atomic.Bool
 
 	sizing sync.Mutex
 	full   size // to return to; zero unless the window is compact

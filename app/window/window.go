@@ -51,8 +51,9 @@ func Run(ctx context.Context, c *core.Core, frontend fs.FS) error {
 			c.Go(func(context.Context) { c.Listen() })
 		},
 		// WebKit installs signal handlers that would turn a recoverable Go fault into a crash.
-		OnDomReady:    func(context.Context) { runtime.ResetSignalHandlers() },
-		OnBeforeClose: func(context.Context) bool { return ctx.Err() == nil && s.hide() },
+		OnDomReady: func(context.Context) { runtime.ResetSignalHandlers() },
+		// Wails answers a signal by quitting too, and GTK can crash if told twice.
+		OnBeforeClose: func(context.Context) bool { return ctx.Err() == nil && s.hide() || s.closing.Swap(true) },
 	})
 }
 

@@ -10,9 +10,11 @@ import (
 // The model learnt from old books.
 var oldSpelling = regexp.MustCompile(`(?i)\b(to)-(day|morrow|night)\b`)
 
-// tidy mends the model's habits: old spellings, and saying again what was said once.
+var unquoted = strings.NewReplacer(`"`, "", "“", "", "”", "")
+
+// tidy mends the model's habits: old spellings, quotation marks around speech, and saying again what was said once.
 func tidy(text string) string {
-	words := strings.Fields(oldSpelling.ReplaceAllString(text, "$1$2"))
+	words := strings.Fields(oldSpelling.ReplaceAllString(unquoted.Replace(text), "$1$2"))
 	bare := make([]string, len(words))
 	for i, word := range words {
 		bare[i] = strings.ToLower(strings.TrimFunc(word, unicode.IsPunct))
