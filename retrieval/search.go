@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"max/retrieval/keyword"
 	"max/retrieval/rank"
@@ -53,11 +54,17 @@ func (l *Library) Search(ctx context.Context, query string, k int) ([]Hit, error
 	depth := max(candidates, 2*k)
 	var meaning []float32
 	var near []rank.Match
-	if vectors, err := l.config.Embedder.Embed(query); err == nil {
-		meaning = vectors[0]
-		near = l.nearest(ctx, x, meaning, depth)
-	}
-	best, scores := x.words.Search(terms, depth, rank.IDs(near))
+	var byMeaning sync.WaitGroup
+	byMeaning.Go(func() {
+		if vectors, err := l.config.Embedder.Embed(query); err == nil {
+			meaning = vectors[0]
+			near = l.nearest(ctx, x, meaning, depth)
+		}
+	})
+	best, scores := x.words.Search(terms, depth, func() []int64 {
+		byMeaning.Wait()
+		return rank.IDs(near)
+	})
 
 	found := make(map[int64]Hit, len(near)+len(best))
 	for i, m := range near {

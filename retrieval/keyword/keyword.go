@@ -171,7 +171,8 @@ func (x *Index) weight(list *postings) float64 {
 }
 
 // Search returns the best k texts, best first, and the scores of those in also.
-func (x *Index) Search(terms []string, k int, also []int64) (best []rank.Match, others []float32) {
+// also is called last, so that the caller can find its ids meanwhile.
+func (x *Index) Search(terms []string, k int, also func() []int64) (best []rank.Match, others []float32) {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	scores := make([]float32, len(x.ids))
@@ -189,8 +190,12 @@ func (x *Index) Search(terms []string, k int, also []int64) (best []rank.Match, 
 			top.Offer(x.ids[slot], score)
 		}
 	}
-	others = make([]float32, len(also))
-	for i, id := range also {
+	if also == nil {
+		return top.Best, nil
+	}
+	ids := also()
+	others = make([]float32, len(ids))
+	for i, id := range ids {
 		if slot, present := x.slots[id]; present {
 			others[i] = scores[slot]
 		}

@@ -33,7 +33,7 @@ func TestRareWordsAndShortTextsWin(t *testing.T) {
 	for id, text := range []string{"boiler room door", "boiler serviced", "boiler serviced, and a long story about the weather that day", "garden"} {
 		x.Add(int64(id), text)
 	}
-	best, others := x.Search(QueryTerms("boiler servicing"), 5, []int64{3, 1})
+	best, others := x.Search(QueryTerms("boiler servicing"), 5, func() []int64 { return []int64{3, 1} })
 	if got := rank.IDs(best); !slices.Equal(got, []int64{1, 2, 0}) || others[0] != 0 || others[1] != best[0].Score {
 		t.Errorf("got %v and %v", best, others)
 	}

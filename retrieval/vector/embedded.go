@@ -7,6 +7,9 @@ package vector
 
 // In C because its compilers turn this loop into vector instructions on every processor,
 // which makes it about ten times as fast as Go's.
+#if defined(__linux__) && defined(__x86_64__)
+__attribute__((target_clones("avx2", "default")))
+#endif
 static void dots(const int16_t *restrict query, const int8_t *restrict rows, int count, int32_t *restrict out) {
 	for (int row = 0; row < count; row++, rows += 384) {
 		int32_t sum = 0;
