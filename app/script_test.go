@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -30,6 +31,10 @@ func TestScripts(t *testing.T) {
 				if err := ts.Exec(program, args...); (err != nil) != negated {
 					ts.Fatalf("max %s: %v", strings.Join(args, " "), err)
 				}
+			},
+			// speak FILE TEXT records the same samples on every run, which `max say` does not.
+			"speak": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.Rename(spoken(t, args[1]), ts.MkAbs(args[0])))
 			},
 			// exits CODE ARG... runs max and checks its exit code.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
