@@ -15,8 +15,9 @@ test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await max.open("Memory");
   await expect(page.getByRole("figure", { name: "Facts around You" })).toContainText("Tromsø");
   await max.inspect("facts");
-  await page.getByRole("figure").getByRole("button", { name: "Ingrid" }).click();
-  await expect(page.getByRole("figure", { name: "Facts around Ingrid" })).toContainText(/harbour/i);
+  await page.getByRole("button", { name: /^Ingrid works/ }).click();
+  await page.getByRole("figure", { name: "Facts around Ingrid" }).getByRole("button", { name: /harbour/i }).click();
+  await expect(page.getByRole("figure", { name: /Facts around .*harbour/i })).toContainText("Ingrid");
 
   await page.getByRole("button", { name: /Correct:.*Tromsø/ }).click();
   await page.getByLabel("What is true").fill("I live in Bodø");

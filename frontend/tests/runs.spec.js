@@ -21,7 +21,7 @@ test("a draft is rewritten, edited, saved and rewound", async ({ max, page }) =>
   await page.getByRole("button", { name: /Draft a message/ }).click();
   await expect(page.getByRole("img", { name: "The path taken: write, review, write, review" })).toBeVisible();
   await max.button("Edit", card).click();
-  await page.getByLabel("Message", { exact: true }).fill("The <b>heating</b> is off.");
+  await page.getByRole("dialog").getByRole("textbox", { name: "Message" }).fill("The <b>heating</b> is off.");
   await max.button("Save").click();
   await expect(page.getByRole("img", { name: "review, save, end" })).toBeVisible();
   await page.getByRole("region", { name: "Steps" }).getByText("Review", { exact: true }).last().click();
