@@ -22,6 +22,7 @@ test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await page.getByRole("button", { name: /Correct:.*Tromsø/ }).click();
   await page.getByLabel("What is true").fill("I live in Bodø");
   await max.button("Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden(); // the page behind it takes no typing
   await page.getByLabel("Search facts").fill("Bodø");
   await expect(page.getByRole("button", { name: "History:" })).toHaveCount(1);
   await page.getByRole("button", { name: "History:" }).click();
