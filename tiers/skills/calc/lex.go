@@ -26,7 +26,7 @@ var wordings = map[string]string{
 	"square root": "square root|squareroot|sqrt|√", "cube root": "cube root|cubed root|cubic root", "root": "root",
 	"square": "square", "cube": "cube", "double": "double|twice", "triple": "triple", "halve": "halve",
 	"log": "log|logarithm", "natural log": "ln|natural log|natural logarithm", "sine": "sin|sine", "cosine": "cos|cosine", "tangent": "tan|tangent",
-	"add": "add|add up|sum|sum up|total of|addition", "subtract": "subtract|take|deduct|subtraction", "multiply": "multiply|product|multiplication",
+	"add": "add|add up|sum|sum up|total of|addition", "subtract": "subtract|substract|take|deduct|subtraction", "multiply": "multiply|product|multiplication", //nolint:misspell // as people type it
 	"divide": "divide|split|quotient|division", "difference": "difference", "average": "average|mean of", "remainder": "remainder",
 	"increase": "increase", "decrease": "decrease|reduce", "from": "from|away from", "taken from": "subtracted from|taken from|less than",
 	"into": "into|go into|goes into|fit into", "of": "of|on|tip on|tip for|tip of|tax on", "off": "off|off of|discount on",
