@@ -115,7 +115,10 @@ func TestForgettingReachesPassages(t *testing.T) {
 	h.say("the shed key is under the zinnias")
 	h.expect("forget where the shed key is", "what house says")
 	h.say("yes")
-	eventually(t, func() bool { return !h.library.Status().Incomplete() }) // what is left of the passage is embedded anew
+	// What is left of the passage is indexed anew, in the background.
+	eventually(t, func() bool {
+		return len(h.preview("who is the alarm company").Sources) > 0 && !h.library.Status().Incomplete()
+	})
 	h.expect("who is the alarm company", "Quillon")
 	h.say("forget that", "yes")
 	h.read()
