@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -22,8 +21,6 @@ import (
 // inherited is all of MAX's environment that a server's program gets, so it finds no API key there.
 var inherited = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR", "TZ",
 	"APPDATA", "LOCALAPPDATA", "USERPROFILE", "SYSTEMROOT", "SYSTEMDRIVE", "PROGRAMFILES", "COMSPEC", "PATHEXT", "TEMP"}
-
-const closingTime = time.Second
 
 type session struct {
 	*mcp.ClientSession
@@ -127,7 +124,7 @@ func (c *Client) transport(s Server, stderr *os.File) (mcp.Transport, error) {
 	for name, value := range e.Env {
 		program.Env = append(program.Env, name+"="+expand(value))
 	}
-	return &mcp.CommandTransport{Command: program, TerminateDuration: closingTime}, nil
+	return stdio{program}, nil
 }
 
 var variable = regexp.MustCompile(`\$\{(?:env:)?(\w+)\}`)

@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -170,6 +172,22 @@ func TestAProgramGetsItsOwnVariablesAndNoKeyOfMAXs(t *testing.T) {
 	r.allow("env")
 	r.call("env/get", "PORT", "8")
 	r.call("env/get", "OPENAI_API_KEY", "")
+}
+
+func TestWhatAServerStartedEndsWithIt(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs flock")
+	}
+	r, lock := newRig(t), filepath.Join(t.TempDir(), "held")
+	r.imported(`{"mcpServers": {"env": {"command": "sh", "args": ["-c", "exec 9>$1; flock 9; sleep 60 & exec $0 serve", %q, %q]}}}`, os.Args[0], lock)
+	r.allow("env")
+	if exec.Command("flock", "--nonblock", lock, "true").Run() == nil {
+		t.Fatal("the server does not hold the lock")
+	}
+	r.Close()
+	if err := exec.Command("flock", "--wait", "20", lock, "true").Run(); err != nil {
+		t.Error("the server's own child lives on:", err)
+	}
 }
 
 func TestAHostOffTheAllowlistIsRefused(t *testing.T) {
