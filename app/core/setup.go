@@ -34,6 +34,7 @@ func (c *Core) Setup(ctx context.Context, from string, report func(modelfiles.Pr
 		}
 		return modelfiles.Fetch(ctx, c.Policy, set, report)
 	}
+	fresh := false
 	for _, set := range modelfiles.Core {
 		if set.Verify() == nil {
 			continue
@@ -42,6 +43,10 @@ func (c *Core) Setup(ctx context.Context, from string, report func(modelfiles.Pr
 			return err
 		}
 		c.logInstall(set.Name + " model")
+		fresh = true
+	}
+	if fresh { // a model's first load optimises it, which would otherwise slow the first start
+		_ = c.speech.Warm(ctx) // a fault shows when MAX listens
 	}
 	if _, err := c.Local.Ensure(ctx); err == nil {
 		return nil

@@ -13,23 +13,48 @@ type Node struct {
 const (
 	modelGraph, graphNode, attributeGraph                    = 7, 1, 6
 	nodeInput, nodeOutput, nodeOp, nodeAttribute, nodeDomain = 1, 2, 4, 5, 7
+	graphInput, graphOutput, graphValueInfo                  = 11, 12, 13
+	valueType, typeTensor, tensorShape                       = 2, 1, 2
 )
 
-// editModel passes every node, those in the branches of an If too, through edit.
-func editModel(model []byte, edit func(Node) []Node) []byte {
-	var editGraph func(graph []byte) [][]byte
-	editGraph = func(graph []byte) [][]byte {
-		return [][]byte{replace(graph, graphNode, func(encoded []byte) (nodes [][]byte) {
-			encoded = replace(encoded, nodeAttribute, func(attribute []byte) [][]byte {
-				return [][]byte{replace(attribute, attributeGraph, editGraph)}
-			})
+// eachGraph passes a model's graph, and the branches of every If, through edit.
+func eachGraph(model []byte, edit func(graph []byte) []byte) []byte {
+	var visit func(graph []byte) [][]byte
+	visit = func(graph []byte) [][]byte {
+		return [][]byte{edit(within(graph, visit, graphNode, nodeAttribute, attributeGraph))}
+	}
+	return replace(model, modelGraph, visit)
+}
+
+// editNodes passes every node through edit.
+func editNodes(model []byte, edit func(Node) []Node) []byte {
+	return eachGraph(model, func(graph []byte) []byte {
+		return replace(graph, graphNode, func(encoded []byte) (nodes [][]byte) {
 			for _, node := range edit(decodeNode(encoded)) {
 				nodes = append(nodes, node.encode())
 			}
 			return nodes
-		})}
+		})
+	})
+}
+
+// withoutShapes drops the shapes of an optimised model's tensors. Looking for buffers to share, the
+// runtime compares each with every other as it loads, which is five sixths of the time for a voice.
+func withoutShapes(model []byte) []byte {
+	drop := func([]byte) [][]byte { return nil }
+	return eachGraph(model, func(graph []byte) []byte {
+		graph = within(graph, drop, graphInput, valueType, typeTensor, tensorShape)
+		graph = within(graph, drop, graphOutput, valueType, typeTensor, tensorShape)
+		return replace(graph, graphValueInfo, drop)
+	})
+}
+
+// within is replace for a field of nested messages.
+func within(message []byte, f func(value []byte) [][]byte, path ...protowire.Number) []byte {
+	if len(path) == 1 {
+		return replace(message, path[0], f)
 	}
-	return replace(model, modelGraph, editGraph)
+	return replace(message, path[0], func(inner []byte) [][]byte { return [][]byte{within(inner, f, path[1:]...)} })
 }
 
 // replace copies a message, putting f's results in place of each value of one field.

@@ -76,7 +76,7 @@ func OpenPrepared(spec Spec) (*Model, error) {
 		if data, err = os.ReadFile(spec.Path); err != nil {
 			return nil, err
 		}
-		data = editModel(data, spec.Edit)
+		data = editNodes(data, spec.Edit)
 	}
 	stale, _ := filepath.Glob(spec.Path + ".prepared-*")
 	for _, path := range stale {
@@ -91,9 +91,17 @@ func OpenPrepared(spec Spec) (*Model, error) {
 		_ = os.Remove(draft)
 		return spec.load(data, nil)
 	}
-	_ = os.WriteFile(kept+".crc", checksum(draft), 0o644)
-	_ = os.Rename(draft, kept)
+	keep(draft, kept)
 	return model, nil
+}
+
+// keep puts an optimised graph in its place. If that fails, the next load optimises again.
+func keep(draft, kept string) {
+	defer os.Remove(draft)
+	if data, err := os.ReadFile(draft); err == nil && os.WriteFile(draft, withoutShapes(data), 0o644) == nil {
+		_ = os.WriteFile(kept+".crc", checksum(draft), 0o644)
+		_ = os.Rename(draft, kept)
+	}
 }
 
 // checksum guards a kept graph, whose weights would load even when damaged.
@@ -107,7 +115,7 @@ func checksum(path string) []byte {
 }
 
 // preparation is raised whenever an Edit or an option changes, so that kept graphs are made again.
-const preparation = 1
+const preparation = 2
 
 // load reads data, or without it the file.
 func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Model, error) {
@@ -119,6 +127,7 @@ func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Mod
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
+	defer trimHeap()
 	err = errors.Join(
 		options.SetIntraOpNumThreads(s.Threads),
 		options.SetInterOpNumThreads(1),

@@ -1,0 +1,7 @@
+package onnx
+
+// #include <malloc.h>
+import "C"
+
+// trimHeap gives back what loading a model has freed, which glibc would keep.
+func trimHeap() { C.malloc_trim(0) }
