@@ -18,7 +18,7 @@ type Resampler struct {
 // NewResampler takes positive rates.
 func NewResampler(from, to int) *Resampler {
 	r := &Resampler{from: from, to: to}
-	r.state = C.speex_resampler_init(1, C.spx_uint32_t(from), C.spx_uint32_t(to), C.SPEEX_RESAMPLER_QUALITY_DESKTOP, nil)
+	r.state = C.speex_resampler_init(1, C.spx_uint32_t(from), C.spx_uint32_t(to), C.SPEEX_RESAMPLER_QUALITY_VOIP, nil)
 	C.speex_resampler_skip_zeros(r.state)
 	runtime.AddCleanup(r, func(state *C.SpeexResamplerState) { C.speex_resampler_destroy(state) }, r.state)
 	return r
