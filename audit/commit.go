@@ -90,7 +90,7 @@ func (l *Log) commit(entry Entry, change func(*Tx) error) (Row, error) {
 func (l *Log) append(seq int64, previous []byte, entry Entry, change func(*Tx) error) (Row, error) {
 	tx := &Tx{reader: reader{context.Background(), l.db.writer}, Entry: entry, Seq: seq, Now: time.Now(),
 		log: l, written: map[recordKey]json.RawMessage{}}
-	if err := tx.Exec(`BEGIN`); err != nil {
+	if err := l.db.repeat(`BEGIN`); err != nil {
 		return Row{}, err
 	}
 	committed := false
@@ -151,7 +151,7 @@ func (tx *Tx) store(k *link) error {
 	if err := tx.Insert("audit_text", k.Seq, k.Salt, k.Body, k.Undo); err != nil {
 		return err
 	}
-	return tx.Exec(`COMMIT`)
+	return tx.log.db.repeat(`COMMIT`)
 }
 
 func (l *Log) notify(row Row) {

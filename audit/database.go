@@ -20,14 +20,15 @@ const (
 	draftSuffix  = ".new"
 )
 
-// DuckDB would otherwise download extensions on demand and take 80% of the machine's memory.
-const engineOptions = "?autoinstall_known_extensions=false&autoload_known_extensions=false&memory_limit=512MB"
+// DuckDB would otherwise download extensions on demand and take 80% of the machine's memory. With one
+// thread a statement runs on its caller's, which would otherwise spin while a worker wakes up for it.
+const engineOptions = "?autoinstall_known_extensions=false&autoload_known_extensions=false&memory_limit=512MB&threads=1"
 
 // database is one open file. Only writer ever changes it.
 type database struct {
 	pool   *sql.DB
 	writer *sql.Conn
-	// prepared holds the inserts that every commit makes, which would each be planned anew.
+	// prepared holds the statements that every commit makes, which would each be planned anew.
 	prepared map[string]*sql.Stmt
 }
 
@@ -59,14 +60,18 @@ func (db *database) exec(query string) error {
 }
 
 // insert adds one row to a table, in the writer's transaction.
-func (db *database) insert(table string, values ...any) (err error) {
-	statement := db.prepared[table]
+func (db *database) insert(table string, values ...any) error {
+	return db.repeat(`INSERT INTO `+table+` VALUES (?`+strings.Repeat(", ?", len(values)-1)+`)`, values...)
+}
+
+// repeat runs a statement on the writer, and keeps its plan for the next time.
+func (db *database) repeat(query string, values ...any) (err error) {
+	statement := db.prepared[query]
 	if statement == nil {
-		query := `INSERT INTO ` + table + ` VALUES (?` + strings.Repeat(", ?", len(values)-1) + `)`
 		if statement, err = db.writer.PrepareContext(context.Background(), query); err != nil {
 			return err
 		}
-		db.prepared[table] = statement
+		db.prepared[query] = statement
 	}
 	_, err = statement.Exec(values...)
 	return err

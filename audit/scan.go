@@ -53,17 +53,49 @@ func (l *Log) scan(ctx context.Context, f func(k *link, textIntact bool)) error 
 	return readers.Wait()
 }
 
-func (l *Log) readStretch(ctx context.Context, start int64) (rows []judged, err error) {
-	err = l.Read(ctx, func(q Querier) error {
-		return links(q, `WHERE seq BETWEEN ? AND ?`, []any{start, start + (1<<stretchBits - 1)}, func(k *link) error {
-			row := judged{*k, k.textIntact()}
-			if k.Action != actionAccept { // the only text that a report shows
-				row.Body, row.Undo = "", ""
+// readStretch reads the two tables apart, as a join would copy all the text twice more.
+func (l *Log) readStretch(ctx context.Context, start int64) ([]judged, error) {
+	const within = ` WHERE seq BETWEEN ? AND ?`
+	bounds, rows := []any{start, start + (1<<stretchBits - 1)}, make([]judged, 0, 1<<stretchBits)
+	err := l.Read(ctx, func(q Querier) error {
+		var k link
+		err := Each(q, `SELECT seq, version, at_ns, actor, action, undoes, voids, text_hash, hash FROM audit_rows`+within, bounds,
+			[]any{&k.Seq, &k.Version, &k.At, &k.Actor, &k.Action, &k.Undoes, &k.Voids, &k.TextHash, &k.Hash}, func() error {
+				rows = append(rows, judged{k, true})
+				return nil
+			})
+		if err != nil {
+			return err
+		}
+		slices.SortFunc(rows, func(a, b judged) int { return cmp.Compare(a.Seq, b.Seq) })
+		return Each(q, `SELECT seq, salt, body, undo FROM audit_text`+within, bounds, []any{&k.Seq, &k.Salt, &k.Body, &k.Undo}, func() error {
+			if row := rowAt(rows, k.Seq); row != nil {
+				row.takeText(&k)
 			}
-			rows = append(rows, row)
 			return nil
 		})
 	})
-	slices.SortFunc(rows, func(a, b judged) int { return cmp.Compare(a.Seq, b.Seq) })
 	return rows, err
+}
+
+// rowAt finds a row among sorted ones, at once unless some are missing.
+func rowAt(rows []judged, seq int64) *judged {
+	if len(rows) > 0 {
+		if i := seq - rows[0].Seq; i >= 0 && i < int64(len(rows)) && rows[i].Seq == seq {
+			return &rows[i]
+		}
+	}
+	if i, found := slices.BinarySearchFunc(rows, seq, func(row judged, seq int64) int { return cmp.Compare(row.Seq, seq) }); found {
+		return &rows[i]
+	}
+	return nil
+}
+
+// takeText judges a text against the row's hash of it. A second text for one row is a change too.
+func (j *judged) takeText(text *link) {
+	text.TextHash = j.TextHash
+	j.textIntact, j.Salt = j.Salt == nil && text.textIntact(), text.Salt
+	if j.Action == actionAccept { // the only text that a report shows
+		j.Body, j.Undo = text.Body, text.Undo
+	}
 }

@@ -20,3 +20,11 @@ func TestAChainOfManyStretchesIsCheckedInOrder(t *testing.T) {
 		t.Fatal(l.Broken())
 	}
 }
+
+func TestASecondTextForOneRowIsABreak(t *testing.T) {
+	l := filled(t, 5)
+	check(t, l.db.exec(`INSERT INTO audit_text SELECT * FROM audit_text WHERE seq = 3`))
+	if broken := must(l.Verify(t.Context())).Break; broken == nil || broken.Seq != 3 {
+		t.Fatal(broken)
+	}
+}
