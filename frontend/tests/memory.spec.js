@@ -15,7 +15,7 @@ test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await max.open("Memory");
   await expect(page.getByRole("figure", { name: "Facts around You" })).toContainText("Tromsø");
   await max.inspect("facts");
-  await page.getByRole("button", { name: /^Ingrid works/ }).click();
+  await page.getByRole("figure", { name: "Facts around You" }).getByRole("button", { name: /sister\s*Ingrid/ }).click();
   await page.getByRole("figure", { name: "Facts around Ingrid" }).getByRole("button", { name: /harbour/i }).click();
   await expect(page.getByRole("figure", { name: /Facts around .*harbour/i })).toContainText("Ingrid");
 

@@ -111,6 +111,9 @@ func TestQuestionsFollowRelations(t *testing.T) {
 		if around, err := h.Neighbours(t.Context(), "anna"); err != nil || len(around) != 2 {
 			t.Errorf("around Anna: %+v, %v", around, err)
 		}
+		if around, err := h.Neighbours(t.Context(), "i"); err != nil || len(around) != 1 || around[0].Relation.Name != "sister" || around[0].Object.Key != "anna" {
+			t.Errorf("around the person: %+v, %v", around, err)
+		}
 	}
 }
 

@@ -214,6 +214,9 @@ func (t *turn) add(l *lesson, s english.Statement, source facts.Source) string {
 	return f.ID
 }
 
+// you is the person, as an entity.
+var you = facts.Entity{Key: "i", Name: "you", Person: true}
+
 func (t *turn) factOf(s english.Statement, source facts.Source) facts.Fact {
 	entity := func(ws english.Words, key string) facts.Entity {
 		for len(ws) > 1 && ws[0].Term == "" && !ws[1].Capital || len(ws) > 1 && slices.Contains([]string{"with", "in", "to", "at", "on", "for"}, ws[0].Low) {
@@ -226,7 +229,7 @@ func (t *turn) factOf(s english.Statement, source facts.Source) facts.Fact {
 		Subject: entity(s.Subject, s.Subject.Key()), Object: entity(s.Value, s.Value.Key()),
 		Relation: facts.Relation{Name: s.Relation, Single: s.Single}, Vector: match.Vector(t.config.Embedder, s.Text)}
 	if f.Subject.Key == "" && s.Personal() {
-		f.Subject = facts.Entity{Key: "i", Name: "you", Person: true}
+		f.Subject = you
 	}
 	if s.Value.Offers(english.Number) { // the order of digits matters
 		f.Object.Key = strings.Join(s.Value.Terms(), " ")
