@@ -30,8 +30,17 @@ var Start = sync.OnceValue(func() error {
 	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
 		return fmt.Errorf("cannot load ONNX Runtime: %w; install MAX again, or run `make build`", err)
 	}
-	return ort.DisableTelemetry()
+	return errors.Join(ort.DisableTelemetry(), shareWorkingMemory())
 })
+
+// shareWorkingMemory gives all models one arena, as they mostly take turns.
+func shareWorkingMemory() error {
+	cpu, err := ort.GetMemoryInfo()
+	if err != nil {
+		return err
+	}
+	return ort.CreateAndRegisterAllocator(cpu, nil)
+}
 
 // Model is a loaded network. Run may be called from several goroutines.
 type Model struct {
@@ -133,6 +142,7 @@ func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Mod
 		options.SetInterOpNumThreads(1),
 		options.SetMemPattern(false), // every input has another length
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
+		options.AddSessionConfigEntry("session.use_env_allocators", "1"),
 		options.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"), // keeps weights out of the arena
 	)
 	if err == nil && configure != nil {

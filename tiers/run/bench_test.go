@@ -13,11 +13,12 @@ import (
 	"max/tiers/run"
 )
 
-// BenchmarkStep times a step that only counts, a bare DuckDB commit of two inserts, and LangGraph's
-// step with its SQLite checkpointer. Each figure is the median of five alternating rounds.
+// BenchmarkStep times a step that only counts, a bare DuckDB commit of two inserts (as it comes, and
+// with MAX's one thread), and LangGraph's step with its SQLite checkpointer. Each figure is the median
+// of five alternating rounds.
 func BenchmarkStep(b *testing.B) {
 	const steps = 1000
-	var own, bare, peer []float64
+	var own, bare, oneThread, peer []float64
 	for range 5 {
 		r := start(b, step{Name: "count", Next: []string{"count", run.End}, Visits: steps, Do: func(_ *run.Context, s *tally) (string, error) {
 			if s.Count++; s.Count == steps {
@@ -26,7 +27,8 @@ func BenchmarkStep(b *testing.B) {
 			return "count", nil
 		}})
 		done := r.is(run.Done)
-		own, bare = append(own, done.Updated.Sub(done.Started).Seconds()*1000/steps), append(bare, bareCommit(b, steps))
+		own, bare = append(own, done.Updated.Sub(done.Started).Seconds()*1000/steps), append(bare, bareCommit(b, steps, ""))
+		oneThread = append(oneThread, bareCommit(b, steps, "?threads=1"))
 
 		out, err := exec.Command("uv", "run", "--quiet", "--script", "testdata/langgraph_steps.py", filepath.Join(b.TempDir(), "peer.db"), strconv.Itoa(steps)).Output()
 		r.must(err)
@@ -38,17 +40,18 @@ func BenchmarkStep(b *testing.B) {
 	b.ReportMetric(median(own), "step-ms")
 	b.ReportMetric(median(bare), "bare-commit-ms")
 	b.ReportMetric(median(own)/median(bare), "of-bare")
+	b.ReportMetric(median(oneThread), "one-thread-commit-ms")
 	b.ReportMetric(median(peer), "langgraph-ms")
 	b.ReportMetric(0, "ns/op")
 }
 
-func bareCommit(b *testing.B, commits int) (ms float64) {
+func bareCommit(b *testing.B, commits int, options string) (ms float64) {
 	must := func(_ any, err error) {
 		if err != nil {
 			b.Fatal(err)
 		}
 	}
-	db, err := sql.Open("duckdb", filepath.Join(b.TempDir(), "bare.duckdb"))
+	db, err := sql.Open("duckdb", filepath.Join(b.TempDir(), "bare.duckdb")+options)
 	must(nil, err)
 	defer db.Close()
 	must(db.Exec(`CREATE TABLE state (n BIGINT, body VARCHAR); CREATE TABLE log (n BIGINT, body VARCHAR)`))
