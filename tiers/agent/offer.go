@@ -85,7 +85,7 @@ func withoutPaths(text string) string {
 }
 
 func (a *Agent) outside(ctx context.Context, goal, clause string, cloud bool) (best []tools.Tool, err error) {
-	all, words := a.allowed(), withoutPaths(clause)
+	all, words := a.allowed(), patterns().intoFile.ReplaceAllString(withoutPaths(clause), "write the file")
 	scores := map[string]float64{}
 	for _, t := range all {
 		scores[t.Name] = overlap(words, t) / 3
@@ -143,5 +143,11 @@ func (s *state) usable() []offer {
 	if len(opening) > 0 && !s.found() {
 		return opening
 	}
-	return s.Offered
+	return slices.DeleteFunc(slices.Clone(s.Offered), s.spent)
+}
+
+// spent reports that the one list which the goal names has been read, so that reading can only repeat.
+func (s *state) spent(o offer) bool {
+	return o.Name == readList && strings.Count(strings.ToLower(s.Goal), "list") == 1 && !strings.Contains(strings.ToLower(s.Goal), "lists") &&
+		slices.ContainsFunc(s.Made, func(c call) bool { return c.Tool == readList && !c.Failed })
 }

@@ -31,7 +31,7 @@ func (a *Agent) report(c *run.Context, s *state) (string, error) {
 	}
 	problem, parts := s.problem(c.Failure()), deeds
 	if problem != "" {
-		parts = append([]string{"I couldn't finish: " + strings.TrimRight(problem, ".") + "."}, deeds...)
+		parts = append([]string{"I couldn't finish: " + strings.TrimRight(problem, ".?!") + "."}, deeds...)
 	} else if len(deeds) == 0 || inquiring.MatchString(s.Goal) {
 		parts = append(parts, s.Answer)
 	}
@@ -58,7 +58,8 @@ func (s *state) problem(failure string) string {
 		last[made.Tool], changed = made, changed || own.changes && !made.Failed
 	}
 	if n := len(s.Made); n > 0 && s.Made[n-1].Failed {
-		return s.Made[n-1].Tool + " failed: " + clip(strings.TrimPrefix(s.Made[n-1].Result, "Error: "), 300)
+		failed := s.Made[n-1].Tool + " failed"
+		return failed + ": " + clip(strings.TrimSuffix(strings.TrimPrefix(s.Made[n-1].Result, "Error: "), " ("+failed+")"), 300)
 	}
 	if len(s.Made) > 0 && !changed && !s.found() {
 		return "I found nothing for that"

@@ -11,12 +11,16 @@ import (
 	"max/tiers/tools"
 )
 
-const deepestSchema = 4
+const (
+	deepestSchema = 4
+	withUnits     = `^[0-9]{1,3}([.][0-9])? (second|minute|hour)s?( [0-9]{1,2} (second|minute)s?)?$`
+)
 
 // schema is the part of JSON Schema that Ollama turns into a grammar.
 type schema struct {
 	Type       string   `json:"type,omitempty"`
 	Enum       []any    `json:"enum,omitempty"`
+	Pattern    string   `json:"pattern,omitempty"`
 	Items      *schema  `json:"items,omitempty"`
 	MinItems   int      `json:"minItems,omitempty"`
 	Properties fields   `json:"properties,omitzero"`
@@ -73,9 +77,13 @@ func (a *Agent) describe(s *state, name string) (help string, args schema) {
 	var all []field
 	for _, param := range own.params {
 		each := schema{Type: "string"}
-		if param == "items" {
+		switch {
+		case param == "items":
 			each = schema{Type: "array", Items: &schema{Type: "string"}, MinItems: 1}
-		} else if param == "list" && name != "list.add" && !s.Cloud {
+		case s.Cloud:
+		case param == "duration":
+			each.Pattern = withUnits
+		case param == "list" && name != "list.add":
 			for _, view := range list.All(a.Log) {
 				each.Enum = append(each.Enum, view.Name)
 			}

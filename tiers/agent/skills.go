@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	search = "memory.search"
-	cite   = "memory.cite"
+	search   = "memory.search"
+	cite     = "memory.cite"
+	readList = "list.read"
 
 	nothing = "Nothing found."
 )
@@ -65,7 +66,7 @@ var builtIns = sync.OnceValue(func() []builtIn {
 	return []builtIn{
 		{name: search, help: "Search the user's notes, facts and documents", params: []string{"query"}, opens: true, decide: use.search,
 			cue: cue(`notes?\b|documents?\b|files\b|memory|told you|you (?:know|remember|have read)`)},
-		{name: "list.read", help: "Read a list", params: []string{"list"}, opens: true, decide: use.readList,
+		{name: readList, help: "Read a list", params: []string{"list"}, opens: true, decide: use.readList,
 			cue: cue(`(?:read|check|through|over|at|open|review|scan|search|compare|copy|move|merge|transfer|save|count|is on|are on|from) (?:(?:everything|all|all the items|the items|what is|what's) (?:on|in) )?` + aList)},
 		{name: "math.calculate", help: "Do arithmetic, convert units or count days", params: []string{"question"}, decide: use.calculate,
 			cue: cue(`convert|total|sum\b|add (?:\w+ ){0,3}up\b|calculate|percent|how many days|work out|split|divide|multiply`)},
@@ -77,7 +78,7 @@ var builtIns = sync.OnceValue(func() []builtIn {
 			decide: func(u use, a arguments) (skill.Answer, error) { return note.Plan(a.Text).Answer, u.grounded(a.Text) }},
 		{name: "reminder.set", help: "Set a reminder", params: []string{"text", "when"}, changes: true, deed: "set a reminder", cue: cue(`remind`),
 			decide: func(u use, a arguments) (skill.Answer, error) {
-				return u.say("reminder.set", "remind me "+a.When+" to "+strings.TrimPrefix(a.Text, "to "))
+				return u.say("reminder.set", "remind me "+a.When+" "+linked(a.Text))
 			}},
 		{name: "alarm.set", help: "Set an alarm", params: []string{"when"}, changes: true, deed: "set an alarm", cue: cue(`an alarm|wake me`),
 			decide: func(u use, a arguments) (skill.Answer, error) { return u.say("alarm.set", "set an alarm for "+a.When) }},
@@ -89,6 +90,21 @@ var builtIns = sync.OnceValue(func() []builtIn {
 			cue: cue(`remember (?:it|that|what|the|them|its|who|when)|memori[sz]e|(?:to|in|into) (?:your )?memory`), decide: use.cite},
 	}
 })
+
+var linkedAlready, statement = cue(`^(?:to|that|about)\b`), cue(`^(?:the|an?|my|our|i|we|it|there)\b|^\S+ (?:\S+ )?(?:is|are|has|will|comes)\b`)
+
+// linked words a reminder's text to follow "remind me".
+func linked(text string) string {
+	switch {
+	case linkedAlready.MatchString(text):
+		return text
+	case !statement.MatchString(text):
+		return "to " + text
+	case len(strings.Fields(text)) > 2:
+		return "that " + text
+	}
+	return "about " + text
+}
 
 func builtInNamed(name string) (builtIn, bool) {
 	for _, own := range builtIns() {
@@ -167,8 +183,19 @@ func editList(verb string) func(use, arguments) (skill.Answer, error) {
 		if verb == "remove" && plan.Act == nil {
 			return skill.Answer{}, errors.New(plan.Reply)
 		}
+		if verb == "remove" && u.unselective(items) {
+			return skill.Answer{}, errors.New("that is the whole list; give only the items that the goal asks for")
+		}
 		return plan.Answer, u.grounded(items...)
 	}
+}
+
+var wholesale = cue(`all\b|every|each\b|move|transfer|them\b|clear|empty`)
+
+// unselective reports that a small model has copied out a whole list, where the goal asks for some of it.
+func (u use) unselective(items []string) bool {
+	return !u.vouched && len(items) > 2 && !wholesale.MatchString(u.Goal) &&
+		slices.ContainsFunc(u.Made, func(c call) bool { return c.Tool == readList && strings.EqualFold(c.Result, bullets(items)) })
 }
 
 // grounded refuses a text that mostly stands neither in the goal nor in a result, as when a small
