@@ -12,6 +12,7 @@ import (
 )
 
 // With less speech than this queued, the next clause must be started now to be ready in time.
+// A processor that was slow to make the first clause needs longer.
 const lowQueue = 500 * time.Millisecond
 
 // mouth speaks one reply, clause by clause as its text arrives. Synthesis runs ahead of playback.
@@ -53,7 +54,7 @@ func (m *mouth) rehearse(reply iter.Seq[string]) {
 }
 
 func (m *mouth) say(text string) {
-	m.splitter.Hurry = time.Until(m.until) < lowQueue
+	m.splitter.Hurry = time.Until(m.until) < max(lowQueue, min(3*m.firstFor, 2*lowQueue))
 	m.speak(m.splitter.Write(text))
 }
 

@@ -16,7 +16,7 @@ var errPaused = errors.New("the reply is paused")
 type pauses struct {
 	held    sync.RWMutex // shared by each Pause
 	replies sync.Map     // *context.CancelCauseFunc of each reply that is streaming
-	able    sync.Map     // by model, whether its replies can be continued
+	endings sync.Map     // by model, what its prompt has after ChatML, or false if its replies cannot be continued
 }
 
 // Pause frees the processor of replies that are being streamed, until resume is called. Ollama's
@@ -42,37 +42,45 @@ func (p *pauses) pausable(ctx context.Context, request func(ctx context.Context,
 	return true, nil
 }
 
-// learnPausing finds out, once, whether a model's prompt is ChatML. There a reply is plain text
-// after the prompt; other formats may hide markers in it, which a continuation would lack.
+// learnPausing finds out, once, whether a model's prompt is ChatML, and what it ends with. There a
+// reply is plain text after the prompt; other formats may hide markers in it, which a continuation would lack.
 func (l *Local) learnPausing(ctx context.Context, model string) {
-	if _, known := l.pauses.able.Load(model); known {
+	if _, known := l.pauses.endings.Load(model); known {
 		return
 	}
 	request := baseRequest(model)
-	request.Messages, request.Options["num_predict"] = []api.Message{{Role: "user", Content: "Hello"}}, 1
-	if prompt, err := l.render(ctx, *request); err == nil {
-		l.pauses.able.Store(model, strings.Contains(prompt, "<|im_start|>assistant"))
+	request.Messages = []api.Message{{Role: "system", Content: "Be brief."}, {Role: "user", Content: "Hello"}, {Role: "assistant", Content: "Hi"}, {Role: "user", Content: "Well?"}}
+	request.Options["num_predict"], request.DebugRenderOnly = 1, true
+	var ending any = false
+	if l.client.Chat(ctx, request, func(chunk api.ChatResponse) error {
+		if chunk.DebugInfo != nil {
+			if rest, same := strings.CutPrefix(chunk.DebugInfo.RenderedTemplate, asChatML(request.Messages)); same {
+				ending = rest
+			}
+		}
+		return nil
+	}) == nil {
+		l.pauses.endings.Store(model, ending)
 	}
 }
 
-// render gives the prompt as the model reads it, or nothing from a server that does not show it.
-func (l *Local) render(ctx context.Context, request api.ChatRequest) (prompt string, err error) {
-	request.DebugRenderOnly = true
-	err = l.client.Chat(ctx, &request, func(chunk api.ChatResponse) error {
-		if chunk.DebugInfo != nil {
-			prompt = chunk.DebugInfo.RenderedTemplate
-		}
-		return nil
-	})
-	return prompt, err
+// asChatML is the prompt as such a model reads it. Asking the server would cost as much as two tokens.
+func asChatML(messages []api.Message) string {
+	var prompt strings.Builder
+	for _, m := range messages {
+		prompt.WriteString("<|im_start|>" + m.Role + "\n" + m.Content + "<|im_end|>\n")
+	}
+	return prompt.String() + "<|im_start|>assistant\n"
 }
 
 // stream passes on the chunks of a reply, across any pauses.
 func (l *Local) stream(ctx context.Context, request *api.ChatRequest, spoken bool, take api.ChatResponseFunc) error {
-	if able, _ := l.pauses.able.Load(request.Model); able != true || !spoken || request.Format != nil || request.Tools != nil {
+	learnt, _ := l.pauses.endings.Load(request.Model)
+	ending, able := learnt.(string)
+	if !able || !spoken || request.Format != nil || request.Tools != nil {
 		return l.client.Chat(ctx, request, take)
 	}
-	var prompt, text string
+	var text string
 	var done bool
 	left, _ := request.Options["num_predict"].(int)
 	for {
@@ -88,18 +96,13 @@ func (l *Local) stream(ctx context.Context, request *api.ChatRequest, spoken boo
 			}
 			begun()
 			request.Options["num_predict"] = max(1, left)
-			return l.client.Generate(ctx, &api.GenerateRequest{Model: request.Model, Prompt: prompt + text, Raw: true, KeepAlive: request.KeepAlive,
+			return l.client.Generate(ctx, &api.GenerateRequest{Model: request.Model, Prompt: asChatML(request.Messages) + ending + text, Raw: true, KeepAlive: request.KeepAlive,
 				Think: request.Think, Truncate: request.Truncate, Shift: request.Shift, Options: request.Options}, func(chunk api.GenerateResponse) error {
 				return keep(api.ChatResponse{Message: api.Message{Content: chunk.Response}, Done: chunk.Done, DoneReason: chunk.DoneReason, Metrics: chunk.Metrics})
 			})
 		})
 		if !paused || done {
 			return err
-		}
-		if prompt == "" {
-			if prompt, err = l.render(ctx, *request); err != nil {
-				return err
-			}
 		}
 	}
 }
