@@ -221,11 +221,13 @@ func (t *turn) reopen() {
 
 // patience is how long to wait for more. The words decide where they can; otherwise the tone does.
 func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
-	switch t.draft.Ending() {
-	case Closed:
-		return waitClosed, nil
-	case Unfinished:
+	switch ending, words := t.draft.Ending(), plain(t.request); {
+	case ending == Unfinished:
 		return waitUnfinished, nil
+	case opening.MatchString(words):
+		return waitHesitant, nil
+	case ending == Closed && !curt(words):
+		return waitClosed, nil
 	}
 	start := time.Now()
 	finished, err := tone()

@@ -18,6 +18,8 @@ var (
 	// What recognisers make of sound that is not speech.
 	phantom = regexp.MustCompile(`^(you|thank you|thanks|thanks for watching|thank you for watching|bye|so|the|and|i|a|it)$`)
 	halt    = regexp.MustCompile(`^((no|oh|ok|okay|please) )*(stop|cancel|quiet|be quiet|shut up|enough|that's enough|never ?mind|wait|hold on)\b`)
+	// How a question begins, though some of these are one too.
+	opening = regexp.MustCompile(`^(sorry )?(what|when|where|who|how|which)('s)?( much| many| long)?( time| day| date)?( is| are| was| the)*$`)
 	joining = regexp.MustCompile(`^(and|or|but|plus|then|also|in|at|on|to|for|from|of|with|by|called|named|every|please)\b`)
 )
 
@@ -33,6 +35,11 @@ func shortWord(heard recognize.Transcript) recognize.Transcript {
 		}
 	}
 	return heard
+}
+
+// curt reports a lone word that may be the first of several, as "cancel" or "repeat".
+func curt(words string) bool {
+	return !strings.Contains(words, " ") && !slices.Contains([]string{"stop", "quiet", "enough", "yes", "no"}, words)
 }
 
 // plain is text in lower case without punctuation.

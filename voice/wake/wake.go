@@ -16,7 +16,8 @@ const misheard, unpunctuated = 4.5, 1.5
 
 var (
 	wordPattern = regexp.MustCompile(`[\pL\pN]+(?:['’][\pL]+)*`)
-	greetings   = strings.Fields("hey hi hello ok okay oh so um uh yo and now well please")
+	greetings   = strings.Fields("hey hay hi hello ok okay oh so um uh yo and now well please")
+	runIn       = strings.Fields("hey hay hi ok okay")
 	// After the name, these open a request ("Max set…") rather than continue a phrase ("max speed").
 	openers = strings.Fields(`what what's whats when when's where where's who who's whose why how how's which
 		can could would will do don't did should i i'm i've i'd i'll my me we let let's please thanks thank
@@ -36,10 +37,13 @@ type word struct {
 // sentence, perhaps after a greeting, or follows a comma at the end. doubt, which may be nil,
 // scores other wordings of the sound, so that a misheard name counts too.
 func Find(text, name string, doubt func(wording string) float64) (request string, found bool) {
-	words, called := split(text), split(name)
+	called := split(name)
 	if len(called) == 0 {
 		return text, false
 	}
+	whole := text
+	text = parted(text, called[0].text)
+	words := split(text)
 	for i := 0; i+len(called) <= len(words); i++ {
 		span := words[i : i+len(called)]
 		before, after := text[:span[0].start], text[span[len(span)-1].end:]
@@ -70,7 +74,17 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 		}
 		return strings.TrimRight(before, ", "), true
 	}
-	return text, false
+	return whole, false
+}
+
+// parted puts back the space in a greeting that was run into the name: "Haymax".
+func parted(text, name string) string {
+	for _, w := range slices.Backward(split(text)) {
+		if greeting, named := strings.CutSuffix(w.text, name); named && slices.Contains(runIn, greeting) {
+			text = text[:w.start+len(greeting)] + " " + text[w.start+len(greeting):]
+		}
+	}
+	return text
 }
 
 // imperative undoes the recogniser's guess that the name is a subject: "Max cancelled the timer".
