@@ -69,7 +69,7 @@ function describe(state: string): string {
   return mode === "push" ? "Asleep. Hold the microphone button to talk." : `Asleep. Say “${name}” to wake me.`;
 }
 
-/** The bars of the icon. They rest while asleep, follow the level while listening, and move only in a turn. */
+/** The bars of the icon. They rest while asleep, follow the level while listening, and sway while MAX speaks. */
 function Indicator({ state }: { state: string }): VNode {
   return (
     <div class={`indicator ${state}`} style={{ "--level": state === "listening" ? level.value : 0 }} aria-hidden>
