@@ -25,6 +25,9 @@ const (
 	briefMark = "That's unchecked."
 )
 
+// StillReading ends a reply that might have been another, had all files been read.
+const StillReading = "Reading is incomplete: I'm still working through your files."
+
 var (
 	// A request for information, as against small talk or a wish that something be done.
 	informational = regexp.MustCompile(`(?i)^\W*((and|so|but|ok|okay|hey|please|(can|could|would) you|do you know)\W+)*` +
@@ -45,9 +48,16 @@ type Chat struct {
 // New takes the model, and the name that MAX answers to.
 func New(model providers.Model, name func() string) *Chat { return &Chat{model: model, name: name} }
 
-// Bare is a reply without the mark that says it came from the model alone.
-func Bare(reply string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(reply, " "+fullMark), " "+briefMark)
+// Bare is a reply without what MAX added to it, which a model would copy.
+func Bare(reply string) string { return Unmarked(strings.TrimSuffix(reply, " "+StillReading)) }
+
+// Unmarked is a reply without the mark that says it came from the model alone.
+func Unmarked(reply string) string {
+	reply, reading := strings.CutSuffix(reply, " "+StillReading)
+	if reply = strings.TrimSuffix(strings.TrimSuffix(reply, " "+fullMark), " "+briefMark); reading {
+		return reply + " " + StillReading
+	}
+	return reply
 }
 
 // Decide implements skill.Decider.
@@ -65,7 +75,7 @@ func (c *Chat) prompt(r skill.Request) (request providers.Request, shortened boo
 	asked, shortened := shorten(r.Text)
 	request = c.Prefix(r.History)
 	// A request that followed the name has no capital, and a small model would answer without capitals or stops.
-	request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser, Text: phrase.Capital(asked)})
+	request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser, Text: curled(phrase.Capital(asked))})
 	return request, shortened
 }
 
@@ -91,7 +101,7 @@ func (c *Chat) answer(ctx context.Context, r skill.Request, say func(string)) sk
 	silence := time.AfterFunc(patience, func() { stop(errSilent) })
 	defer silence.Stop()
 	response, err := c.model.Chat(generating, request, func(text string) {
-		if silence.Reset(patience); !reply.write(text) {
+		if silence.Reset(patience); !reply.write(strings.ReplaceAll(text, "’", "'")) {
 			stop(nil)
 		}
 	})
@@ -124,7 +134,7 @@ func (c *Chat) answer(ctx context.Context, r skill.Request, say func(string)) sk
 }
 
 func mark(history []skill.Exchange) string {
-	if slices.ContainsFunc(history, func(e skill.Exchange) bool { return strings.HasSuffix(e.Reply, fullMark) }) {
+	if slices.ContainsFunc(history, func(e skill.Exchange) bool { return strings.Contains(e.Reply, fullMark) }) {
 		return briefMark
 	}
 	return fullMark

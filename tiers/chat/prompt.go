@@ -70,11 +70,15 @@ func split(history []skill.Exchange, limit int) (older, recent []skill.Exchange)
 
 func messages(exchanges []skill.Exchange) (all []providers.Message) {
 	for _, e := range exchanges {
-		all = append(all, providers.Message{Role: providers.RoleUser, Text: phrase.Capital(clip(e.Heard, longestMessage))},
-			providers.Message{Role: providers.RoleAssistant, Text: clip(Bare(e.Reply), longestMessage)})
+		all = append(all, providers.Message{Role: providers.RoleUser, Text: curled(phrase.Capital(clip(e.Heard, longestMessage)))},
+			providers.Message{Role: providers.RoleAssistant, Text: curled(clip(Bare(e.Reply), longestMessage))})
 	}
 	return all
 }
+
+// curled writes apostrophes as a typesetter would. Ollama's import cuts a straight one from its
+// "s", as no training text was cut, and the model then copies "It's" as "It' s".
+func curled(text string) string { return strings.ReplaceAll(text, "'", "’") }
 
 // of returns the summary and how many exchanges it covers. A summary is void as soon as one of
 // its exchanges is gone, as when the person has had it forgotten.

@@ -21,7 +21,7 @@ const (
 var (
 	// The model has no tools, so none of these can be true.
 	ownClaim = regexp.MustCompile(`(?i)\bI('ve| have)?( just| now| already)? (` + deeds + `)\b|\bI('m| am)( now)? (` + doing + `)\b|` +
-		`\bI('ll| will|'m going to| am going to)( now| go ahead and)? (` + intents + `)\b`)
+		`\bI('ll| will|'m going to| am going to)( now| go ahead and)? (` + intents + `)\b|^\W*(got it|noted):`)
 	// After a wish that something be done, these are claims too.
 	doneClaim = regexp.MustCompile(`(?i)^\W*((ok|okay|sure|alright|now)\W+)*(done|` + doing + `|` + deeds + `)\b|` +
 		`\b(has|have) been\b|\b(is|are) now\b|\b(is|are|timer|alarm|reminder|message) (on|off|` + deeds + `|playing)\b`)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
-	"strings"
 	"sync"
 
 	"max/audit"
@@ -149,7 +148,7 @@ func focusOf(e skill.Exchange) (f focus) {
 		return f
 	}
 	if e.Model != "" && e.Status == skill.Answered && e.Certainty != skill.Unknown {
-		f.Question, f.Answer, f.Model = e.Heard, strings.TrimPrefix(chat.Bare(e.Reply), stillReading+" "), e.Model
+		f.Question, f.Answer, f.Model = e.Heard, chat.Bare(e.Reply), e.Model
 	}
 	return f
 }

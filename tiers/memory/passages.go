@@ -12,6 +12,7 @@ import (
 	"max/internal/phrase"
 	"max/providers"
 	"max/retrieval/document"
+	"max/tiers/chat"
 	"max/tiers/memory/english"
 	"max/tiers/memory/extract"
 	"max/tiers/skill"
@@ -19,8 +20,6 @@ import (
 
 // fromPassages is the skill of an answer that a model worded from passages.
 const fromPassages = "answer.passages"
-
-const stillReading = "Reading is incomplete: I'm still working through your files."
 
 const (
 	evidenceWords = 110 // the most that a model is given to read: each costs it several milliseconds
@@ -56,7 +55,7 @@ func (t *turn) incomplete() string {
 	if t.config.Library == nil || !t.config.Library.Status().Incomplete() {
 		return ""
 	}
-	return " " + stillReading
+	return " " + chat.StillReading
 }
 
 func quoteOf(s *extract.Sentence) quote {
@@ -169,11 +168,13 @@ func (t *turn) withNotice() (skill.Plan, bool) {
 		return pass()
 	}
 	p, ok := t.config.Otherwise.Decide(t.ctx, t.Request)
-	if generate, notice := p.Generate, strings.TrimSpace(t.incomplete()); generate != nil && notice != "" {
+	if generate, notice := p.Generate, t.incomplete(); generate != nil && notice != "" {
 		p.Generate = func(ctx context.Context, say func(string)) skill.Answer {
-			say(notice + " ")
 			answer := generate(ctx, say)
-			answer.Reply = notice + " " + answer.Reply
+			if ctx.Err() == nil {
+				say(notice)
+				answer.Reply += notice
+			}
 			return answer
 		}
 	}

@@ -62,7 +62,7 @@ func (a *API) retracted(from int64) (map[int64]bool, error) {
 
 // shown drops the spoken mark of a model-only answer, for which the page has a badge.
 func shown(record skill.Record) skill.Record {
-	record.Reply = chat.Bare(record.Reply)
+	record.Reply = chat.Unmarked(record.Reply)
 	return record
 }
 
