@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,11 +16,13 @@ import (
 
 // BenchmarkAgent gives the 1.7B model each task of testdata/agent.txtar on a fresh data folder. A
 // task succeeds if its checks hold. One that fails them, and that MAX reported as done, is a false report.
+// TASKS is a pattern that chooses among them.
 func BenchmarkAgent(b *testing.B) {
 	tasks, err := txtar.ParseFile(filepath.Join("testdata", "agent.txtar"))
 	if err != nil {
 		b.Fatal(err)
 	}
+	tasks.Files = slices.DeleteFunc(tasks.Files, func(task txtar.File) bool { return !regexp.MustCompile(os.Getenv("TASKS")).MatchString(task.Name) })
 	r := newRace(b, "max-smollm2-1.7b")
 	var succeeded, falseReports float64
 	var seconds []int

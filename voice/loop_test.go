@@ -75,7 +75,7 @@ func (d scriptDraft) Ending() Ending {
 }
 
 func (d scriptDraft) Direct() bool {
-	return slices.Contains([]string{"what time is it", "stop", "no"}, d.text)
+	return slices.Contains([]string{"what time is it", "stop", "no", "what", "what time", "cancel"}, d.text)
 }
 func (d scriptDraft) Peek() iter.Seq[string] { return slices.Values([]string{d.reply}) }
 func (d scriptDraft) Interrupted(int)        { d.note(func() { d.stops++ }) }
@@ -181,6 +181,16 @@ func TestWhatBecomesARequest(t *testing.T) {
 				t.Errorf("it showed %q and said %q", s.words, s.prompts)
 			}
 		})
+	}
+}
+
+func TestAWholeRequestThatOftenOpensAnotherIsWaitedOn(t *testing.T) {
+	for request, want := range map[string]time.Duration{"What time is it?": waitClosed, "Stop.": waitClosed, "No.": waitClosed,
+		"Cancel.": waitOpen, "What?": waitHesitant, "What time": waitHesitant} {
+		turn := turn{request: request, draft: scriptDraft{text: plain(request)}, ms: map[string]int{}}
+		if got, _ := turn.patience(func() (float64, error) { return 1, nil }); got != want {
+			t.Errorf("%q waits %v, want %v", request, got, want)
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ test("the voice's state is shown, and nothing moves while idle", async ({ max, p
   const state = page.getByTestId("state");
   const moving = () => page.evaluate(() => document.getAnimations().length);
   const stop = await max.button("Stop").boundingBox();
-  for (const [text, shown, moves] of [["listening", "Listening", false], ["thinking", "Thinking", true], ["speaking", "Speaking", true], ["asleep", "Say “Max”", false]]) {
+  for (const [text, shown, moves] of [["listening", "Listening", false], ["thinking", "Thinking", false], ["speaking", "Speaking", true], ["asleep", "Say “Max”", false]]) {
     await max.fixture("Publish", { kind: "state", text });
     await expect(state).toContainText(shown);
     expect((await moving()) > 0, text).toBe(moves);

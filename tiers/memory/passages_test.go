@@ -12,6 +12,7 @@ import (
 	"max/audit"
 	"max/providers"
 	"max/retrieval"
+	"max/tiers/chat"
 	"max/tiers/memory"
 	"max/tiers/skill"
 )
@@ -148,7 +149,9 @@ func TestAQuestionIsToldThatReadingIsIncomplete(t *testing.T) {
 	h.library.Follow()
 	eventually(t, func() bool { return h.library.Status().PassagesLeft > 0 })
 	h.expect("how much is my rent", "Reading is incomplete")
-	h.expect("who founded Harbour Lettings", "Reading is incomplete")
+	if r := h.expect("who founded Harbour Lettings", "Reading is incomplete"); strings.Contains(chat.Bare(r.Reply), "incomplete") {
+		t.Errorf("a model would be shown the notice in %q, and copy it", r.Reply)
+	}
 }
 
 func TestAModelsAnswerIsCitedOnlyIfThePassageBearsItOut(t *testing.T) {
