@@ -186,7 +186,7 @@ func (l *Loop) judged(t *turn, v verdict) {
 	if t != l.pending || v.ignored {
 		return
 	}
-	l.situation.awake = true // whatever follows belongs to it
+	l.situation.awake, l.begun = true, t.draft != nil // whatever follows belongs to it
 	if l.reply != nil {
 		l.reply.cancel()
 	}

@@ -13,6 +13,7 @@ import (
 
 	"max/internal/testkit"
 	"max/voice/audio"
+	"max/voice/recognize"
 	"max/voice/synth"
 )
 
@@ -191,6 +192,13 @@ func TestAWholeRequestThatOftenOpensAnotherIsWaitedOn(t *testing.T) {
 		if got, _ := turn.patience(func() (float64, error) { return 1, nil }); got != want {
 			t.Errorf("%q waits %v, want %v", request, got, want)
 		}
+	}
+}
+
+func TestAFaintLastWordDoesNotVoidARequest(t *testing.T) {
+	heard := recognize.Transcript{Text: "Set a timer for ten", Confidence: 0.7, Reluctant: true}
+	if !new(turn).invented(heard) || (&turn{situation: situation{begun: true}}).invented(heard) {
+		t.Error("doubtful words count only after a pause at which they were a request")
 	}
 }
 

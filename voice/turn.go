@@ -30,6 +30,7 @@ type situation struct {
 	awake    bool  // it needs no name
 	over     *turn // the reply it was spoken over, or just after
 	reopens  *turn // the turn that had only just been taken as finished
+	begun    bool  // at an earlier pause, its words were a request
 	confused bool  // MAX has asked for a repeat already
 }
 
@@ -152,7 +153,7 @@ func (t *turn) judge() (verdict, error) {
 	t.request, t.draft = request, t.loop.Answerer.Prepare(alone, request, rewording(heard, request))
 	// A sneeze or a murmur can pass for a few words, but not for a short command.
 	slight := (!t.distinct && heard.Confidence < 0.85) || (t.over != nil && !strings.Contains(words, " "))
-	if slight && !named && (!t.draft.Direct() || strings.Count(words, " ") > 1) && t.reopens == nil {
+	if slight && !named && !t.begun && (!t.draft.Direct() || strings.Count(words, " ") > 1) && t.reopens == nil {
 		return ignore, nil
 	}
 	if !named && t.continues(words) {
@@ -185,7 +186,7 @@ func (t *turn) recognize() (whole recognize.Transcript, err error) {
 
 // invented reports words that the recogniser made up. It does so most for sound that is hardly speech.
 func (t *turn) invented(heard recognize.Transcript) bool {
-	if t.distinct {
+	if t.distinct || t.begun {
 		return heard.Confidence < 0.2
 	}
 	return heard.Confidence < 0.3 || heard.Reluctant || phantom.MatchString(plain(heard.Text))
