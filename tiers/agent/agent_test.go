@@ -33,3 +33,14 @@ func TestTheOnlyListIsNotOfferedTwice(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoalIsUnmetWithoutTheOutsideToolThatItAsksFor(t *testing.T) {
+	s := state{Goal: "read my shed list and write it to shed.txt", Answer: "I wrote it.",
+		Offered: []offer{{Name: readList, Opens: true}, {Name: "disk/write_file", Cued: true}}, Made: []call{{Tool: readList, Result: "- saw"}}}
+	if problem := s.problem(""); !s.owes() || problem != "I didn't manage to use disk/write_file" {
+		t.Errorf("before the call: %q", problem)
+	}
+	if s.Made = append(s.Made, call{Tool: "disk/write_file", Result: "Wrote it"}); s.owes() || s.problem("") != "" {
+		t.Errorf("after the call: %q", s.problem(""))
+	}
+}

@@ -22,7 +22,7 @@ const (
 // offer is a tool that the model may use for this goal.
 type offer struct {
 	Name string `json:"name"`
-	// Cued says that the goal asks for this skill in so many words.
+	// Cued says that the goal asks for this tool in so many words.
 	Cued bool `json:"cued,omitempty"`
 	// Opens says that the goal begins with it.
 	Opens bool `json:"opens,omitempty"`
@@ -30,8 +30,15 @@ type offer struct {
 
 // wanted reports whether the goal is unmet without this tool's change.
 func (o offer) wanted() bool {
-	own, _ := builtInNamed(o.Name)
-	return o.Cued && own.changes
+	own, builtIn := builtInNamed(o.Name)
+	return o.Cued && (own.changes || !builtIn)
+}
+
+// owes reports that the goal asks for an MCP tool that has not been tried, so a model cannot be done.
+func (s *state) owes() bool {
+	return s.found() && !conditional.MatchString(s.Goal) && slices.ContainsFunc(s.Offered, func(o offer) bool {
+		return o.wanted() && kind(o.Name) == "/" && !slices.ContainsFunc(s.Made, func(c call) bool { return c.Tool == o.Name })
+	})
 }
 
 func (s *state) offers(name string) bool {
@@ -49,9 +56,10 @@ func (a *Agent) relevant(ctx context.Context, goal string, cloud bool) (offers [
 		if err != nil {
 			return nil, err
 		}
+		asked := slices.DeleteFunc(slices.Clone(best), func(t tools.Tool) bool { return overlap(toolWords(clause), t) < 1 })
 		for _, t := range best {
 			if !slices.ContainsFunc(offers, func(o offer) bool { return o.Name == t.Name }) {
-				offers = append(offers, offer{Name: t.Name, Opens: i == 0})
+				offers = append(offers, offer{Name: t.Name, Opens: i == 0, Cued: i > 0 && len(asked) == 1 && asked[0].Name == t.Name})
 			}
 		}
 	}
@@ -72,6 +80,11 @@ func (a *Agent) relevant(ctx context.Context, goal string, cloud bool) (offers [
 	return offers, nil
 }
 
+// toolWords is a clause as a tool's name would put it.
+func toolWords(clause string) string {
+	return patterns().intoFile.ReplaceAllString(withoutPaths(clause), "write the file")
+}
+
 // withoutPaths says "the file" or "the directory" in place of each path, whose words would mislead.
 func withoutPaths(text string) string {
 	for _, path := range paths(text) {
@@ -85,7 +98,7 @@ func withoutPaths(text string) string {
 }
 
 func (a *Agent) outside(ctx context.Context, goal, clause string, cloud bool) (best []tools.Tool, err error) {
-	all, words := a.allowed(), patterns().intoFile.ReplaceAllString(withoutPaths(clause), "write the file")
+	all, words := a.allowed(), toolWords(clause)
 	scores := map[string]float64{}
 	for _, t := range all {
 		scores[t.Name] = overlap(words, t) / 3

@@ -44,7 +44,7 @@ func (a *Agent) constrained(s *state) providers.Request {
 		}
 	}
 	request.System += "\n" + done + "(answer): Finish, and tell the user the outcome"
-	if len(s.Made) > 0 {
+	if len(s.Made) > 0 && !s.owes() {
 		choices = append(choices, callOf(done, object(field{"answer", schema{Type: "string"}})))
 	}
 	request.Schema = encode(schema{AnyOf: choices})

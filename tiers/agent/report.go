@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -67,7 +68,7 @@ func (s *state) problem(failure string) string {
 	for _, o := range s.Offered {
 		if made, tried := last[o.Name]; o.wanted() && (made.Failed || !tried && !conditional.MatchString(s.Goal)) {
 			own, _ := builtInNamed(o.Name)
-			return "I didn't manage to " + own.deed
+			return "I didn't manage to " + cmp.Or(own.deed, "use "+o.Name)
 		}
 	}
 	if s.Repeated && !changed {
