@@ -18,7 +18,10 @@ import (
 
 const longestGoal = 2000 // bytes
 
-type phrases struct{ courtesy, explicit, twoParts, gathering, filing, intoFile, joint, path *regexp.Regexp }
+type phrases struct {
+	courtesy, explicit, twoParts, gathering, filing, intoFile, joint, path *regexp.Regexp
+	linked, statement, wholesale                                           *regexp.Regexp
+}
 
 // The patterns compile on first use, to keep them out of commands that run no turn.
 var patterns = sync.OnceValue(func() phrases {
@@ -38,10 +41,13 @@ var patterns = sync.OnceValue(func() phrases {
 		gathering: regexp.MustCompile(`(?is)^(?:(?:put|add|make|create|build|compile|collect|gather|copy|pull|set|start|extract)\b.* (?:from|mentioned in|listed in|based on|according to|using) (?:my|the|our) ` + store + `\b|` +
 			`(?:make|create|build|compile)\b.* list of .* in (?:my|the|our) ` + store + `\b|(?:put|add|collect|gather) (?:all|every)\w* .+ in (?:my|the|our) ` + store + ` (?:on|onto|to|into) |` +
 			`(?:copy|move|merge|transfer)\b.* list (?:to|into|onto|over to|as|with) |save (?:my|the) .*list (?:as|to|in|into) )`),
-		filing:   regexp.MustCompile(`(?i)^(?:read|open|list|show|look|go|check|find|search|write|save|create|make|copy|move|rename|edit|append|add|put|what|which|how|tell)\b`),
-		intoFile: regexp.MustCompile(`(?i)\b(?:copy|save|put|store|export)\b.* (?:to|into|in|as) the text file`),
-		joint:    regexp.MustCompile(`(?i),? (?:and then|and|then) |[,;] `),
-		path:     regexp.MustCompile(`(?:^|[\s"“'(])((?:~|[A-Za-z]:|\.\.?)?[/\\][^\s"”',;]*[^\s"”',;.?!)]|[\pL_][\pL\pN_/\\-]*\.(?:txt|md|csv|tsv|json|ya?ml|log|html?|xml|pdf|docx?)\b)`),
+		filing:    regexp.MustCompile(`(?i)^(?:read|open|list|show|look|go|check|find|search|write|save|create|make|copy|move|rename|edit|append|add|put|what|which|how|tell)\b`),
+		intoFile:  regexp.MustCompile(`(?i)\b(?:copy|save|put|store|export)\b.* (?:to|into|in|as) the text file`),
+		joint:     regexp.MustCompile(`(?i),? (?:and then|and|then) |[,;] `),
+		path:      regexp.MustCompile(`(?:^|[\s"“'(])((?:~|[A-Za-z]:|\.\.?)?[/\\][^\s"”',;]*[^\s"”',;.?!)]|[\pL_][\pL\pN_/\\-]*\.(?:txt|md|csv|tsv|json|ya?ml|log|html?|xml|pdf|docx?)\b)`),
+		linked:    cue(`^(?:to|that|about)\b`),
+		statement: cue(`^(?:the|an?|my|our|i|we|it|there)\b|^\S+ (?:\S+ )?(?:is|are|has|will|comes)\b`),
+		wholesale: cue(`all\b|every|each\b|move|transfer|them\b|clear|empty`),
 	}
 })
 

@@ -56,7 +56,8 @@ func (a *Agent) relevant(ctx context.Context, goal string, cloud bool) (offers [
 		if err != nil {
 			return nil, err
 		}
-		asked := slices.DeleteFunc(slices.Clone(best), func(t tools.Tool) bool { return overlap(toolWords(clause), t) < 1 })
+		words := toolWords(clause)
+		asked := slices.DeleteFunc(slices.Clone(best), func(t tools.Tool) bool { return overlap(words, t) < 1 })
 		for _, t := range best {
 			if !slices.ContainsFunc(offers, func(o offer) bool { return o.Name == t.Name }) {
 				offers = append(offers, offer{Name: t.Name, Opens: i == 0, Cued: i > 0 && len(asked) == 1 && asked[0].Name == t.Name})

@@ -91,14 +91,12 @@ var builtIns = sync.OnceValue(func() []builtIn {
 	}
 })
 
-var linkedAlready, statement = cue(`^(?:to|that|about)\b`), cue(`^(?:the|an?|my|our|i|we|it|there)\b|^\S+ (?:\S+ )?(?:is|are|has|will|comes)\b`)
-
 // linked words a reminder's text to follow "remind me".
 func linked(text string) string {
 	switch {
-	case linkedAlready.MatchString(text):
+	case patterns().linked.MatchString(text):
 		return text
-	case !statement.MatchString(text):
+	case !patterns().statement.MatchString(text):
 		return "to " + text
 	case len(strings.Fields(text)) > 2:
 		return "that " + text
@@ -190,11 +188,9 @@ func editList(verb string) func(use, arguments) (skill.Answer, error) {
 	}
 }
 
-var wholesale = cue(`all\b|every|each\b|move|transfer|them\b|clear|empty`)
-
 // unselective reports that a small model has copied out a whole list, where the goal asks for some of it.
 func (u use) unselective(items []string) bool {
-	return !u.vouched && len(items) > 2 && !wholesale.MatchString(u.Goal) &&
+	return !u.vouched && len(items) > 2 && !patterns().wholesale.MatchString(u.Goal) &&
 		slices.ContainsFunc(u.Made, func(c call) bool { return c.Tool == readList && strings.EqualFold(c.Result, bullets(items)) })
 }
 
