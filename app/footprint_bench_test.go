@@ -12,7 +12,8 @@ import (
 )
 
 // BenchmarkFootprint measures `max listen` without Ollama: the time until it hears, then its
-// memory after some turns, and its CPU in a room with a faint hiss.
+// memory after some turns, and its CPU in a room with a faint hiss: for ten seconds after a reply,
+// while the speaker's stream may still run, and for twenty more.
 func BenchmarkFootprint(b *testing.B) {
 	room := testkit.NewRoom(b, 48000)
 	p := newProgram(b, room.Env...)
@@ -28,7 +29,7 @@ func BenchmarkFootprint(b *testing.B) {
 		reply(b, room, from)
 	}
 	hiss := filepath.Join(b.TempDir(), "hiss.wav")
-	if out, err := exec.Command("sox", "-n", "-r", "48000", "-b", "16", hiss, "synth", "20", "pinknoise", "gain", "-45").CombinedOutput(); err != nil {
+	if out, err := exec.Command("sox", "-n", "-r", "48000", "-b", "16", hiss, "synth", "10", "pinknoise", "gain", "-45").CombinedOutput(); err != nil {
 		b.Fatalf("sox: %v: %s", err, out)
 	}
 	running, err := process.NewProcess(int32(resident.Process.Pid))
@@ -37,11 +38,15 @@ func BenchmarkFootprint(b *testing.B) {
 	}
 	_, _ = running.Percent(0) // starts the interval
 	room.Play(hiss)
+	afterReply, _ := running.Percent(0)
+	room.Play(hiss)
+	room.Play(hiss)
 	busy, _ := running.Percent(0)
 	memory, err := running.MemoryInfo()
 	if err != nil {
 		b.Fatal(err)
 	}
+	b.ReportMetric(afterReply, "%core-after-reply")
 	b.ReportMetric(busy, "%core-idle")
 	b.ReportMetric(float64(memory.RSS)/1e6, "MB")
 	b.ReportMetric(0, "ns/op")

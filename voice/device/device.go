@@ -53,6 +53,11 @@ type Device struct {
 	captured atomic.Int64
 }
 
+type stream interface {
+	Start() error
+	Close() error
+}
+
 // PortAudio's start, stop and device list are not safe for concurrent use.
 var library sync.Mutex
 
@@ -152,19 +157,19 @@ func (d *Device) open(choice Choice) (status Status, closeAll func()) {
 		d.attach(0)
 		return Status{err, err}, func() {}
 	}
-	var streams []*portaudio.Stream
-	begin := func(stream *portaudio.Stream, err error) error {
+	var streams []stream
+	begin := func(opened stream, err error) error {
 		if err != nil {
 			return err
 		}
-		streams = append(streams, stream)
-		return stream.Start()
+		streams = append(streams, opened)
+		return opened.Start()
 	}
-	if err := begin(d.openSpeaker(choice.Speaker)); err != nil {
+	var err error
+	d.speaker, err = d.openSpeaker(choice.Speaker)
+	if err = begin(d.speaker, err); err != nil {
 		d.attach(0)
 		status.Speaker = fmt.Errorf("no speaker (%w); plug one in, or choose another. Replies are still shown", err)
-	} else {
-		d.speaker = streams[0]
 	}
 	if !choice.Muted {
 		if err := begin(d.openMicrophone(choice.Microphone)); err != nil {
@@ -202,14 +207,14 @@ func (d *Device) openSpeaker(name string) (*portaudio.Stream, error) {
 	}, d.render)
 }
 
-func (d *Device) openMicrophone(name string) (*portaudio.Stream, error) {
+func (d *Device) openMicrophone(name string) (stream, error) {
 	info, err := find(name, portaudio.DefaultInputDevice, func(i *portaudio.DeviceInfo) int { return i.MaxInputChannels })
 	if err != nil {
 		return nil, err
 	}
 	resampler := audio.NewResampler(int(info.DefaultSampleRate), audio.Rate)
 	var heard []float32
-	return portaudio.OpenStream(portaudio.StreamParameters{
+	return capture(portaudio.StreamParameters{
 		Input:           portaudio.StreamDeviceParameters{Device: info, Channels: 1, Latency: inputLatency},
 		SampleRate:      info.DefaultSampleRate,
 		FramesPerBuffer: int(info.DefaultSampleRate * audio.FrameTime.Seconds()),
