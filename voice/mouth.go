@@ -11,9 +11,12 @@ import (
 	"max/voice/speakable"
 )
 
-// With less speech than this queued, the next clause must be started now to be ready in time.
-// A processor that was slow to make the first clause needs longer.
-const lowQueue = 500 * time.Millisecond
+const (
+	// The next clause is started while this much speech is queued, beyond the time that making it will take.
+	lowQueue = 500 * time.Millisecond
+	// So many more words are likely to come before a clause can end.
+	wordsToCome = 3
+)
 
 // mouth speaks one reply, clause by clause as its text arrives. Synthesis runs ahead of playback.
 type mouth struct {
@@ -26,7 +29,8 @@ type mouth struct {
 
 	splitter speakable.Splitter
 	playing  []playing
-	until    time.Time // when the queued speech will have been played
+	until    time.Time     // when the queued speech will have been played
+	perWord  time.Duration // the longest that synthesis has taken for a word of this reply
 	firstAt  time.Time
 	firstFor time.Duration
 
@@ -54,7 +58,7 @@ func (m *mouth) rehearse(reply iter.Seq[string]) {
 }
 
 func (m *mouth) say(text string) {
-	m.splitter.Hurry = time.Until(m.until) < max(lowQueue, min(3*m.firstFor, 2*lowQueue))
+	m.splitter.Hurry = time.Until(m.until) < lowQueue+m.perWord*time.Duration(m.splitter.Held()+wordsToCome)
 	m.speak(m.splitter.Write(text))
 }
 
@@ -71,6 +75,7 @@ func (m *mouth) speak(clauses []speakable.Clause) {
 			m.fault(err)
 			return
 		}
+		m.perWord = max(m.perWord, time.Since(start)/time.Duration(len(strings.Fields(clause.Spoken))))
 		m.mu.Lock()
 		m.spoken.WriteString(clause.Spoken + " " + clause.Written + " ")
 		m.mu.Unlock()

@@ -80,6 +80,7 @@ func TestInAHurryAClauseEndsWhereItCan(t *testing.T) {
 	for text, want := range map[string]string{
 		"Bees store their honey ": "", "Bees eat stored honey ": "Bees eat stored", "The ridge is 2": "The ridge is",
 		"It opens on July 4": "It opens on", "about 12 miles (": "about 12 miles", "The lamp is red.": "",
+		"8,849 metres (": "8,849 metres", "(29,032 feet) ": "(29,032 feet)", "8,849 ": "", "12 km ": "",
 	} {
 		got := ""
 		for _, clause := range (&Splitter{Hurry: true}).Write(text) {
@@ -96,7 +97,7 @@ func words(s string) []string {
 }
 
 func TestChunkingNeverChangesTheWords(t *testing.T) {
-	pieces := strings.Fields("and the is of in tree runs Paris It No. 5 12, 1999 kg lb. sq ft May Jan. pm p.m. million - x * = , . <think> </think> ``` St. I A.")
+	pieces := strings.Fields("and the is of in tree runs Paris It No. 5 12, 1999 kg lb. sq ft May Jan. pm p.m. million metres (12 feet) - x * = , . <think> </think> ``` St. I A.")
 	pieces = append(pieces, "\n", "\n\n")
 	for written := range spokenAs {
 		pieces = append(append(pieces, written), strings.Fields(written)...)

@@ -38,6 +38,9 @@ func (s *Splitter) Write(chunk string) []Clause {
 	return s.release(false)
 }
 
+// Held is the number of whole words that are in no clause yet.
+func (s *Splitter) Held() int { return len(s.plain.words) - s.start }
+
 // Flush returns what remains and readies the splitter for another reply.
 func (s *Splitter) Flush() []Clause {
 	s.plain.close()
@@ -100,13 +103,15 @@ func (s *Splitter) clauseLength() int {
 }
 
 // hurried cuts at the last place that changes no reading, natural or not. A number takes a model
-// many tokens, so its first digit is enough to cut before it.
+// many tokens, so its first digit is enough to cut before it, and with its unit it is a clause.
 func (s *Splitter) hurried(words []string) int {
-	if !s.Hurry || len(words) < fewestWords {
+	n, next := len(words), s.plain.partial.String()
+	if !s.Hurry || n < fewestWords && (n < 2 || !strings.ContainsFunc(words[0], unicode.IsDigit)) {
 		return 0
 	}
-	n, next := len(words), s.plain.partial.String()
 	switch {
+	case closesAside.MatchString(words[n-1]):
+		return n
 	case strings.HasPrefix(next, "(") && endsWith(words[n-1], unicode.IsLower) && len(words[n-1]) > 3, startsWith(next, unicode.IsDigit) && loose(words, n) && startsWith(words[n-1], unicode.IsLower):
 		return n
 	case n > fewestWords && (opensPhrase(words, n-1) || loose(words, n-1) && ordinary(words[n-1])):
@@ -122,9 +127,10 @@ func loose(words []string, n int) bool {
 }
 
 var (
-	initials  = regexp.MustCompile(`(?:^|[^\pL\pN'’])\pL\.$|\d[aApP]\.$`)
-	yearStart = regexp.MustCompile(`^\d{4}`)
-	dateWord  = regexp.MustCompile(`(?i)(?:\d|\d(?:st|nd|rd|th)|` + monthPattern + `),$`)
+	initials    = regexp.MustCompile(`(?:^|[^\pL\pN'’])\pL\.$|\d[aApP]\.$`)
+	closesAside = regexp.MustCompile(`\p{Ll}{4}\)$`)
+	yearStart   = regexp.MustCompile(`^\d{4}`)
+	dateWord    = regexp.MustCompile(`(?i)(?:\d|\d(?:st|nd|rd|th)|` + monthPattern + `),$`)
 )
 
 // pauses reports whether punctuation allows a cut before words[n], which may not have arrived.
