@@ -5,11 +5,15 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"text/template"
 
 	"github.com/ollama/ollama/api"
 )
 
-var errPaused = errors.New("the reply is paused")
+var (
+	errPaused      = errors.New("the reply is paused")
+	chatMLTemplate = template.Must(template.New("").Parse(chatML))
+)
 
 // pauses stops replies for a moment. Ollama has no such call, so a reply's request is cancelled,
 // and a new one continues its text, which the server still has evaluated.
@@ -67,10 +71,8 @@ func (l *Local) learnPausing(ctx context.Context, model string) {
 // asChatML is the prompt as such a model reads it. Asking the server would cost as much as two tokens.
 func asChatML(messages []api.Message) string {
 	var prompt strings.Builder
-	for _, m := range messages {
-		prompt.WriteString("<|im_start|>" + m.Role + "\n" + m.Content + "<|im_end|>\n")
-	}
-	return prompt.String() + "<|im_start|>assistant\n"
+	_ = chatMLTemplate.Execute(&prompt, api.ChatRequest{Messages: messages}) // a Builder takes any write
+	return prompt.String()
 }
 
 // stream passes on the chunks of a reply, across any pauses.
