@@ -59,8 +59,7 @@ func (s *state) problem(failure string) string {
 		last[made.Tool], changed = made, changed || own.changes && !made.Failed
 	}
 	if n := len(s.Made); n > 0 && s.Made[n-1].Failed {
-		failed := s.Made[n-1].Tool + " failed"
-		return failed + ": " + clip(strings.TrimSuffix(strings.TrimPrefix(s.Made[n-1].Result, "Error: "), " ("+failed+")"), 300)
+		return s.Made[n-1].Tool + " failed: " + clip(strings.TrimPrefix(s.Made[n-1].Result, "Error: "), 300)
 	}
 	if len(s.Made) > 0 && !changed && !s.found() {
 		return "I found nothing for that"

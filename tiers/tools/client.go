@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -189,7 +190,7 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 		return "", fmt.Errorf("%w from %s: %w", ErrNoAnswer, s.Name, cause(ctx, err))
 	}
 	if result.IsError {
-		return "", errors.New(textOf(result) + " (" + name + " failed)")
+		return "", errors.New(cmp.Or(textOf(result), "the tool gave no reason"))
 	}
 	return textOf(result), nil
 }
