@@ -21,9 +21,10 @@ var engines Engines
 
 // script answers every request with one reply, and keeps those that it was made to deliver.
 type script struct {
-	t     *testing.T
-	mode  Mode
-	reply string
+	t       *testing.T
+	mode    Mode
+	reply   string
+	unasked bool // every request is taken for a statement
 
 	busy             atomic.Int32
 	mu               sync.Mutex
@@ -78,6 +79,7 @@ func (d scriptDraft) Ending() Ending {
 func (d scriptDraft) Direct() bool {
 	return slices.Contains([]string{"what time is it", "stop", "no", "what", "what time", "cancel"}, d.text)
 }
+func (d scriptDraft) Unasked() bool          { return d.unasked }
 func (d scriptDraft) Peek() iter.Seq[string] { return slices.Values([]string{d.reply}) }
 func (d scriptDraft) Interrupted(int)        { d.note(func() { d.stops++ }) }
 
@@ -199,6 +201,18 @@ func TestAFaintLastWordDoesNotVoidARequest(t *testing.T) {
 	heard := recognize.Transcript{Text: "Set a timer for ten", Confidence: 0.7, Reluctant: true}
 	if !new(turn).invented(heard) || (&turn{situation: situation{begun: true}}).invented(heard) {
 		t.Error("doubtful words count only after a pause at which they were a request")
+	}
+}
+
+func TestAnUncertainStatementIsAskedForOnceBeforeItIsKept(t *testing.T) {
+	for _, c := range []struct {
+		confidence                 float64
+		unasked, confused, garbled bool
+	}{{0.5, true, false, true}, {0.9, true, false, false}, {0.5, true, true, false}, {0.5, false, false, false}} {
+		turn := turn{situation: situation{confused: c.confused}, draft: scriptDraft{script: &script{unasked: c.unasked}}}
+		if turn.garbled(recognize.Transcript{Confidence: c.confidence}) != c.garbled {
+			t.Errorf("%+v", c)
+		}
 	}
 }
 

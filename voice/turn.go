@@ -159,6 +159,9 @@ func (t *turn) judge() (verdict, error) {
 	if !named && t.continues(words) {
 		discard()
 		t.reopen()
+	} else if t.garbled(heard) {
+		t.draft = nil
+		return verdict{wait: waitHesitant, named: named, prompt: unclearReply}, nil
 	}
 	t.loop.Observer.Words(t.request)
 	wait, err := t.patience(tone)
@@ -190,6 +193,11 @@ func (t *turn) invented(heard recognize.Transcript) bool {
 		return heard.Confidence < 0.2
 	}
 	return heard.Confidence < 0.3 || heard.Reluctant || phantom.MatchString(plain(heard.Text))
+}
+
+// garbled reports a statement that is too uncertain to keep unasked. Its repeat is taken as heard.
+func (t *turn) garbled(heard recognize.Transcript) bool {
+	return t.draft.Unasked() && heard.Confidence < 0.7 && !t.confused
 }
 
 // rewording scores another wording of the request, with the name left where it was said.

@@ -31,6 +31,8 @@ type Draft interface {
 	Ending() Ending
 	// Direct reports whether the request is understood as it stands, with no language model.
 	Direct() bool
+	// Unasked reports whether the words were no request, and would be kept as a fact.
+	Unasked() bool
 	// Peek yields the reply as it is expected, so that its sound can be made early.
 	Peek() iter.Seq[string]
 	// Deliver acts, passes the reply to say, then calls end for the voice's own timings.

@@ -66,6 +66,7 @@ func (d *draft) Ending() voice.Ending { return endings[d.turn.Plan().Ending] }
 func (d *draft) Direct() bool {
 	return d.turn.Plan().Generate == nil && d.turn.Plan().Certainty != skill.Unknown
 }
+func (d *draft) Unasked() bool          { return d.turn.Plan().Unasked }
 func (d *draft) Peek() iter.Seq[string] { return d.turn.Peek() }
 
 func (d *draft) Deliver(say func(string), end func() map[string]int) {

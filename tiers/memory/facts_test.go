@@ -197,3 +197,12 @@ func TestRememberAsksWhatAndRefusesADocument(t *testing.T) {
 	h.expect("I need new tyres by March", "Got it: you need new tyres")
 	h.expect("remember that "+strings.Repeat("the cat is black and ", 40), "too long")
 }
+
+func TestOnlyAPlainStatementIsKeptUnasked(t *testing.T) {
+	h := newHome(t)
+	for text, want := range map[string]bool{"my dentist is Dr. Okafor": true, "remember that my dentist is Dr. Okafor": false, "who is my dentist": false} {
+		if got := h.engine.Preview(t.Context(), skill.Request{Text: text}).Plan().Unasked; got != want {
+			t.Errorf("%q: unasked is %v", text, got)
+		}
+	}
+}

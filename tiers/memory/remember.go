@@ -110,7 +110,9 @@ func (t *turn) notice() (skill.Plan, bool) {
 		}
 		person = "Somebody"
 	}
-	return t.learn(t.Text)
+	p, ok := t.learn(t.Text)
+	p.Unasked = true
+	return p, ok
 }
 
 // answersModel reports whether the words carry on a conversation with the model, and are about nothing of the person's.

@@ -88,6 +88,8 @@ type Plan struct {
 	Generate func(ctx context.Context, say func(text string)) Answer
 	// Anticipate, if set, readies Generate for a request that begins with these words.
 	Anticipate func(ctx context.Context)
+	// Unasked marks words that were no request, and would be kept as they stand. Any mishearing can pass for them.
+	Unasked bool
 	// Late holds Generate back until the person has finished, so that it may start or answer a run.
 	Late bool
 }
