@@ -12,9 +12,13 @@ static int pass_on(const void *in, void *out, unsigned long count, const PaStrea
 	return paContinue;
 }
 
-static PaError open_piped(PaStream **stream, PaDeviceIndex device, PaTime latency, double rate, unsigned long count, intptr_t pipe) {
+typedef struct { PaStream *stream; PaError code; } opening;
+
+static opening open_piped(PaDeviceIndex device, PaTime latency, double rate, unsigned long count, intptr_t pipe) {
 	PaStreamParameters input = {device, 1, paFloat32, latency, NULL};
-	return Pa_OpenStream(stream, &input, NULL, rate, count, paNoFlag, pass_on, (void *)pipe);
+	opening result = {0};
+	result.code = Pa_OpenStream(&result.stream, &input, NULL, rate, count, paNoFlag, pass_on, (void *)pipe);
+	return result;
 }
 */
 import "C"
@@ -47,12 +51,12 @@ func capture(p portaudio.StreamParameters, take func([]float32)) (stream, error)
 	}
 	_, _ = unix.FcntlInt(uintptr(ends[1]), unix.F_SETPIPE_SZ, pipeBytes) // the default will do, if that is refused
 	from := os.NewFile(uintptr(ends[0]), "microphone")
-	var opened unsafe.Pointer
-	if err := failure(C.open_piped(&opened, C.PaDeviceIndex(p.Input.Device.Index), C.PaTime(p.Input.Latency.Seconds()),
-		C.double(p.SampleRate), C.ulong(p.FramesPerBuffer), C.intptr_t(ends[1]))); err != nil {
+	opened := C.open_piped(C.PaDeviceIndex(p.Input.Device.Index), C.PaTime(p.Input.Latency.Seconds()),
+		C.double(p.SampleRate), C.ulong(p.FramesPerBuffer), C.intptr_t(ends[1]))
+	if err := failure(opened.code); err != nil {
 		return nil, errors.Join(err, from.Close(), unix.Close(ends[1]))
 	}
-	s := &piped{stream: opened, pipe: ends[1], read: make(chan struct{})}
+	s := &piped{stream: opened.stream, pipe: ends[1], read: make(chan struct{})}
 	go func() {
 		defer close(s.read)
 		defer from.Close()
