@@ -148,15 +148,23 @@ func (r *race) round(b *testing.B, row requests, condition string, total *timing
 	return turns[min(1, len(turns)):]
 }
 
-// wrong counts the turns that are not the right answer, since any sound passes for one.
+// wrong counts the clips without the right answer, since any sound passes for one, and the turns
+// beyond the clips. A clip that made no turn does not put the later ones out of step.
 func (row requests) wrong(turns []skill.Record) (count int) {
-	for i, turn := range turns {
-		if i+1 >= len(row.right) || turn.Status != skill.Answered || !regexp.MustCompile(row.right[i+1]).MatchString(turn.Skill+": "+turn.Reply) {
-			fmt.Printf("wrong: %s %q: %q\n", turn.Skill, turn.Heard, turn.Reply)
-			count++
+	for i := 1; i < len(row.right); i++ {
+		switch {
+		case len(turns) > 0 && turns[0].Status == skill.Answered && regexp.MustCompile(row.right[i]).MatchString(turns[0].Skill+": "+turns[0].Reply):
+			turns = turns[1:]
+			continue
+		case len(turns) < len(row.right)-i:
+			fmt.Printf("wrong: no turn for clip %d\n", i+1)
+		default:
+			fmt.Printf("wrong: %s %q: %q\n", turns[0].Skill, turns[0].Heard, turns[0].Reply)
+			turns = turns[1:]
 		}
+		count++
 	}
-	return count
+	return count + len(turns)
 }
 
 func printTurns(turns []skill.Record) {

@@ -12,9 +12,8 @@ import (
 
 const (
 	glimpseEvery = 800 * time.Millisecond
-	// A model cannot be stopped while it reads, and each feed costs it the template's tokens too.
-	// With fewer new words than this, the request is likely to end first and be held up.
-	wordsWorthFeeding = 6
+	// A feed of one word takes a model nearly as long as one of two.
+	wordsWorthFeeding = 2
 )
 
 // ahead uses the time in which a person is still speaking: it wakes the speaker, makes the sound

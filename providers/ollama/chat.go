@@ -122,6 +122,12 @@ func baseRequest(model string) *api.ChatRequest {
 	}
 }
 
+// raw is the request with a prompt that the server takes as it stands.
+func raw(request *api.ChatRequest, prompt string) *api.GenerateRequest {
+	return &api.GenerateRequest{Model: request.Model, Prompt: prompt, Raw: true, KeepAlive: request.KeepAlive,
+		Think: request.Think, Truncate: request.Truncate, Shift: request.Shift, Options: request.Options}
+}
+
 func encode(model string, req providers.Request) (*api.ChatRequest, error) {
 	out := baseRequest(model)
 	out.Format = req.Schema

@@ -68,6 +68,13 @@ func (l *Local) learnPausing(ctx context.Context, model string) {
 	}
 }
 
+// ending is what a model's prompt has after ChatML, if it is known to be ChatML.
+func (p *pauses) ending(model string) (text string, known bool) {
+	learnt, _ := p.endings.Load(model)
+	text, known = learnt.(string)
+	return text, known
+}
+
 // asChatML is the prompt as such a model reads it. Asking the server would cost as much as two tokens.
 func asChatML(messages []api.Message) string {
 	var prompt strings.Builder
@@ -77,8 +84,7 @@ func asChatML(messages []api.Message) string {
 
 // stream passes on the chunks of a reply, across any pauses.
 func (l *Local) stream(ctx context.Context, request *api.ChatRequest, spoken bool, take api.ChatResponseFunc) error {
-	learnt, _ := l.pauses.endings.Load(request.Model)
-	ending, able := learnt.(string)
+	ending, able := l.pauses.ending(request.Model)
 	if !able || !spoken || request.Format != nil || request.Tools != nil {
 		return l.client.Chat(ctx, request, take)
 	}
@@ -98,8 +104,7 @@ func (l *Local) stream(ctx context.Context, request *api.ChatRequest, spoken boo
 			}
 			begun()
 			request.Options["num_predict"] = max(1, left)
-			return l.client.Generate(ctx, &api.GenerateRequest{Model: request.Model, Prompt: asChatML(request.Messages) + ending + text, Raw: true, KeepAlive: request.KeepAlive,
-				Think: request.Think, Truncate: request.Truncate, Shift: request.Shift, Options: request.Options}, func(chunk api.GenerateResponse) error {
+			return l.client.Generate(ctx, raw(request, asChatML(request.Messages)+ending+text), func(chunk api.GenerateResponse) error {
 				return keep(api.ChatResponse{Message: api.Message{Content: chunk.Response}, Done: chunk.Done, DoneReason: chunk.DoneReason, Metrics: chunk.Metrics})
 			})
 		})

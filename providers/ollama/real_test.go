@@ -69,6 +69,18 @@ func TestRealServer(t *testing.T) {
 			t.Fatalf("got %+v in %d pieces, %v", resp, pieces, err)
 		}
 	})
+	t.Run("gives the same answer to a request that was fed in parts, one of them misheard", func(t *testing.T) {
+		const question = "What is the capital city of France?"
+		want, _ := local.Chat(t.Context(), asking(question, 12), nil)
+		for _, start := range []string{"What is", "What is the cattle", "What is the capital city"} {
+			if err := local.Feed(t.Context(), asking(start, 0)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, err := local.Chat(t.Context(), asking(question, 12), nil); err != nil || got.Text != want.Text || !strings.Contains(got.Text, "Paris") {
+			t.Fatalf("got %q, want %q, %v", got.Text, want.Text, err)
+		}
+	})
 	t.Run("keeps to a schema", func(t *testing.T) {
 		req := asking("Is snow cold? Answer in JSON.", 30)
 		req.Schema = json.RawMessage(`{"type":"object","properties":{"yes":{"type":"boolean"}},"required":["yes"]}`)

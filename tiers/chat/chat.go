@@ -38,6 +38,11 @@ var (
 		`(know|sure|answer|tell|say|provide|help|access|have (access|enough|any|that|the|real))`)
 )
 
+// feeder is a model that can read the start of a request while the rest is spoken.
+type feeder interface {
+	Feed(context.Context, providers.Request) error
+}
+
 // Chat answers every request. It is the last decider.
 type Chat struct {
 	model providers.Model
@@ -65,9 +70,10 @@ func (c *Chat) Decide(_ context.Context, r skill.Request) (skill.Plan, bool) {
 	return skill.Plan{Skill: "answer", Tier: 2, Ending: ending(r.Text), Answer: skill.Answer{Certainty: skill.Unknown},
 		Generate: func(ctx context.Context, say func(string)) skill.Answer { return c.answer(ctx, r, say) },
 		Anticipate: func(ctx context.Context) {
-			request, _ := c.prompt(r)
-			request.MaxTokens = 1
-			_, _ = c.model.Chat(ctx, request, nil) // a fault shows in the answer itself
+			if model, able := c.model.(feeder); able {
+				request, _ := c.prompt(r)
+				_ = model.Feed(ctx, request) // a fault shows in the answer itself
+			}
 		}}, true
 }
 
