@@ -12,7 +12,7 @@ import (
 
 const (
 	glimpseEvery = 800 * time.Millisecond
-	// A feed of one word takes a model nearly as long as one of two.
+	// Each feed is a request to the model, so it waits for more than one new word.
 	wordsWorthFeeding = 2
 )
 
