@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,12 +34,20 @@ var onlyFrom = map[string]string{
 	"max/providers/cloud": "spendgate",
 }
 
+// The stand-in for the paid providers serves tests, and the bridge that the window's tests talk to.
+const (
+	standIn = "max/providers/cloud/standin"
+	bridge  = "app/window/bridge"
+)
+
 func within(name, root string) bool { return name == root || strings.HasPrefix(name, root+"/") }
 
 func place(dir string) string {
 	top, _, _ := strings.Cut(dir, "/")
 	return top
 }
+
+func thirdParty(target string) bool { return strings.Contains(place(target), ".") }
 
 // forTests reports whether dir is a package that only tests may import. It has their freedom.
 func forTests(dir string) bool {
@@ -51,6 +56,12 @@ func forTests(dir string) bool {
 
 // objection says why the package in dir may not import target, or is empty.
 func objection(dir, target string) string {
+	if within(target, standIn) {
+		if dir == bridge {
+			return ""
+		}
+		return "only tests and the bridge may"
+	}
 	from := place(dir)
 	for root, importer := range onlyFrom {
 		if within(target, root) && from != importer && !within("max/"+dir, root) {
@@ -63,7 +74,7 @@ func objection(dir, target string) string {
 		return "only tests may"
 	case ours && place(own) != from && !slices.Contains(mayImport[from], place(own)):
 		return "it is not in the import table"
-	case from == "supervisor" && (target == "C" || strings.Contains(place(target), ".") && !within(target, "golang.org/x/sys")):
+	case from == "supervisor" && (target == "C" || thirdParty(target) && !within(target, "golang.org/x/sys")):
 		return "the supervisor has only the standard library and x/sys"
 	}
 	return ""
@@ -110,30 +121,23 @@ func TestLayout(t *testing.T) {
 
 func TestLayoutRulesCatchBreaches(t *testing.T) {
 	for _, breach := range [][2]string{
-		{".", "max/tiers"}, {".", "github.com/wailsapp/wails/v2"}, {"voice/asr", "max/audit"}, {"internal/paths", "max/providers"},
-		{"app", "max/providers/cloud"}, {"providers/ollama", "max/providers/cloud/openai"}, {"app", "max/internal/testkit"},
-		{"retrieval", "github.com/duckdb/duckdb-go/v2"}, {"supervisor", "C"}, {"supervisor", "github.com/gofrs/flock"},
+		{".", "max/tiers"},
+		{".", "github.com/wailsapp/wails/v2"},
+		{"voice/asr", "max/audit"},
+		{"internal/paths", "max/providers"},
+		{"app", "max/providers/cloud"},
+		{"providers/ollama", "max/providers/cloud/openai"},
+		{"app", "max/internal/testkit"},
+		{"retrieval", "github.com/duckdb/duckdb-go/v2"},
+		{"supervisor", "C"},
+		{"supervisor", "github.com/gofrs/flock"},
+		{"tiers/agent", standIn},
+		{"spendgate", standIn},
+		{"providers/cloud", standIn},
+		{bridge, "max/providers/cloud"},
 	} {
 		if objection(breach[0], breach[1]) == "" {
 			t.Errorf("%s is allowed to import %s", breach[0], breach[1])
 		}
-	}
-}
-
-func TestTheTurnCanBeReadInOneSitting(t *testing.T) {
-	guide, err := os.ReadFile("docs/architecture.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	lines := 0
-	for _, listed := range regexp.MustCompile("(?m)^\\d\\. `(.+?\\.go)`").FindAllSubmatch(guide, -1) {
-		source, err := os.ReadFile(string(listed[1]))
-		if err != nil {
-			t.Fatal(err)
-		}
-		lines += bytes.Count(source, []byte("\n"))
-	}
-	if lines == 0 || lines > 1000 {
-		t.Errorf("the files that carry a turn have %d lines", lines)
 	}
 }

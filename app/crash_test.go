@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"max/audit"
-	"max/internal/standin"
+	"max/providers/cloud/standin"
 	"max/spendgate"
 	"max/tiers/skill"
 	"max/tiers/skills/note"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"max/internal/standin"
 	"max/internal/testkit"
+	"max/providers/cloud/standin"
 	"max/tiers/run"
 	"max/tiers/skill"
 )

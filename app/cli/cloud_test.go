@@ -8,7 +8,7 @@ import (
 	"max/app/core"
 	"max/app/socket"
 	"max/audit"
-	"max/internal/standin"
+	"max/providers/cloud/standin"
 	"max/tiers/skill"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"max/internal/standin"
 	"max/providers"
+	"max/providers/cloud/standin"
 )
 
 const testKey = "key-given-by-the-test"

@@ -15,8 +15,8 @@ import (
 	"max/audit/settings"
 	"max/internal/keystore"
 	"max/internal/netguard"
-	"max/internal/standin"
 	"max/providers"
+	"max/providers/cloud/standin"
 	"max/spendgate"
 )
 

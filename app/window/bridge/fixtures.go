@@ -13,7 +13,7 @@ import (
 	"max/app/core"
 	"max/audit"
 	"max/audit/settings"
-	"max/internal/standin"
+	"max/providers/cloud/standin"
 )
 
 // fixtures are what a test needs and a page cannot do. They are called like bindings.

@@ -20,7 +20,7 @@ import (
 	"max/app/core"
 	"max/app/socket"
 	"max/app/window/api"
-	"max/internal/standin"
+	"max/providers/cloud/standin"
 )
 
 func main() {
