@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	glimpseEvery = 800 * time.Millisecond
+	partialEvery = 800 * time.Millisecond
 	// Each feed is a request to the model, so it waits for more than one new word.
 	wordsWorthFeeding = 2
 )
@@ -20,8 +20,8 @@ const (
 // of the commonest replies, shows the words so far and feeds them to the model. No turn depends on it.
 type ahead struct {
 	stop     context.CancelFunc // nil between stretches of speech
-	glimpses chan *turn
-	due      time.Duration // of the utterance
+	partials chan *turn         // the speech so far, to be recognised
+	due      time.Duration      // of the utterance
 }
 
 // lookAhead follows the ear after each frame.
@@ -33,15 +33,16 @@ func (l *Loop) lookAhead(c change) {
 		l.Speaker.Wake()
 		a.halt()
 		ctx, stop := context.WithCancel(l.ctx)
-		*a = ahead{stop: stop, glimpses: make(chan *turn), due: l.ear.length + glimpseEvery}
-		if glimpses, awake := a.glimpses, l.situation.awake; l.over == nil {
-			l.running.Go(func() { l.workAhead(ctx, awake, glimpses) })
+		*a = ahead{stop: stop, partials: make(chan *turn), due: l.ear.length + partialEvery}
+		if l.over == nil {
+			partials, awake := a.partials, l.situation.awake
+			l.running.Go(func() { l.workAhead(ctx, awake, partials) })
 		}
 	case a.stop != nil && l.ear.length >= a.due && l.ear.silence == 0:
-		a.due = l.ear.length + glimpseEvery
+		a.due = l.ear.length + partialEvery
 		sound := &piece{samples: slices.Concat(l.ear.samples, make([]float32, audio.Samples(leadOut)))}
 		select {
-		case a.glimpses <- &turn{loop: l, pieces: append(slices.Clone(l.ear.settled), sound)}:
+		case a.partials <- &turn{loop: l, pieces: append(slices.Clone(l.ear.settled), sound)}:
 		default: // still at the last one
 		}
 	}
@@ -54,24 +55,24 @@ func (a *ahead) halt() {
 	}
 }
 
-func (l *Loop) workAhead(ctx context.Context, awake bool, glimpses <-chan *turn) {
+func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn) {
 	if awake {
 		defer l.Observer.Busy()()
 	}
 	voice := &mouth{ctx: ctx, engines: l.Engines, speaker: l.Speaker, settings: l.Settings}
-	for _, reply := range l.Answerer.Foresee(ctx) {
-		voice.rehearse(slices.Values([]string{reply}))
+	for _, reply := range l.Answerer.LikelyReplies(ctx) {
+		voice.presynthesize(slices.Values([]string{reply}))
 	}
 	for fed := 0; ; {
 		var t *turn
 		select {
-		case t = <-glimpses:
+		case t = <-partials:
 		case <-ctx.Done():
 			return
 		}
 		t.ctx = ctx
 		heard, err := t.recognize()
-		if err != nil || t.invented(heard) {
+		if err != nil || t.hallucinated(heard) {
 			continue
 		}
 		request, named := wake.Find(heard.Text, l.Settings().Name, nil)
@@ -88,7 +89,7 @@ func (l *Loop) workAhead(ctx context.Context, awake bool, glimpses <-chan *turn)
 		})
 		if len(words) >= fed+wordsWorthFeeding {
 			fed = len(words)
-			l.Answerer.Anticipate(ctx, settled)
+			l.Answerer.Prefetch(ctx, settled)
 		}
 	}
 }

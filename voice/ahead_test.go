@@ -10,7 +10,8 @@ import (
 )
 
 func TestALongRequestIsShownAndFedToTheModelAsItIsSpoken(t *testing.T) {
-	const request = "tell me why the leaves of some trees turn red in the autumn while others stay green all through the winter"
+	const request = "tell me why the leaves of some trees turn red in the autumn " +
+		"while others stay green all through the winter"
 	for opening, forMAX := range map[string]bool{"Max, ": true, "Please ": false} {
 		s := &script{t: t, mode: ByName}
 		speech := scene(t, leadIn, opening+request)
@@ -19,15 +20,15 @@ func TestALongRequestIsShownAndFedToTheModelAsItIsSpoken(t *testing.T) {
 		}
 		l := NewLoop(t.Context(), s.config())
 		ctx, stop := context.WithCancel(t.Context())
-		glimpses, done := make(chan *turn), make(chan struct{})
+		partials, done := make(chan *turn), make(chan struct{})
 		go func() {
 			defer close(done)
-			l.workAhead(ctx, false, glimpses)
+			l.workAhead(ctx, false, partials)
 		}()
-		for end := 2 * audio.Samples(glimpseEvery); end < len(speech); end += audio.Samples(glimpseEvery) {
+		for end := 2 * audio.Samples(partialEvery); end < len(speech); end += audio.Samples(partialEvery) {
 			sound := &piece{samples: slices.Concat(speech[:end], make([]float32, audio.Samples(leadOut)))}
 			select {
-			case glimpses <- &turn{loop: l, pieces: []*piece{sound}}:
+			case partials <- &turn{loop: l, pieces: []*piece{sound}}:
 			case <-done:
 			}
 			for len(l.posted) > 0 {
@@ -37,10 +38,10 @@ func TestALongRequestIsShownAndFedToTheModelAsItIsSpoken(t *testing.T) {
 		stop()
 		<-done
 
-		if shown := strings.Join(s.words, "") != ""; shown != forMAX || (len(s.anticipated) > 0) != forMAX {
-			t.Errorf("%q: shown %q, fed %q", opening, s.words, s.anticipated)
+		if shown := strings.Join(s.words, "") != ""; shown != forMAX || (len(s.prefetched) > 0) != forMAX {
+			t.Errorf("%q: shown %q, fed %q", opening, s.words, s.prefetched)
 		}
-		for _, start := range s.anticipated {
+		for _, start := range s.prefetched {
 			if !strings.HasPrefix(start, "tell me why") || strings.Contains(start, "winter") {
 				t.Errorf("the model was fed %q", start)
 			}

@@ -24,10 +24,11 @@ func (l *Loop) Hear() error {
 // A tap with no speech in it listens for one request.
 func (l *Loop) Hold(down bool) {
 	l.post(func() {
-		if l.held == down {
+		if l.buttonDown == down {
 			return
 		}
-		switch l.held = down; {
+		l.buttonDown = down
+		switch {
 		case down:
 			l.hush()
 			if !l.situation.awake {
@@ -45,30 +46,32 @@ func (l *Loop) Hold(down bool) {
 	})
 }
 
-// Hush stops the reply, and whatever was waiting to be said.
+// Hush stops the reply, and drops whatever was waiting to be said, except held announcements.
 func (l *Loop) Hush() { l.post(l.hush) }
 
 func (l *Loop) hush() {
+	var kept []*turn
 	for _, t := range l.queue {
-		t.cancel()
+		if t.onHold() {
+			kept = append(kept, t)
+		} else {
+			t.cancel()
+		}
 	}
-	l.queue = nil
+	l.queue = kept
 	if l.reply != nil {
 		l.reply.cancel()
 	}
 }
 
-// Announce says text when nobody else is speaking.
-func (l *Loop) Announce(text string) {
+// Announce says something when nobody else is speaking.
+func (l *Loop) Announce(a Announcement) {
 	l.post(func() {
 		t := l.newTurn()
 		t.verdict = &verdict{}
+		t.announcement = a
 		l.queue = append(l.queue, t)
-		l.start(t, func() {
-			if t.confirmed() {
-				t.respond(text, l.Observer.Busy())
-			}
-		})
+		l.start(t, t.announce)
 	})
 }
 
@@ -76,7 +79,9 @@ func (l *Loop) Announce(text string) {
 // answered. The draft comes from answerer, which knows who typed it.
 func (l *Loop) Type(text string, answerer Answerer) {
 	t := l.newTurn()
-	t.typed, t.verdict, t.lastSound = true, &verdict{}, time.Now()
+	t.typed = true
+	t.verdict = &verdict{}
+	t.lastSound = time.Now()
 	answered := make(chan struct{})
 	l.post(func() {
 		if l.reply != nil {
@@ -104,7 +109,7 @@ func (l *Loop) deaf() bool { return time.Since(l.heardAt) > time.Second }
 func (l *Loop) report() {
 	state := Asleep
 	switch {
-	case l.ear.active() && l.situation.awake, l.held && !l.deaf():
+	case l.ear.active() && l.situation.awake, l.buttonDown && !l.deaf():
 		state = Listening
 	case l.speaking:
 		state = Speaking

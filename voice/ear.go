@@ -82,8 +82,13 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 		e.sure += audio.FrameTime
 	}
 	if speaking {
-		e.speech, e.silence = e.speech+audio.FrameTime, 0
-	} else if e.silence += audio.FrameTime; e.paused == nil && (e.silence >= laterPause || (e.silence >= firstPause && e.length < longRequest)) {
+		e.speech += audio.FrameTime
+		e.silence = 0
+		return c
+	}
+	e.silence += audio.FrameTime
+	longEnough := e.silence >= laterPause || (e.silence >= firstPause && e.length < longRequest)
+	if e.paused == nil && longEnough {
 		e.pause()
 		c = paused
 	}

@@ -13,16 +13,34 @@ import (
 	"max/voice/synth"
 )
 
+// Recognizer turns speech into words. It must be safe for concurrent use.
+type Recognizer interface {
+	// Transcribe takes up to 30 seconds of sound at audio.Rate. It may leave the transcript's Doubt nil.
+	Transcribe(ctx context.Context, samples []float32) (recognize.Transcript, error)
+	Close()
+}
+
+// Synthesizer turns words into speech. It must be safe for concurrent use.
+type Synthesizer interface {
+	// Speak makes the sound of one clause. A likely clause is asked for before it is needed and
+	// again when it is, so recent ones are worth caching.
+	Speak(ctx context.Context, clause string, speed float64) (audio.Sound, error)
+	Close()
+}
+
 // Engines are the speech models, which any number of loops may share. Each half loads when
 // first needed, and is tried again after a failure.
 type Engines struct {
-	// MakeRoom, if set, takes other work off the processor while a clause is synthesised.
+	// OpenRecognizer and OpenSynthesizer, if set, replace Moonshine and Piper.
+	OpenRecognizer  func() (Recognizer, error)
+	OpenSynthesizer func() (Synthesizer, error)
+	// MakeRoom, if set, takes other work off the processor while Piper synthesises a clause.
 	MakeRoom func() (done func())
 
 	hearing, speaking sync.Mutex
-	recognizer        *recognize.Recognizer
+	recognizer        Recognizer
 	turnEnd           *detect.TurnEnd
-	voice             *synth.Voice
+	synthesizer       Synthesizer
 }
 
 func present(set modelfiles.Set) error {
@@ -32,40 +50,68 @@ func present(set modelfiles.Set) error {
 	return set.Check()
 }
 
+func (e *Engines) openRecognizer() (Recognizer, error) {
+	if e.OpenRecognizer != nil {
+		return e.OpenRecognizer()
+	}
+	if err := present(modelfiles.Recognizer); err != nil {
+		return nil, err
+	}
+	return recognize.Open()
+}
+
+func (e *Engines) openSynthesizer() (Synthesizer, error) {
+	if e.OpenSynthesizer != nil {
+		return e.OpenSynthesizer()
+	}
+	if err := present(modelfiles.Voice); err != nil {
+		return nil, err
+	}
+	piper, err := synth.Open()
+	if err != nil {
+		return nil, err
+	}
+	piper.MakeRoom = e.MakeRoom
+	return piper, nil
+}
+
 // LoadHearing loads recognition and end-of-turn detection.
 func (e *Engines) LoadHearing() (err error) {
 	e.hearing.Lock()
 	defer e.hearing.Unlock()
-	if err = present(modelfiles.Recognizer); err == nil && e.recognizer == nil {
-		e.recognizer, err = recognize.Open()
+	if e.recognizer == nil {
+		recognizer, err := e.openRecognizer()
+		if err != nil {
+			return err
+		}
+		e.recognizer = recognizer
 	}
-	if err == nil && e.turnEnd == nil {
+	if e.turnEnd == nil {
 		e.turnEnd, err = detect.OpenTurnEnd()
 	}
 	return err
 }
 
-func (e *Engines) loadVoice() (_ *synth.Voice, err error) {
+func (e *Engines) loadSynthesizer() (Synthesizer, error) {
 	e.speaking.Lock()
 	defer e.speaking.Unlock()
-	if e.voice == nil {
-		if err = present(modelfiles.Voice); err == nil {
-			e.voice, err = synth.Open()
+	if e.synthesizer == nil {
+		synthesizer, err := e.openSynthesizer()
+		if err != nil {
+			return nil, err
 		}
-		if err == nil {
-			e.voice.MakeRoom = e.MakeRoom
-		}
+		e.synthesizer = synthesizer
 	}
-	return e.voice, err
+	return e.synthesizer, nil
 }
 
 // Warm loads both halves and runs each once, as a first run is slow.
 func (e *Engines) Warm(ctx context.Context) error {
 	spoke := make(chan error, 1)
 	go func() {
-		voice, err := e.loadVoice()
+		synthesizer, err := e.loadSynthesizer()
 		if err == nil {
-			_, err = voice.Speak(ctx, calledReply, 1)
+			_, err = synthesizer.Speak(ctx, calledReply, 1)
 		}
 		spoke <- err
 	}()
@@ -84,7 +130,7 @@ func (e *Engines) Close() {
 	if e.turnEnd != nil {
 		e.turnEnd.Close()
 	}
-	if e.voice != nil {
-		e.voice.Close()
+	if e.synthesizer != nil {
+		e.synthesizer.Close()
 	}
 }

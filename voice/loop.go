@@ -3,6 +3,7 @@ package voice
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -54,7 +55,9 @@ type Loop struct {
 	queue   []*turn
 
 	awakeUntil, repliedAt, chatterUntil time.Duration
-	held, speaking, unnamed             bool
+	buttonDown                          bool // push to talk
+	speaking                            bool
+	unnamed                             bool // the last request was a follow-up, without the name
 	state                               State
 	level                               float64
 }
@@ -110,7 +113,8 @@ func (l *Loop) hear(frame audio.Frame) {
 	if l.detector == nil {
 		return
 	}
-	l.now, l.heardAt = l.now+audio.FrameTime, time.Now()
+	l.now += audio.FrameTime
+	l.heardAt = time.Now()
 	heard := l.echo.Clean(frame.Heard, frame.Played)
 	l.meter(heard)
 	chance, err := l.detector.Chance(heard)
@@ -136,7 +140,7 @@ func (l *Loop) hear(frame audio.Frame) {
 }
 
 func (l *Loop) awake() bool {
-	return l.held || l.now < l.awakeUntil || l.Settings().Mode == OpenMicrophone
+	return l.buttonDown || l.now < l.awakeUntil || l.Settings().Mode == OpenMicrophone
 }
 
 func (l *Loop) begin() {
@@ -144,12 +148,13 @@ func (l *Loop) begin() {
 	if l.last == nil {
 		return
 	}
-	l.confused = l.last.verdict.prompt == unclearReply
+	l.askedToRepeat = l.last.verdict.prompt == unclearReply
 	if l.Speaker != nil && (l.reply != nil || l.now-l.repliedAt < echoTail) {
 		l.over = l.last
 	}
 	if l.last.spoken && l.now-l.last.confirmedAt < reopening {
-		l.reopens, l.situation.awake = l.last, true
+		l.reopens = l.last
+		l.situation.awake = true
 	}
 }
 
@@ -157,8 +162,12 @@ func (l *Loop) begin() {
 func (l *Loop) consider() {
 	l.ahead.halt()
 	t := l.newTurn()
-	t.situation, t.pieces, t.distinct = l.situation, l.ear.pieces(), l.ear.distinct()
-	t.spoken, t.lastSound = true, time.Now().Add(-l.ear.silence)
+	t.situation = l.situation
+	t.pieces = l.ear.pieces()
+	t.distinct = l.ear.distinct()
+	t.spoken = true
+	t.lastSound = time.Now().Add(-l.ear.silence)
+	t.follows = l.reply
 	l.pending = t
 	l.start(t, t.run)
 }
@@ -166,9 +175,14 @@ func (l *Loop) consider() {
 func (l *Loop) newTurn() *turn {
 	t := &turn{loop: l, confirm: make(chan struct{}), done: make(chan struct{}), ms: map[string]int{}}
 	t.ctx, t.cancel = context.WithCancel(l.ctx)
-	t.mouth = &mouth{ctx: t.ctx, engines: l.Engines, speaker: l.Speaker, settings: l.Settings,
-		fault:   func(err error) { l.fault(t.ctx, err) },
-		started: func() { l.post(func() { l.speaking = l.reply == t }) }}
+	t.mouth = &mouth{
+		ctx:      t.ctx,
+		engines:  l.Engines,
+		speaker:  l.Speaker,
+		settings: l.Settings,
+		fault:    func(err error) { l.fault(t.ctx, err) },
+		started:  func() { l.post(func() { l.speaking = l.reply == t }) },
+	}
 	return t
 }
 
@@ -186,7 +200,8 @@ func (l *Loop) judged(t *turn, v verdict) {
 	if t != l.pending || v.ignored {
 		return
 	}
-	l.situation.awake, l.begun = true, t.draft != nil // whatever follows belongs to it
+	l.situation.awake = true // whatever follows belongs to it
+	l.begun = t.draft != nil
 	if l.reply != nil {
 		l.reply.cancel()
 	}
@@ -216,31 +231,57 @@ func (l *Loop) pause(paused bool) {
 	}
 }
 
-// advance ends the turn once the pause has lasted long enough, and otherwise lets MAX speak unasked.
+// advance starts the next queued turn if it may, or ends the spoken one once its pause has lasted long enough.
 func (l *Loop) advance() {
 	defer l.report()
+	if queued := l.dequeue(); queued != nil {
+		l.answer(queued)
+		return
+	}
 	t := l.pending
 	switch {
-	case l.reply == nil && len(l.queue) > 0 && (l.queue[0].typed || !l.situation.awake):
-		t, l.queue = l.queue[0], l.queue[1:]
-		l.answer(t)
-	case t == nil || t.verdict == nil || l.held:
+	case t == nil || t.verdict == nil || l.buttonDown:
 	case t.verdict.ignored && l.ear.silence >= t.verdict.wait:
 		if t.verdict.chatter {
 			l.chatterUntil = l.now + chatterMemory
 		}
 		l.drop()
-	case !t.verdict.ignored && l.reply == nil && (l.ear.ended || l.ear.silence.Seconds() >= t.verdict.wait.Seconds()*l.Settings().Patience):
-		l.pending, l.unnamed = nil, !t.verdict.named
+	case !t.verdict.ignored && l.reply == nil && l.finished(t.verdict.wait):
+		l.pending = nil
+		l.unnamed = !t.verdict.named
 		l.drop()
 		l.answer(t)
 	}
 }
 
+// dequeue takes the first turn that is not on hold. Only a typed one may cut in on a person addressing MAX.
+func (l *Loop) dequeue() *turn {
+	if l.reply != nil {
+		return nil
+	}
+	i := slices.IndexFunc(l.queue, func(t *turn) bool { return !t.onHold() })
+	if i < 0 {
+		return nil
+	}
+	t := l.queue[i]
+	if !t.typed && l.situation.awake {
+		return nil
+	}
+	l.queue = slices.Delete(l.queue, i, i+1)
+	return t
+}
+
+// finished reports whether the person has stopped, given the pause that their words call for.
+func (l *Loop) finished(wait time.Duration) bool {
+	return l.ear.ended || l.ear.silence.Seconds() >= wait.Seconds()*l.Settings().Patience
+}
+
 func (l *Loop) answer(t *turn) {
-	l.reply, l.last, t.confirmedAt = t, t, l.now
-	t.over, t.reopens, t.pieces = nil, nil, nil // or each turn would keep all before it
-	if l.awakeUntil = 0; l.followUp(t) > 0 {
+	l.reply, l.last = t, t
+	t.confirmedAt = l.now
+	t.over, t.reopens, t.follows, t.pieces = nil, nil, nil, nil // or each turn would keep all before it
+	l.awakeUntil = 0
+	if l.followUp(t) > 0 {
 		l.awakeUntil = math.MaxInt64
 	}
 	close(t.confirm)
@@ -250,7 +291,9 @@ func (l *Loop) ended(t *turn) {
 	if t != l.reply {
 		return
 	}
-	l.reply, l.speaking, l.repliedAt = nil, false, l.now
+	l.reply = nil
+	l.speaking = false
+	l.repliedAt = l.now
 	if l.awakeUntil == math.MaxInt64 {
 		l.awakeUntil = l.now + l.followUp(t)
 	}

@@ -21,16 +21,17 @@ var engines Engines
 
 // script answers every request with one reply, and keeps those that it was made to deliver.
 type script struct {
-	t       *testing.T
-	mode    Mode
-	reply   string
-	unasked bool // every request is taken for a statement
+	t          *testing.T
+	mode       Mode
+	reply      string
+	unprompted bool // every request is taken for a statement
 
 	busy             atomic.Int32
 	mu               sync.Mutex
 	requests, words  []string
 	prompts          []string
-	anticipated      []string
+	continuations    []string // each whole request that Continues was asked about
+	prefetched       []string
 	retracted, stops int
 }
 
@@ -55,10 +56,10 @@ func (s *script) Level(float64)           {}
 func (s *script) Words(text string)       { s.note(func() { s.words = append(s.words, text) }) }
 func (s *script) Fault(err error)         { s.t.Error(err) }
 
-func (s *script) Foresee(context.Context) []string { return nil }
+func (s *script) LikelyReplies(context.Context) []string { return nil }
 
-func (s *script) Anticipate(_ context.Context, start string) {
-	s.note(func() { s.anticipated = append(s.anticipated, plain(start)) })
+func (s *script) Prefetch(_ context.Context, start string) {
+	s.note(func() { s.prefetched = append(s.prefetched, plain(start)) })
 }
 
 func (s *script) Busy() func() {
@@ -79,9 +80,14 @@ func (d scriptDraft) Ending() Ending {
 func (d scriptDraft) Direct() bool {
 	return slices.Contains([]string{"what time is it", "stop", "no", "what", "what time", "cancel"}, d.text)
 }
-func (d scriptDraft) Unasked() bool          { return d.unasked }
+func (d scriptDraft) Unprompted() bool       { return d.unprompted }
 func (d scriptDraft) Peek() iter.Seq[string] { return slices.Values([]string{d.reply}) }
 func (d scriptDraft) Interrupted(int)        { d.note(func() { d.stops++ }) }
+
+func (d scriptDraft) Continues(_ context.Context, rest, whole string) bool {
+	d.note(func() { d.continuations = append(d.continuations, plain(whole)) })
+	return strings.HasPrefix(plain(rest), "in ")
+}
 
 func (d scriptDraft) Retract() {
 	d.note(func() { d.requests, d.retracted = d.requests[:len(d.requests)-1], d.retracted+1 })
@@ -141,13 +147,39 @@ func scene(t *testing.T, parts ...any) (samples []float32) {
 func replay(t *testing.T, mode Mode, parts ...any) *script {
 	t.Helper()
 	s := &script{t: t, mode: mode}
-	if err := Replay(t.Context(), s.config(), audio.Sound{Samples: scene(t, parts...), Rate: audio.Rate}); err != nil {
+	recording := audio.Sound{Samples: scene(t, parts...), Rate: audio.Rate}
+	if err := Replay(t.Context(), s.config(), recording); err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
 
 const ms = time.Millisecond
+
+func TestTheAnsweredDraftDecidesWhetherMoreWordsContinueIt(t *testing.T) {
+	const request = "what time is it"
+	for _, c := range []struct {
+		rest      string
+		asked     bool
+		retracted int
+		want      []string
+	}{
+		{rest: "in South America?", asked: true, retracted: 1, want: []string{request + " in south america"}},
+		{rest: "The dog is in the garden.", asked: true, want: []string{request, "the dog is in the garden"}},
+		{rest: "And the dog is outside.", asked: true, want: []string{request, "and the dog is outside"}},
+		{rest: "Stop!", want: []string{request, "stop"}},
+	} {
+		t.Run(c.rest, func(t *testing.T) {
+			s := replay(t, OpenMicrophone, "What time is it", 500*ms, c.rest)
+			if s.retracted != c.retracted || !slices.Equal(s.requests, c.want) {
+				t.Errorf("%d retracted, requests %q; want %d, %q", s.retracted, s.requests, c.retracted, c.want)
+			}
+			if asked := slices.Contains(s.continuations, request+" "+plain(c.rest)); asked != c.asked {
+				t.Errorf("the draft was asked about %q", s.continuations)
+			}
+		})
+	}
+}
 
 func TestWhatBecomesARequest(t *testing.T) {
 	hiss, random := make([]float32, 3*audio.Rate), rand.New(rand.NewPCG(1, 2))
@@ -160,20 +192,72 @@ func TestWhatBecomesARequest(t *testing.T) {
 		parts []any
 		want  []string
 	}{
-		"a pause in an unfinished request": {OpenMicrophone, []any{"Remind me to", 900 * ms, "water the garden."}, []string{"remind me to water the garden"}},
-		"half a second inside an open one": {OpenMicrophone, []any{"Add bread and butter", 500 * ms, "to the shopping list."}, []string{"add bread and butter to the shopping list"}},
-		"more words after a closed one":    {OpenMicrophone, []any{"What time is it", 500 * ms, "in South America?"}, []string{"what time is it in south america"}},
-		"stop at the very start":           {OpenMicrophone, []any{"Stop!"}, []string{"stop"}},
-		"a quiet no":                       {OpenMicrophone, []any{500 * ms, quietNo}, []string{"no"}},
-		"silence and hiss":                 {OpenMicrophone, []any{time.Second, hiss}, nil},
-		"name and request in one breath":   {ByName, []any{"Max, what time is it?"}, []string{"what time is it"}},
-		"name, pause, request":             {ByName, []any{"Hey Max,", 700 * ms, "what time is it?"}, []string{"what time is it"}},
-		"name, long pause, request":        {ByName, []any{"Hey Max.", 3 * time.Second, "What time is it?"}, []string{"what time is it"}},
-		"the name in other speech":         {ByName, []any{"The max speed is ninety.", time.Second, "What time is it?"}, nil},
-		"the name after other speech":      {ByName, []any{"The film was very long.", 600 * ms, "Max, what time is it?"}, []string{"what time is it"}},
-		"a follow-up, then asleep again": {ByName, []any{"Max, what time is it?", 2 * time.Second, "Tell me about the moon.", 8 * time.Second, "Tell me about the sun."},
-			[]string{"what time is it", "tell me about the moon"}},
-		"push to talk, never pushed": {PushToTalk, []any{"Max, what time is it?"}, nil},
+		"a pause in an unfinished request": {
+			mode:  OpenMicrophone,
+			parts: []any{"Remind me to", 900 * ms, "water the garden."},
+			want:  []string{"remind me to water the garden"},
+		},
+		"half a second inside an open one": {
+			mode:  OpenMicrophone,
+			parts: []any{"Add bread and butter", 500 * ms, "to the shopping list."},
+			want:  []string{"add bread and butter to the shopping list"},
+		},
+		"more words after a closed one": {
+			mode:  OpenMicrophone,
+			parts: []any{"What time is it", 500 * ms, "in South America?"},
+			want:  []string{"what time is it in south america"},
+		},
+		"stop at the very start": {
+			mode:  OpenMicrophone,
+			parts: []any{"Stop!"},
+			want:  []string{"stop"},
+		},
+		"a quiet no": {
+			mode:  OpenMicrophone,
+			parts: []any{500 * ms, quietNo},
+			want:  []string{"no"},
+		},
+		"silence and hiss": {
+			mode:  OpenMicrophone,
+			parts: []any{time.Second, hiss},
+		},
+		"name and request in one breath": {
+			mode:  ByName,
+			parts: []any{"Max, what time is it?"},
+			want:  []string{"what time is it"},
+		},
+		"name, pause, request": {
+			mode:  ByName,
+			parts: []any{"Hey Max,", 700 * ms, "what time is it?"},
+			want:  []string{"what time is it"},
+		},
+		"name, long pause, request": {
+			mode:  ByName,
+			parts: []any{"Hey Max.", 3 * time.Second, "What time is it?"},
+			want:  []string{"what time is it"},
+		},
+		"the name in other speech": {
+			mode:  ByName,
+			parts: []any{"The max speed is ninety.", time.Second, "What time is it?"},
+		},
+		"the name after other speech": {
+			mode:  ByName,
+			parts: []any{"The film was very long.", 600 * ms, "Max, what time is it?"},
+			want:  []string{"what time is it"},
+		},
+		"a follow-up, then asleep again": {
+			mode: ByName,
+			parts: []any{
+				"Max, what time is it?", 2 * time.Second,
+				"Tell me about the moon.", 8 * time.Second,
+				"Tell me about the sun.",
+			},
+			want: []string{"what time is it", "tell me about the moon"},
+		},
+		"push to talk, never pushed": {
+			mode:  PushToTalk,
+			parts: []any{"Max, what time is it?"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := replay(t, c.mode, c.parts...)
@@ -188,8 +272,14 @@ func TestWhatBecomesARequest(t *testing.T) {
 }
 
 func TestAWholeRequestThatOftenOpensAnotherIsWaitedOn(t *testing.T) {
-	for request, want := range map[string]time.Duration{"What time is it?": waitClosed, "Stop.": waitClosed, "No.": waitClosed,
-		"Cancel.": waitOpen, "What?": waitHesitant, "What time": waitHesitant} {
+	for request, want := range map[string]time.Duration{
+		"What time is it?": waitClosed,
+		"Stop.":            waitClosed,
+		"No.":              waitClosed,
+		"Cancel.":          waitOpen,
+		"What?":            waitHesitant,
+		"What time":        waitHesitant,
+	} {
 		turn := turn{request: request, draft: scriptDraft{text: plain(request)}, ms: map[string]int{}}
 		if got, _ := turn.patience(func() (float64, error) { return 1, nil }); got != want {
 			t.Errorf("%q waits %v, want %v", request, got, want)
@@ -199,17 +289,20 @@ func TestAWholeRequestThatOftenOpensAnotherIsWaitedOn(t *testing.T) {
 
 func TestAFaintLastWordDoesNotVoidARequest(t *testing.T) {
 	heard := recognize.Transcript{Text: "Set a timer for ten", Confidence: 0.7, Reluctant: true}
-	if !new(turn).invented(heard) || (&turn{situation: situation{begun: true}}).invented(heard) {
+	if !new(turn).hallucinated(heard) || (&turn{situation: situation{begun: true}}).hallucinated(heard) {
 		t.Error("doubtful words count only after a pause at which they were a request")
 	}
 }
 
 func TestAnUncertainStatementIsAskedForOnceBeforeItIsKept(t *testing.T) {
 	for _, c := range []struct {
-		confidence                 float64
-		unasked, confused, garbled bool
+		confidence                         float64
+		unprompted, askedToRepeat, garbled bool
 	}{{0.5, true, false, true}, {0.9, true, false, false}, {0.5, true, true, false}, {0.5, false, false, false}} {
-		turn := turn{situation: situation{confused: c.confused}, draft: scriptDraft{script: &script{unasked: c.unasked}}}
+		turn := turn{
+			situation: situation{askedToRepeat: c.askedToRepeat},
+			draft:     scriptDraft{script: &script{unprompted: c.unprompted}},
+		}
 		if turn.garbled(recognize.Transcript{Confidence: c.confidence}) != c.garbled {
 			t.Errorf("%+v", c)
 		}
@@ -218,7 +311,8 @@ func TestAnUncertainStatementIsAskedForOnceBeforeItIsKept(t *testing.T) {
 
 func TestATelevisionCannotKeepMAXAwake(t *testing.T) {
 	const line = "And now the weather for the rest of the week."
-	s := replay(t, ByName, line, time.Second, "Max, what time is it?", 2*time.Second, line, 3*time.Second, line, 3*time.Second, line)
+	s := replay(t, ByName, line, time.Second, "Max, what time is it?", 2*time.Second,
+		line, 3*time.Second, line, 3*time.Second, line)
 	if len(s.requests) > 2 {
 		t.Errorf("requests %q", s.requests)
 	}
@@ -226,7 +320,8 @@ func TestATelevisionCannotKeepMAXAwake(t *testing.T) {
 
 func TestAMinuteOfSpeechIsOneRequestWithNothingRepeated(t *testing.T) {
 	var parts []any
-	animals := strings.Fields("elephant rabbit tiger monkey dolphin chicken spider turtle penguin camel squirrel donkey lion whale")
+	animals := strings.Fields(`elephant rabbit tiger monkey dolphin chicken spider
+		turtle penguin camel squirrel donkey lion whale`)
 	for _, animal := range animals {
 		parts = append(parts, "and on the following morning we walked a very long way to see the "+animal, 30*ms)
 	}
@@ -239,47 +334,47 @@ func TestAMinuteOfSpeechIsOneRequestWithNothingRepeated(t *testing.T) {
 	}
 }
 
-// gramophone is a speaker that plays one frame whenever the test turns it.
-type gramophone struct {
+// steppedSpeaker plays one frame whenever the test steps it.
+type steppedSpeaker struct {
 	mu     sync.Mutex
 	paused bool
-	queue  []*record
+	queue  []*queuedSound
 }
 
-type record struct {
+type queuedSound struct {
 	ctx  context.Context
 	left time.Duration
 	done chan bool
 }
 
-func (g *gramophone) Play(ctx context.Context, sound audio.Sound) <-chan bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	r := &record{ctx, sound.Duration(), make(chan bool, 1)}
-	g.queue = append(g.queue, r)
+func (s *steppedSpeaker) Play(ctx context.Context, sound audio.Sound) <-chan bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := &queuedSound{ctx, sound.Duration(), make(chan bool, 1)}
+	s.queue = append(s.queue, r)
 	return r.done
 }
 
-func (g *gramophone) Wake() {}
+func (s *steppedSpeaker) Wake() {}
 
-func (g *gramophone) Pause(paused bool) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.paused = paused
+func (s *steppedSpeaker) Pause(paused bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.paused = paused
 }
 
-// turn reports whether a frame was played.
-func (g *gramophone) turn() bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for len(g.queue) > 0 && (g.queue[0].ctx.Err() != nil || g.queue[0].left <= 0) {
-		g.queue[0].done <- g.queue[0].left <= 0
-		g.queue = g.queue[1:]
+// step reports whether a frame was played.
+func (s *steppedSpeaker) step() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.queue) > 0 && (s.queue[0].ctx.Err() != nil || s.queue[0].left <= 0) {
+		s.queue[0].done <- s.queue[0].left <= 0
+		s.queue = s.queue[1:]
 	}
-	if g.paused || len(g.queue) == 0 {
+	if s.paused || len(s.queue) == 0 {
 		return false
 	}
-	g.queue[0].left -= audio.FrameTime
+	s.queue[0].left -= audio.FrameTime
 	return true
 }
 
@@ -287,12 +382,12 @@ func (g *gramophone) turn() bool {
 func converse(t *testing.T, s *script, parts ...any) (sounding []time.Duration) {
 	t.Helper()
 	ctx, stop := context.WithCancel(t.Context())
-	speaker, config := &gramophone{}, s.config()
+	speaker, config := &steppedSpeaker{}, s.config()
 	config.Speaker = speaker
 	l := NewLoop(ctx, config)
 	defer func() {
 		stop()
-		speaker.turn()
+		speaker.step()
 		l.close()
 	}()
 	samples := scene(t, parts...)
@@ -307,13 +402,13 @@ func converse(t *testing.T, s *script, parts ...any) (sounding []time.Duration) 
 				f()
 			case <-time.After(ms):
 				if l.reply != nil && l.reply.ctx.Err() != nil {
-					speaker.turn()
+					speaker.step()
 				}
 			}
 			l.advance()
 		}
 		l.hear(audio.Frame{Heard: chunk})
-		if l.advance(); speaker.turn() {
+		if l.advance(); speaker.step() {
 			sounding = append(sounding, l.now)
 		}
 	}

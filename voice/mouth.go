@@ -29,6 +29,7 @@ type mouth struct {
 
 	splitter speakable.Splitter
 	playing  []playing
+	lost     bool          // some clause was not made, or not played to its end
 	until    time.Time     // when the queued speech will have been played
 	perWord  time.Duration // the longest that synthesis has taken for a word of this reply
 	firstAt  time.Time
@@ -43,8 +44,8 @@ type playing struct {
 	done  <-chan bool
 }
 
-// rehearse makes the first clause of an expected reply, which the voice then has cached.
-func (m *mouth) rehearse(reply iter.Seq[string]) {
+// presynthesize makes the first clause of an expected reply, which the voice then has cached.
+func (m *mouth) presynthesize(reply iter.Seq[string]) {
 	splitter := speakable.Splitter{Hurry: true}
 	var clauses []speakable.Clause
 	for text := range reply {
@@ -67,11 +68,13 @@ func (m *mouth) flush() { m.speak(m.splitter.Flush()) }
 func (m *mouth) speak(clauses []speakable.Clause) {
 	for _, clause := range clauses {
 		if m.speaker == nil || m.ctx.Err() != nil {
+			m.lost = true
 			return
 		}
 		start := time.Now()
 		sound, err := m.synthesize(clause)
 		if err != nil {
+			m.lost = true
 			m.fault(err)
 			return
 		}
@@ -80,8 +83,10 @@ func (m *mouth) speak(clauses []speakable.Clause) {
 		m.spoken.WriteString(clause.Spoken + " " + clause.Written + " ")
 		m.mu.Unlock()
 		done := m.speaker.Play(m.ctx, scaled(sound, m.settings().Volume))
-		m.until = time.Now().Add(max(0, time.Until(m.until)) + time.Duration(len(sound.Samples))*time.Second/time.Duration(sound.Rate))
-		if m.playing = append(m.playing, playing{len(strings.Fields(clause.Written)), done}); len(m.playing) == 1 {
+		length := time.Duration(len(sound.Samples)) * time.Second / time.Duration(sound.Rate)
+		m.until = time.Now().Add(max(0, time.Until(m.until)) + length)
+		m.playing = append(m.playing, playing{words: len(strings.Fields(clause.Written)), done: done})
+		if len(m.playing) == 1 {
 			m.firstAt, m.firstFor = time.Now(), time.Since(start)
 			m.started()
 		}
@@ -89,11 +94,11 @@ func (m *mouth) speak(clauses []speakable.Clause) {
 }
 
 func (m *mouth) synthesize(clause speakable.Clause) (audio.Sound, error) {
-	voice, err := m.engines.loadVoice()
+	synthesizer, err := m.engines.loadSynthesizer()
 	if err != nil {
 		return audio.Sound{}, err
 	}
-	return voice.Speak(m.ctx, clause.Spoken, m.settings().Speed)
+	return synthesizer.Speak(m.ctx, clause.Spoken, m.settings().Speed)
 }
 
 // wait returns when the reply has been played or cut short, with the words in its finished clauses.
@@ -101,10 +106,15 @@ func (m *mouth) wait() (words int, cut bool) {
 	for _, clause := range m.playing {
 		if <-clause.done {
 			words += clause.words
+		} else {
+			m.lost = true
 		}
 	}
 	return words, m.ctx.Err() != nil
 }
+
+// playedAll reports, after wait, whether there was speech and all of it was played.
+func (m *mouth) playedAll() bool { return len(m.playing) > 0 && !m.lost }
 
 // first is when the first clause went to the speaker, and how long it was waited for.
 func (m *mouth) first() (time.Time, time.Duration) { return m.firstAt, m.firstFor }

@@ -17,8 +17,11 @@ func Replay(ctx context.Context, config Config, recording audio.Sound) error {
 	if err := l.Hear(); err != nil {
 		return err
 	}
+	working := func() bool {
+		return l.detector == nil || l.reply != nil || (l.pending != nil && l.pending.verdict == nil)
+	}
 	settle := func() {
-		for l.advance(); l.detector == nil || l.reply != nil || (l.pending != nil && l.pending.verdict == nil); l.advance() {
+		for l.advance(); working(); l.advance() {
 			select {
 			case f := <-l.posted:
 				f()
@@ -28,24 +31,26 @@ func Replay(ctx context.Context, config Config, recording audio.Sound) error {
 		}
 	}
 	settle()
-	for rest := recording.At(audio.Rate).Samples; ctx.Err() == nil && (len(rest) > 0 || l.ear.active()); settle() {
+	rest := recording.At(audio.Rate).Samples
+	for ctx.Err() == nil && (len(rest) > 0 || l.ear.active()) {
 		frame := make([]float32, audio.FrameSize)
 		rest = rest[copy(frame, rest):]
 		l.hear(audio.Frame{Heard: frame})
+		settle()
 	}
 	return ctx.Err()
 }
 
 // Say makes the sound of a whole text, as it would be spoken.
 func (e *Engines) Say(ctx context.Context, text string, speed float64) (sound audio.Sound, err error) {
-	voice, err := e.loadVoice()
+	synthesizer, err := e.loadSynthesizer()
 	if err != nil {
 		return sound, err
 	}
 	var splitter speakable.Splitter
 	sound.Rate = audio.Rate // of a text with nothing to say
 	for _, clause := range append(splitter.Write(text), splitter.Flush()...) {
-		part, err := voice.Speak(ctx, clause.Spoken, speed)
+		part, err := synthesizer.Speak(ctx, clause.Spoken, speed)
 		if err != nil {
 			return sound, err
 		}

@@ -27,11 +27,11 @@ const (
 
 // situation is what the loop knew as an utterance began.
 type situation struct {
-	awake    bool  // it needs no name
-	over     *turn // the reply it was spoken over, or just after
-	reopens  *turn // the turn that had only just been taken as finished
-	begun    bool  // at an earlier pause, its words were a request
-	confused bool  // MAX has asked for a repeat already
+	awake         bool  // it needs no name
+	over          *turn // the reply it was spoken over, or just after
+	reopens       *turn // the turn that had only just been taken as finished
+	begun         bool  // at an earlier pause, its words were a request
+	askedToRepeat bool  // MAX has asked for a repeat already
 }
 
 // verdict is what the words so far amount to.
@@ -43,6 +43,8 @@ type verdict struct {
 	prompt  string // MAX's own question, when there is no request to answer
 }
 
+var ignored = verdict{wait: waitIgnored, ignored: true}
+
 // turn is one attempt at an answer, begun at a pause. One goroutine takes it through its
 // stages, and it has no effect or sound until the loop confirms that the person has finished.
 type turn struct {
@@ -51,6 +53,8 @@ type turn struct {
 	cancel context.CancelFunc
 	situation
 	spoken, typed bool // neither for an announcement
+	announcement  Announcement
+	follows       *turn // the reply that had not ended at the pause
 	pieces        []*piece
 	distinct      bool // the sound was plainly speech
 	lastSound     time.Time
@@ -66,6 +70,7 @@ type turn struct {
 	mouth     *mouth
 	retracted atomic.Bool
 	retract   sync.Once
+	reporting sync.Mutex // locked while an announcement's Heard runs
 }
 
 // run is a spoken turn from its pause to the end of its reply.
@@ -78,7 +83,7 @@ func (t *turn) run() {
 	}
 	t.loop.post(func() { t.loop.judged(t, v) })
 	if !v.ignored && t.draft != nil {
-		t.loop.running.Go(func() { t.mouth.rehearse(t.draft.Peek()) })
+		t.loop.running.Go(func() { t.mouth.presynthesize(t.draft.Peek()) })
 	}
 	if v.ignored || !t.confirmed() {
 		idle()
@@ -90,6 +95,28 @@ func (t *turn) run() {
 	}
 	t.respond(v.prompt, idle)
 }
+
+// announce is a turn that MAX began.
+func (t *turn) announce() {
+	if !t.confirmed() {
+		return
+	}
+	t.respond(t.announcement.Text, t.loop.Observer.Busy())
+	if t.announcement.Heard != nil && t.mouth.playedAll() {
+		t.reporting.Lock()
+		defer t.reporting.Unlock()
+		t.announcement.Heard()
+	}
+}
+
+// awaitHeard returns once the announcement's Heard is not running. It cannot wait for the whole
+// turn, because speech over an announcement keeps it paused.
+func (t *turn) awaitHeard() {
+	t.reporting.Lock()
+	defer t.reporting.Unlock()
+}
+
+func (t *turn) onHold() bool { return t.announcement.Held != nil && t.announcement.Held() }
 
 func (t *turn) confirmed() bool {
 	select {
@@ -110,7 +137,9 @@ func (t *turn) respond(text string, made func()) {
 		t.draft.Deliver(t.mouth.say, t.timings)
 	}
 	made()
-	if words, cut := t.mouth.wait(); cut && t.spoken && t.draft != nil && !t.retracted.Load() && t.loop.ctx.Err() == nil {
+	words, cut := t.mouth.wait()
+	interrupted := cut && !t.retracted.Load() && t.loop.ctx.Err() == nil
+	if interrupted && t.spoken && t.draft != nil {
 		t.draft.Interrupted(words)
 	}
 }
@@ -130,42 +159,65 @@ func (t *turn) judge() (verdict, error) {
 
 	request, named := wake.Find(heard.Text, t.loop.Settings().Name, heard.Doubt)
 	words := plain(heard.Text)
-	if t.invented(heard) {
+	if t.hallucinated(heard) {
 		words, named = "", false
 	}
-	ignore := verdict{wait: waitIgnored, ignored: true}
-	switch {
-	case t.over != nil && (echoes(heard.Text, t.over.mouth.said()) || backchannel.MatchString(words)):
-		return ignore, nil
-	case !named && !t.awake && (t.over == nil && !t.loop.Settings().Stoppable || !halt.MatchString(words)):
-		ignore.chatter = strings.Count(words, " ") > 1
-		return ignore, nil
-	case words == "" && t.distinct && !t.confused && t.over == nil:
-		return verdict{wait: waitHesitant, prompt: unclearReply}, nil
-	case words == "" || murmur.MatchString(words):
-		return ignore, nil
-	case request == "":
-		return verdict{wait: waitHesitant, named: true, prompt: calledReply}, nil
+	if v, settled := t.screen(heard, words, request, named); settled {
+		return v, nil
 	}
 
-	alone, discard := context.WithCancel(t.ctx)
-	context.AfterFunc(t.ctx, discard)
-	t.request, t.draft = request, t.loop.Answerer.Prepare(alone, request, rewording(heard, request))
-	// A sneeze or a murmur can pass for a few words, but not for a short command.
-	slight := (!t.distinct && heard.Confidence < 0.85) || (t.over != nil && !strings.Contains(words, " "))
-	if slight && !named && !t.begun && (!t.draft.Direct() || strings.Count(words, " ") > 1) && t.reopens == nil {
-		return ignore, nil
+	if t.follows != nil {
+		t.follows.awaitHeard()
 	}
-	if !named && t.continues(words) {
-		discard()
-		t.reopen()
-	} else if t.garbled(heard) {
-		t.draft = nil
-		return verdict{wait: waitHesitant, named: named, prompt: unclearReply}, nil
+	if !named && t.continues(request, words) {
+		t.reopen(request)
+	} else {
+		t.request = request
+		t.draft = t.loop.Answerer.Prepare(t.ctx, request, rewording(heard, request))
+		if !named && t.likelyNoise(heard, words) {
+			return ignored, nil
+		}
+		if t.garbled(heard) {
+			t.draft = nil
+			return verdict{wait: waitHesitant, named: named, prompt: unclearReply}, nil
+		}
 	}
 	t.loop.Observer.Words(t.request)
 	wait, err := t.patience(tone)
 	return verdict{wait: wait, named: named}, err
+}
+
+// screen settles an utterance that holds no request for MAX.
+func (t *turn) screen(heard recognize.Transcript, words, request string, named bool) (v verdict, settled bool) {
+	stoppable := t.over != nil || t.loop.Settings().Stoppable
+	forMAX := named || t.awake || (stoppable && halt.MatchString(words))
+	switch {
+	case t.over != nil && (echoes(heard.Text, t.over.mouth.said()) || backchannel.MatchString(words)):
+		return ignored, true
+	case !forMAX:
+		v = ignored
+		v.chatter = strings.Count(words, " ") > 1
+		return v, true
+	case words == "" && t.distinct && !t.askedToRepeat && t.over == nil:
+		return verdict{wait: waitHesitant, prompt: unclearReply}, true
+	case words == "" || murmur.MatchString(words):
+		return ignored, true
+	case request == "":
+		return verdict{wait: waitHesitant, named: true, prompt: calledReply}, true
+	}
+	return verdict{}, false
+}
+
+// likelyNoise reports a sneeze or a murmur, which can pass for a few words but not for a short command.
+func (t *turn) likelyNoise(heard recognize.Transcript, words string) bool {
+	answersPrompt := t.reopens != nil && t.reopens.draft == nil
+	if t.begun || answersPrompt {
+		return false
+	}
+	faint := !t.distinct && heard.Confidence < 0.85
+	oneWordOverReply := t.over != nil && !strings.Contains(words, " ")
+	shortCommand := t.draft.Direct() && strings.Count(words, " ") <= 1
+	return (faint || oneWordOverReply) && !shortCommand
 }
 
 func (t *turn) recognize() (whole recognize.Transcript, err error) {
@@ -180,24 +232,25 @@ func (t *turn) recognize() (whole recognize.Transcript, err error) {
 			p.heard.Store(heard)
 		}
 		if len(t.pieces) == 1 {
-			return shortWord(*heard), nil
+			return preferShortWord(*heard), nil
 		}
-		whole.Text, whole.Confidence = continued(whole.Text, heard.Text), max(whole.Confidence, heard.Confidence)
+		whole.Text = joinParts(whole.Text, heard.Text)
+		whole.Confidence = max(whole.Confidence, heard.Confidence)
 	}
 	return whole, nil
 }
 
-// invented reports words that the recogniser made up. It does so most for sound that is hardly speech.
-func (t *turn) invented(heard recognize.Transcript) bool {
+// hallucinated reports words that the recogniser made up. It does so most for sound that is hardly speech.
+func (t *turn) hallucinated(heard recognize.Transcript) bool {
 	if t.distinct || t.begun {
 		return heard.Confidence < 0.2
 	}
 	return heard.Confidence < 0.3 || heard.Reluctant || phantom.MatchString(plain(heard.Text))
 }
 
-// garbled reports a statement that is too uncertain to keep unasked. Its repeat is taken as heard.
+// garbled reports a statement that is too uncertain to keep as a fact. Its repeat is taken as heard.
 func (t *turn) garbled(heard recognize.Transcript) bool {
-	return t.draft.Unasked() && heard.Confidence < 0.7 && !t.confused
+	return t.draft.Unprompted() && heard.Confidence < 0.7 && !t.askedToRepeat
 }
 
 // rewording scores another wording of the request, with the name left where it was said.
@@ -209,22 +262,30 @@ func rewording(heard recognize.Transcript, request string) func(string) float64 
 	return func(wording string) float64 { return heard.Doubt(before + wording + after) }
 }
 
-// continues reports whether these words are the rest of the request that was just answered.
-func (t *turn) continues(words string) bool {
-	return t.reopens != nil && t.reopens.draft != nil &&
-		(t.reopens.retracted.Load() || (!halt.MatchString(words) && (joining.MatchString(words) || !t.draft.Direct())))
+// continues reports whether rest is the remainder of the request that was just answered.
+func (t *turn) continues(rest, words string) bool {
+	previous := t.reopens
+	switch {
+	case previous == nil || previous.draft == nil:
+		return false
+	case previous.retracted.Load(): // at a pause further back in these same words
+		return true
+	case halt.MatchString(words):
+		return false
+	}
+	return previous.draft.Continues(t.ctx, rest, joinParts(previous.request, rest))
 }
 
-// reopen stops and reverses the turn that ended too early, and drafts both parts as one request.
-func (t *turn) reopen() {
-	early := t.reopens
-	early.retract.Do(func() {
-		early.retracted.Store(true)
-		early.cancel()
-		<-early.done
-		early.draft.Retract()
+// reopen stops and reverses the turn that was ended too soon, and drafts both parts as one request.
+func (t *turn) reopen(rest string) {
+	previous := t.reopens
+	previous.retract.Do(func() {
+		previous.retracted.Store(true)
+		previous.cancel()
+		<-previous.done
+		previous.draft.Retract()
 	})
-	t.request = continued(early.request, t.request)
+	t.request = joinParts(previous.request, rest)
 	t.draft = t.loop.Answerer.Prepare(t.ctx, t.request, nil)
 }
 
@@ -235,7 +296,7 @@ func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
 		return waitUnfinished, nil
 	case opening.MatchString(words):
 		return waitHesitant, nil
-	case ending == Closed && !curt(words):
+	case ending == Closed && !mayBeFirstWord(words):
 		return waitClosed, nil
 	}
 	start := time.Now()
@@ -252,7 +313,8 @@ func (t *turn) timings() map[string]int {
 	t.mouth.flush()
 	t.ms["total"] = since(t.lastSound)
 	if first, took := t.mouth.first(); !first.IsZero() {
-		t.ms["synthesize"], t.ms["total"] = int(took.Milliseconds()), int(first.Sub(t.lastSound).Milliseconds())
+		t.ms["synthesize"] = int(took.Milliseconds())
+		t.ms["total"] = int(first.Sub(t.lastSound).Milliseconds())
 	}
 	return t.ms
 }

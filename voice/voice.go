@@ -20,27 +20,42 @@ type Answerer interface {
 	Prepare(ctx context.Context, text string, doubt func(wording string) float64) Draft
 	// Unanswered reports a turn that the voice settled alone, with the reply it gave.
 	Unanswered(reply string)
-	// Foresee gives replies that are likely to be wanted, whatever is being said.
-	Foresee(ctx context.Context) []string
-	// Anticipate gets ready, without any effect, for a request that begins with these words.
-	Anticipate(ctx context.Context, start string)
+	// LikelyReplies gives replies that are often wanted, whatever is being said.
+	LikelyReplies(ctx context.Context) []string
+	// Prefetch gets ready, without any effect, for a request that begins with these words.
+	Prefetch(ctx context.Context, start string)
 }
 
-// Draft is an answer that waits for the person to have finished.
+// Draft is an answer that waits for the person to have finished. Peek and Continues may be
+// called from other goroutines while Deliver runs.
 type Draft interface {
 	Ending() Ending
 	// Direct reports whether the request is understood as it stands, with no language model.
 	Direct() bool
-	// Unasked reports whether the words were no request, and would be kept as a fact.
-	Unasked() bool
-	// Peek yields the reply as it is expected, so that its sound can be made early.
+	// Unprompted reports whether the words were no request, and would be kept as a fact.
+	Unprompted() bool
+	// Peek yields the reply as it is expected, so that its sound can be made in advance.
 	Peek() iter.Seq[string]
 	// Deliver acts, passes the reply to say, then calls end for the voice's own timings.
 	Deliver(say func(text string), end func() map[string]int)
+	// Continues reports whether rest, spoken just after this draft was delivered, is the
+	// remainder of its request. whole is the two joined.
+	Continues(ctx context.Context, rest, whole string) bool
 	// Retract reverses a delivered draft: the person had not finished after all.
 	Retract()
 	// Interrupted notes that only so many words of a delivered reply were spoken.
 	Interrupted(words int)
+}
+
+// Announcement is something that MAX says on its own initiative.
+type Announcement struct {
+	Text string
+	// Held, if set, keeps the announcement queued while it reports true, and others pass it.
+	// The loop's goroutine asks after every frame, and each second when there are none, so it must not block.
+	Held func() bool
+	// Heard, if set, is called once, and only if Text was played to its end. It runs off the loop's
+	// goroutine. No later utterance is drafted, and no other announcement starts, until it returns.
+	Heard func()
 }
 
 // Ending says whether more words could follow a request.

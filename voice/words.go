@@ -16,29 +16,37 @@ var (
 	murmur      = regexp.MustCompile(`^((h+m+|m+h*m*|u+[hm]+|a+h+|o+h+|e+h+|e+r+m*|huh|aha|ha|heh|achoo|mhm) ?)+$`)
 	backchannel = regexp.MustCompile(`^((yeah|yep|ok|okay|right|i see|sure|cool|nice|wow|oh|uh huh) ?)+$`)
 	// What recognisers make of sound that is not speech.
-	phantom = regexp.MustCompile(`^(you|thank you|thanks|thanks for watching|thank you for watching|bye|so|the|and|i|a|it)$`)
-	halt    = regexp.MustCompile(`^((no|oh|ok|okay|please) )*(stop|cancel|quiet|be quiet|shut up|enough|that's enough|never ?mind|wait|hold on)\b`)
+	phantom = regexp.MustCompile(`^(you|thank you|thanks|thanks for watching|thank you for watching|` +
+		`bye|so|the|and|i|a|it)$`)
+	halt = regexp.MustCompile(`^((no|oh|ok|okay|please) )*` +
+		`(stop|cancel|quiet|be quiet|shut up|enough|that's enough|never ?mind|wait|hold on)\b`)
 	// How a question begins, though some of these are one too.
-	opening = regexp.MustCompile(`^(sorry )?(what|when|where|who|how|which)('s)?( much| many| long)?( time| day| date)?( is| are| was| the)*$`)
-	joining = regexp.MustCompile(`^(and|or|but|plus|then|also|in|at|on|to|for|from|of|with|by|called|named|every|please)\b`)
+	opening = regexp.MustCompile(`^(sorry )?(what|when|where|who|how|which)('s)?` +
+		`( much| many| long)?( time| day| date)?( is| are| was| the)*$`)
+	// Words that lose their capital when they turn out to be in the middle of a sentence.
+	joining = regexp.MustCompile(`^(and|or|but|plus|then|also|in|at|on|to|for|from|of|with|by|` +
+		`called|named|every|please)\b`)
 )
 
-// shortWord prefers "no" and "stop" to a lone word that sounds nearly the same, as one word gives
+// preferShortWord prefers "no" and "stop" to a lone word that sounds nearly the same, as one word gives
 // the recogniser no context. "Yes" gets no such help: taking it wrongly does harm.
-func shortWord(heard recognize.Transcript) recognize.Transcript {
+func preferShortWord(heard recognize.Transcript) recognize.Transcript {
 	const tolerance = 3 // nats
-	if word := plain(heard.Text); !heard.Reluctant && !murmur.MatchString(word) {
-		for _, short := range []string{"no", "stop"} {
-			if word != short && !strings.Contains(word, " ") && matchr.Levenshtein(word, short) <= 2 && heard.Doubt(short) < tolerance {
-				heard.Text = short
-			}
+	word := plain(heard.Text)
+	if heard.Doubt == nil || heard.Reluctant || murmur.MatchString(word) || strings.Contains(word, " ") {
+		return heard
+	}
+	for _, short := range []string{"no", "stop"} {
+		similar := word != short && matchr.Levenshtein(word, short) <= 2
+		if similar && heard.Doubt(short) < tolerance {
+			heard.Text = short
 		}
 	}
 	return heard
 }
 
-// curt reports a lone word that may be the first of several, as "cancel" or "repeat".
-func curt(words string) bool {
+// mayBeFirstWord reports a lone word that may be the first of several, as "cancel" or "repeat".
+func mayBeFirstWord(words string) bool {
 	return !strings.Contains(words, " ") && !slices.Contains([]string{"stop", "quiet", "enough", "yes", "no"}, words)
 }
 
@@ -64,12 +72,14 @@ func echoes(heard, said string) bool {
 	return pairs > 0 && 3*pairs >= 2*(len(words)-1)
 }
 
-// continued joins the parts of a request that were recognised apart, and so closed as sentences.
-func continued(first, rest string) string {
+// joinParts joins the parts of a request that were recognised apart, and so closed as sentences.
+func joinParts(first, rest string) string {
 	if first == "" || rest == "" {
 		return first + rest
 	}
-	if letters := []rune(rest); joining.MatchString(plain(rest)) || slices.Contains([]string{"a", "the", "my"}, strings.ToLower(strings.Fields(rest)[0])) {
+	startsWithArticle := slices.Contains([]string{"a", "the", "my"}, strings.ToLower(strings.Fields(rest)[0]))
+	if startsWithArticle || joining.MatchString(plain(rest)) {
+		letters := []rune(rest)
 		letters[0] = unicode.ToLower(letters[0])
 		rest = string(letters)
 	}
