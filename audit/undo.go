@@ -54,23 +54,36 @@ func (tx *Tx) OnUndo(undoer string, data any) error {
 func (tx *Tx) Irreversible() { tx.irreversible = true }
 
 // Undo reverses row seq as part of this transaction. A transaction undoes one row at most.
+// Anyone in the room can cause this call, so it refuses to loosen a limit.
 func (tx *Tx) Undo(seq int64) error {
-	if tx.undoes != 0 {
-		return errors.New("one step can undo only one change")
+	steps, err := stepsOf(tx, seq)
+	if err != nil {
+		return err
 	}
-	var steps []step
+	if undoLoosens(steps) {
+		return ErrLoosens
+	}
+	return tx.undo(seq, steps)
+}
+
+func stepsOf(q Querier, seq int64) (steps []step, err error) {
 	found := false
-	err := links(tx, `WHERE seq = ?`, []any{seq}, func(k *link) error {
-		if found = true; k.Undo == "" {
+	err = links(q, `WHERE seq = ?`, []any{seq}, func(k *link) error {
+		found = true
+		if k.Undo == "" {
 			return ErrIrreversible
 		}
 		return json.Unmarshal([]byte(k.Undo), &steps)
 	})
-	if err != nil {
-		return err
+	if err == nil && !found {
+		return nil, fmt.Errorf("there is no row %d", seq)
 	}
-	if !found {
-		return fmt.Errorf("there is no row %d", seq)
+	return steps, err
+}
+
+func (tx *Tx) undo(seq int64, steps []step) error {
+	if tx.undoes != 0 {
+		return errors.New("one step can undo only one change")
 	}
 	undone, err := undoneRows(tx)
 	if err != nil {
@@ -127,7 +140,8 @@ func (l *Log) LastChange(ctx context.Context) (row Row, err error) {
 		if err != nil {
 			return err
 		}
-		return links(q, `WHERE starts_with(actor, ?) AND action <> ? AND (undo <> '' OR voids <> '') ORDER BY seq DESC LIMIT ?`,
+		return links(q, `WHERE starts_with(actor, ?) AND action <> ? AND (undo <> '' OR voids <> '')
+				ORDER BY seq DESC LIMIT ?`,
 			[]any{Person, ActionUndo, len(undone) + 1}, func(k *link) error {
 				if row.Seq == 0 && !undone[k.Seq] {
 					row = k.row()
@@ -142,6 +156,7 @@ func (l *Log) LastChange(ctx context.Context) (row Row, err error) {
 }
 
 // Undo reverses row seq, or with 0 the last change, in a commit of its own, and returns its row.
+// It may loosen a limit, so it is for the person's own control or command.
 func (l *Log) Undo(ctx context.Context, actor string, seq int64) (Row, error) {
 	if seq == 0 {
 		last, err := l.LastChange(ctx)
@@ -150,8 +165,13 @@ func (l *Log) Undo(ctx context.Context, actor string, seq int64) (Row, error) {
 		}
 		seq = last.Seq
 	}
-	row, err := l.commit(Entry{Actor: actor, Action: ActionUndo, Why: "The person asked to undo it"}, func(tx *Tx) error {
-		return errors.Join(tx.Undo(seq), links(tx, `WHERE seq = ?`, []any{seq}, func(k *link) error {
+	entry := Entry{Actor: actor, Action: ActionUndo, Why: "The person asked to undo it"}
+	row, err := l.commit(entry, func(tx *Tx) error {
+		steps, err := stepsOf(tx, seq)
+		if err != nil {
+			return err
+		}
+		return errors.Join(tx.undo(seq, steps), links(tx, `WHERE seq = ?`, []any{seq}, func(k *link) error {
 			tx.Entry.What = fmt.Sprintf("Undid row %d: %s", seq, k.row().What)
 			return nil
 		}))

@@ -14,26 +14,70 @@ import (
 
 // Settings of cloud models, the budget and outbound traffic.
 var (
-	CloudModel = define(Setting{Key: "cloud.model", Check: CloudModelName,
-		Help: "The cloud model that MAX offers when the local one falls short, as PROVIDER/MODEL. Empty offers none."})
-	CloudEnabled = define(Setting{Key: "cloud.enabled.PROVIDER/MODEL", Names: cloudModel, Check: Switch,
-		Help: "Switches one cloud model on or off. Without this, only cloud.model is on."})
-	CloudMaxTokens = define(Setting{Key: "cloud.max_tokens", Default: "4096", Check: Between(16, 128_000),
-		Help: "The most tokens that a cloud model may write, reasoning included. It sets the highest cost."})
-	CloudBaseURL = define(Setting{Key: "cloud.PROVIDER.base_url", Names: keyedProvider, Check: baseURL,
-		Help: "Another address for a provider, such as a proxy or a compatible server."})
-	CloudKeyEnv = define(Setting{Key: "cloud.PROVIDER.key_env", Names: keyedProvider, Check: variableName,
-		Help: "The environment variable that holds a provider's key, in place of the key store."})
-	Price = define(Setting{Key: "price.PROVIDER/MODEL", Names: cloudModel, Check: price,
-		Help: "Dollars per million tokens: INPUT,OUTPUT and, if they differ from INPUT, ,CACHED,CACHE_WRITE."})
-	Budget = define(Setting{Key: "budget.monthly_usd", Default: "0", Check: dollars,
-		Help: "The most that cloud models may cost in a calendar month, in dollars."})
-	Estimate = define(Setting{Key: "budget.estimate_usd", Default: "0.25", Check: someDollars,
-		Help: "What is reserved for a call whose cost cannot be capped, in dollars."})
-	AllowedHosts = define(Setting{Key: "network.allow", Check: hosts,
-		Help: "Hosts beyond this PC that MAX may contact, with commas between: name, name:port or *.domain."})
-	Offline = define(Setting{Key: "network.offline", Default: "off", Check: Switch,
-		Help: "Turns off everything beyond this PC, downloads and approved cloud calls too."})
+	CloudModel = define(Setting{
+		Key:   "cloud.model",
+		Check: CloudModelName,
+		Help: "The cloud model that MAX offers when the local one falls short, as PROVIDER/MODEL. Empty " +
+			"offers none.",
+	})
+	CloudEnabled = define(Setting{
+		Key:   "cloud.enabled.PROVIDER/MODEL",
+		Names: cloudModel,
+		Check: Switch,
+		Help:  "Switches one cloud model on or off. Without this, only cloud.model is on.",
+	})
+	CloudMaxTokens = define(Setting{
+		Key:     "cloud.max_tokens",
+		Default: "4096",
+		Check:   Between(16, 128_000),
+		Loosens: higher,
+		Help:    "The most tokens that a cloud model may write, reasoning included. It sets the highest cost.",
+	})
+	CloudBaseURL = define(Setting{
+		Key:   "cloud.PROVIDER.base_url",
+		Names: keyedProvider,
+		Check: baseURL,
+		Help:  "Another address for a provider, such as a proxy or a compatible server.",
+	})
+	CloudKeyEnv = define(Setting{
+		Key:   "cloud.PROVIDER.key_env",
+		Names: keyedProvider,
+		Check: variableName,
+		Help:  "The environment variable that holds a provider's key, in place of the key store.",
+	})
+	Price = define(Setting{
+		Key:   "price.PROVIDER/MODEL",
+		Names: cloudModel,
+		Check: price,
+		Help:  "Dollars per million tokens: INPUT,OUTPUT and, if they differ from INPUT, ,CACHED,CACHE_WRITE.",
+	})
+	Budget = define(Setting{
+		Key:     "budget.monthly_usd",
+		Default: "0",
+		Check:   dollars,
+		Loosens: higher,
+		Help:    "The most that cloud models may cost in a calendar month, in dollars.",
+	})
+	Estimate = define(Setting{
+		Key:     "budget.estimate_usd",
+		Default: "0.25",
+		Check:   someDollars,
+		Loosens: lower,
+		Help:    "What is reserved for a call whose cost cannot be capped, in dollars.",
+	})
+	AllowedHosts = define(Setting{
+		Key:     "network.allow",
+		Check:   hosts,
+		Loosens: longerList,
+		Help:    "Hosts beyond this PC that MAX may contact, with commas between: name, name:port or *.domain.",
+	})
+	Offline = define(Setting{
+		Key:     "network.offline",
+		Default: "off",
+		Check:   Switch,
+		Loosens: towards("on", "off"),
+		Help:    "Turns off everything beyond this PC, downloads and approved cloud calls too.",
+	})
 )
 
 // KeyedProviders are the providers that are reached with an API key.

@@ -1,5 +1,10 @@
 package settings
 
 // StartAtLogin is mirrored in the desktop's own list of programs to start.
-var StartAtLogin = define(Setting{Key: "login.start", Default: "off", Check: Switch,
-	Help: "Starts MAX when you log in."})
+var StartAtLogin = define(Setting{
+	Key:     "login.start",
+	Default: "off",
+	Check:   Switch,
+	Loosens: towards("off", "on"),
+	Help:    "Starts MAX when you log in.",
+})

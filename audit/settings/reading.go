@@ -12,12 +12,24 @@ import (
 
 // Settings of the search index.
 var (
-	QdrantURL = define(Setting{Key: "qdrant.url", Check: qdrantURL,
-		Help: "The gRPC address of a Qdrant server that ranks the vectors, such as http://127.0.0.1:6334. Empty uses the embedded index."})
-	QdrantKeyEnv = define(Setting{Key: "qdrant.key_env", Check: qdrantVariable,
-		Help: "The environment variable that holds Qdrant's API key."})
-	QdrantStart = define(Setting{Key: "qdrant.start", Default: "on", Check: Switch,
-		Help: "Whether MAX starts a qdrant found on PATH when nothing answers at a loopback qdrant.url."})
+	QdrantURL = define(Setting{
+		Key:   "qdrant.url",
+		Check: qdrantURL,
+		Help: "The gRPC address of a Qdrant server that ranks the vectors, such as http://127.0.0.1:6334. " +
+			"Empty uses the embedded index.",
+	})
+	QdrantKeyEnv = define(Setting{
+		Key:   "qdrant.key_env",
+		Check: qdrantVariable,
+		Help:  "The environment variable that holds Qdrant's API key.",
+	})
+	QdrantStart = define(Setting{
+		Key:     "qdrant.start",
+		Default: "on",
+		Check:   Switch,
+		Loosens: towards("off", "on"),
+		Help:    "Whether MAX starts a qdrant found on PATH when nothing answers at a loopback qdrant.url.",
+	})
 )
 
 // qdrantURL stores scheme://host:port. It refuses anything more, where a key could hide.

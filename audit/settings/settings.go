@@ -28,6 +28,8 @@ type Setting struct {
 	Check func(value string) (string, error)
 	// Names limits what may stand for the word in capitals. Nil takes any name without spaces.
 	Names *regexp.Regexp
+	// Loosens says whether a change of value gives MAX more freedom. Nil means that any does.
+	Loosens func(from, to string) bool
 }
 
 type stored struct {
@@ -36,6 +38,8 @@ type stored struct {
 }
 
 const values = audit.Table[stored]("setting")
+
+var _ = audit.Guarded(values, loosens)
 
 var (
 	table       = map[string]*Setting{}

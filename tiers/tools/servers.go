@@ -51,9 +51,13 @@ type Tool struct {
 	Changed bool `json:"changed,omitempty"`
 }
 
-const (
-	servers = audit.Table[Server]("mcp.server")
-	known   = audit.Table[Tool]("mcp.tool")
+var (
+	servers = audit.Guarded("mcp.server", func(from, to *Server) bool {
+		return to != nil && to.Allowed && (from == nil || !from.Allowed || from.Address() != to.Address())
+	})
+	known = audit.Guarded("mcp.tool", func(from, to *Tool) bool {
+		return to != nil && to.Allowed && (from == nil || !from.Allowed)
+	})
 )
 
 // Servers lists the imported servers by name.

@@ -3,6 +3,7 @@
 package trust
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,13 +39,22 @@ type Standing struct {
 	Offer Stage `json:"offer"`
 }
 
-const standings = audit.Table[Standing]("trust")
+var standings = audit.Guarded("trust", func(from, to *Standing) bool {
+	unset := initial(cmp.Or(from, to, &Standing{}).Name)
+	before, after := cmp.Or(from, &unset), cmp.Or(to, &unset)
+	promoted := slices.Index(stages, after.Stage) > slices.Index(stages, before.Stage)
+	return promoted || after.ReadOnly && !before.ReadOnly
+})
 
 // Of returns a standing. Built-in skills start Trusted, and MCP tools New.
 func Of(state audit.State, name string) Standing {
 	if s, ok := standings.Get(state, name); ok {
 		return s
 	}
+	return initial(name)
+}
+
+func initial(name string) Standing {
 	if strings.Contains(name, "/") {
 		return Standing{Name: name, Stage: New}
 	}

@@ -47,7 +47,14 @@ func repeat(c router.Call) (skill.Plan, bool) {
 
 func undo(c router.Call) (skill.Plan, bool) {
 	row, err := c.Log.LastChange(c.Ctx)
+	loosens := false
+	if err == nil {
+		loosens, err = c.Log.UndoLoosens(c.Ctx, row.Seq)
+	}
 	switch {
+	case loosens:
+		return closed(skill.Answer{Status: skill.Failed,
+			Reply: "Undoing that would loosen a setting, which I don't do from conversation. That was: " + gist(row)})
 	case errors.Is(err, audit.ErrNothingToUndo):
 		return closed(skill.Answer{Reply: "There's nothing to undo."})
 	case err != nil:
