@@ -1,11 +1,14 @@
 package audit
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+
+	"max/internal/paths"
 )
 
 const exportFormat = "max audit export v1"
@@ -26,6 +29,17 @@ func (l *Log) Export(ctx context.Context, w io.Writer) error {
 	return l.Read(ctx, func(q Querier) error {
 		return links(q, `ORDER BY seq`, nil, func(k *link) error { return lines.Encode(k) })
 	})
+}
+
+// ExportTo writes the export to a file, unless that would replace anything but an earlier one.
+func (l *Log) ExportTo(ctx context.Context, path string) error {
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	go func() {
+		buffered := bufio.NewWriter(writer)
+		writer.CloseWithError(errors.Join(l.Export(ctx, buffered), buffered.Flush()))
+	}()
+	return paths.Export(path, func(first exportHeader) bool { return first.Format == exportFormat }, reader)
 }
 
 // VerifyExport checks an exported log, and returns the public key that signed it.

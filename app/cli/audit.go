@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"max/app/core"
@@ -71,17 +69,11 @@ func (c *call) printRow(row audit.Row) error {
 }
 
 func (c *call) export(ctx context.Context, m *core.Core, args []string) error {
-	write := func(w io.Writer) error {
-		buffered := bufio.NewWriter(w)
-		return errors.Join(m.Log.Export(ctx, buffered), buffered.Flush())
+	if len(args) == 1 {
+		return m.Log.ExportTo(ctx, c.path(args[0]))
 	}
-	if len(args) == 0 {
-		return write(c.Out)
-	}
-	reader, writer := io.Pipe()
-	defer func() { _ = reader.Close() }()
-	go func() { writer.CloseWithError(write(writer)) }()
-	return atomic.WriteFile(c.path(args[0]), reader)
+	buffered := bufio.NewWriter(c.Out)
+	return errors.Join(m.Log.Export(ctx, buffered), buffered.Flush())
 }
 
 func (c *call) verifyExport(path string) error {

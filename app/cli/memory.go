@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"max/app/core"
 	"max/audit"
+	"max/internal/paths"
 	"max/internal/phrase"
 	"max/retrieval/facts"
 )
@@ -116,7 +116,8 @@ func (c *call) exportFacts(ctx context.Context, m *core.Core, args []string) err
 		}
 	}
 	if len(args) == 1 {
-		return atomic.WriteFile(c.path(args[0]), &lines)
+		isFact := func(f facts.Fact) bool { return f.ID != "" && f.Statement != "" && f.Source.Kind != "" }
+		return paths.Export(c.path(args[0]), isFact, &lines)
 	}
 	_, err = lines.WriteTo(c.Out)
 	return err

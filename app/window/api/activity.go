@@ -1,12 +1,7 @@
 package api
 
 import (
-	"bufio"
-	"errors"
-	"io"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"max/audit"
 )
@@ -67,11 +62,5 @@ func (a *API) ExportLog() (string, error) {
 	if path == "" || err != nil {
 		return "", err
 	}
-	reader, writer := io.Pipe()
-	defer reader.Close()
-	go func() {
-		buffered := bufio.NewWriter(writer)
-		writer.CloseWithError(errors.Join(a.core.Log.Export(a.ctx, buffered), buffered.Flush()))
-	}()
-	return path, atomic.WriteFile(path, reader)
+	return path, a.core.Log.ExportTo(a.ctx, path)
 }
