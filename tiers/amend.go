@@ -21,7 +21,7 @@ type amendment struct {
 func (e *Engine) Tell(actor string, record skill.Record) skill.Record {
 	e.acting.Lock()
 	defer e.acting.Unlock()
-	if seq, err := e.history.commit(actor, record, skill.Answer{}); err == nil {
+	if seq, err := e.history.commit(actor, record, skill.Answer{}, true); err == nil {
 		record.Audit = []int64{seq}
 	}
 	return record

@@ -27,9 +27,10 @@ type history struct {
 
 // turnData is the Data of a turn's audit row.
 type turnData struct {
-	Turn   *skill.Record   `json:"turn,omitempty"`
-	Amends *amendment      `json:"amends,omitempty"`
-	Focus  json.RawMessage `json:"focus,omitempty"`
+	Turn      *skill.Record   `json:"turn,omitempty"`
+	Amends    *amendment      `json:"amends,omitempty"`
+	Focus     json.RawMessage `json:"focus,omitempty"`
+	Announced bool            `json:"announced,omitempty"`
 }
 
 // ExchangeOf returns the turn that a row records, if it records one.
@@ -39,7 +40,7 @@ func ExchangeOf(row audit.Row) (skill.Exchange, bool) {
 		return skill.Exchange{}, false
 	}
 	data.Turn.Audit = []int64{row.Seq}
-	return skill.Exchange{Record: *data.Turn, Seq: row.Seq, At: row.At, Focus: data.Focus}, true
+	return skill.Exchange{Record: *data.Turn, Seq: row.Seq, At: row.At, Focus: data.Focus, Announced: data.Announced}, true
 }
 
 func newHistory(log *audit.Log) *history {
@@ -65,8 +66,8 @@ func newHistory(log *audit.Log) *history {
 
 // commit stores a turn with its change. An answer without a change joins the conversation
 // even when it cannot be stored, as in read-only mode.
-func (h *history) commit(actor string, record skill.Record, answer skill.Answer) (int64, error) {
-	data := turnData{Turn: &record}
+func (h *history) commit(actor string, record skill.Record, answer skill.Answer, announced bool) (int64, error) {
+	data := turnData{Turn: &record, Announced: announced}
 	if answer.Focus != nil {
 		var err error
 		if data.Focus, err = json.Marshal(answer.Focus); err != nil {
@@ -78,7 +79,7 @@ func (h *history) commit(actor string, record skill.Record, answer skill.Answer)
 		slog.Warn("a turn was not stored", "error", err)
 	}
 	if err == nil || answer.Act == nil {
-		h.add(skill.Exchange{Record: record, Seq: seq, At: time.Now(), Focus: data.Focus})
+		h.add(skill.Exchange{Record: record, Seq: seq, At: time.Now(), Focus: data.Focus, Announced: data.Announced})
 	}
 	return seq, err
 }
@@ -88,6 +89,10 @@ func (h *history) add(e skill.Exchange) {
 	defer h.mu.Unlock()
 	h.expire(e.At)
 	h.exchanges = append(h.exchanges[max(0, len(h.exchanges)+1-longestHistory):], e)
+	// An announcement goes behind an open question, which the next words then still answer.
+	if n := len(h.exchanges); n > 1 && e.Announced && h.exchanges[n-2].Status == skill.Asked {
+		h.exchanges[n-2], h.exchanges[n-1] = e, h.exchanges[n-2]
+	}
 }
 
 func (h *history) current(now time.Time) []skill.Exchange {

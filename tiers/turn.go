@@ -167,7 +167,7 @@ func (t *Turn) commit(answer skill.Answer) skill.Record {
 		return record
 	}
 	defer t.timed("commit", time.Now())
-	seq, err := t.engine.history.commit(t.request.Actor, record, answer)
+	seq, err := t.engine.history.commit(t.request.Actor, record, answer, false)
 	var broken *audit.BreakError
 	if err != nil && answer.Act != nil {
 		reply := fmt.Sprintf("I couldn't do that: %v.", err)

@@ -31,11 +31,11 @@ func (a *answerer) Prepare(ctx context.Context, text string, doubt func(string) 
 	return &draft{answerer: a, turn: a.core.Engine.Prepare(ctx, request)}
 }
 
-func (a *answerer) Foresee(ctx context.Context) []string {
+func (a *answerer) LikelyReplies(ctx context.Context) []string {
 	return a.core.Engine.Foresee(ctx, skills.Frequent)
 }
 
-func (a *answerer) Anticipate(ctx context.Context, start string) {
+func (a *answerer) Prefetch(ctx context.Context, start string) {
 	a.core.Engine.Anticipate(ctx, skill.Request{Text: start, Actor: a.actor})
 }
 
@@ -66,7 +66,7 @@ func (d *draft) Ending() voice.Ending { return endings[d.turn.Plan().Ending] }
 func (d *draft) Direct() bool {
 	return d.turn.Plan().Generate == nil && d.turn.Plan().Certainty != skill.Unknown
 }
-func (d *draft) Unasked() bool          { return d.turn.Plan().Unasked }
+func (d *draft) Unprompted() bool       { return d.turn.Plan().Unasked }
 func (d *draft) Peek() iter.Seq[string] { return d.turn.Peek() }
 
 func (d *draft) Deliver(say func(string), end func() map[string]int) {
@@ -94,4 +94,8 @@ func (d *draft) Interrupted(words int) {
 	if err := d.core.Engine.Interrupted(d.record, words); err != nil {
 		slog.Warn("cannot record an interruption", "error", err)
 	}
+}
+
+func (d *draft) Continues(ctx context.Context, _, whole string) bool {
+	return d.core.Engine.Preview(ctx, skill.Request{Text: whole, Actor: d.actor}).Plan().Skill == d.record.Skill
 }

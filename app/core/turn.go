@@ -7,6 +7,7 @@ import (
 
 	"max/tiers"
 	"max/tiers/skill"
+	"max/voice"
 )
 
 var turnIDs atomic.Int64
@@ -48,6 +49,6 @@ func (c *Core) Announce(title, text string) {
 // Speak says text aloud when nobody else is speaking, if MAX is listening.
 func (c *Core) Speak(text string) {
 	if loop := c.loop.Load(); loop != nil {
-		loop.Announce(text)
+		loop.Announce(voice.Announcement{Text: text})
 	}
 }

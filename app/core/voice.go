@@ -68,7 +68,7 @@ func (c *Core) Listen() {
 			return device.Choice{Microphone: settings.Microphone.Get(c.Log), Speaker: settings.Speaker.Get(c.Log), Muted: c.Muted()}
 		}, func(status device.Status) {
 			if status.Microphone != nil && c.fault(PartMicrophone) == nil && c.VoiceState() != string(voice.Off) {
-				loop.Announce("I've lost the microphone.")
+				loop.Announce(voice.Announcement{Text: "I've lost the microphone."})
 			}
 			c.setFault(PartMicrophone, status.Microphone)
 			c.setFault(PartSpeaker, status.Speaker)

@@ -31,6 +31,7 @@ export interface Bindings {
   Facts: (arg1: string, arg2: number) => Promise<Array<Fact> | null>;
   Follow: () => Promise<void>;
   Forget: (arg1: string) => Promise<void>;
+  Forgetting: (arg1: string) => Promise<string>;
   HasKey: (arg1: string) => Promise<boolean>;
   History: (arg1: string, arg2: number, arg3: number) => Promise<Array<Exchange> | null>;
   Hold: (arg1: boolean) => Promise<void>;

@@ -136,6 +136,15 @@ func (m *Memory) Matching(ctx context.Context, what string) ([]facts.Fact, error
 	return t.ix.Graph.Where(func(f facts.Fact) bool { return slices.Contains(entries, t.ix.Get(f.ID)) }), nil
 }
 
+// Forgetting is the question that says all that forgetting a fact would take.
+func (m *Memory) Forgetting(ctx context.Context, id string) (string, error) {
+	t, err := m.turnFor(ctx, audit.Max, "")
+	if err != nil {
+		return "", err
+	}
+	return t.forgetQuestion(t.withCopies(t.entries([]string{id}), nil)), nil
+}
+
 // Forget removes facts for good, with their history and every copy. The caller has asked the person.
 func (m *Memory) Forget(ctx context.Context, actor string, ids ...string) error {
 	t, err := m.turnFor(ctx, actor, "The person asked")
@@ -148,7 +157,7 @@ func (m *Memory) Forget(ctx context.Context, actor string, ids ...string) error 
 	}
 	entries, quotes := t.withCopies(entries, nil)
 	return t.commit(skill.Plan{Skill: "memory.forget", Answer: skill.Answer{Reply: "Forgotten.",
-		Act: func(tx *audit.Tx) error { return m.erase(tx, entries, quotes) }}})
+		Act: func(tx *audit.Tx) error { return t.erase(tx, entries, quotes) }}})
 }
 
 // ErrNothingToJudge means that a turn gave no answer from a fact, a passage or a model.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,11 +15,12 @@ import (
 type mark struct {
 	subject, value english.Words
 	secret         string // a value that gives it away alone, such as a code
+	own            bool   // it is said of the person, so a text must speak of them too
 }
 
 func markOf(e *match.Entry) mark {
 	s := e.Said
-	m := mark{subject: content(s.Subject), value: content(s.Value)}
+	m := mark{subject: content(s.Subject), value: content(s.Value), own: s.Self()}
 	switch {
 	case e.Question != "":
 		m.subject, m.value = content(english.Split(e.Question)), content(s.Words)
@@ -67,14 +69,19 @@ func (m mark) statedIn(text string) bool {
 	return len(m.subject) > 0 && subject == 1 && value == 1
 }
 
+var thePerson = regexp.MustCompile(`(?i)\b(?:i|im|ive|me|my|we|our|you|your)\b`)
+
 // tracedIn reports whether a text gives the fact away. It errs on the side of erasing.
 func (m mark) tracedIn(text string) bool {
 	subject, value := m.shares(text)
+	if m.own && value > 0 && !thePerson.MatchString(text) {
+		return false
+	}
 	return subject >= 0.5 && value >= 0.66 || m.secret != "" && value == 1 && strings.Contains(strings.ToLower(text), m.secret)
 }
 
 // erase removes facts and sentences from all that MAX keeps, with the given audit rows besides.
-func (m *Memory) erase(tx *audit.Tx, entries []*match.Entry, quotes []quote, rows ...int64) error {
+func (m *turn) erase(tx *audit.Tx, entries []*match.Entry, quotes []quote, rows ...int64) error {
 	ids := idsOf(entries)
 	var marks []mark
 	for _, e := range entries {
@@ -86,9 +93,20 @@ func (m *Memory) erase(tx *audit.Tx, entries []*match.Entry, quotes []quote, row
 			return err
 		}
 	}
+	traced := func(text string) bool {
+		return slices.ContainsFunc(marks, func(m mark) bool { return m.tracedIn(text) })
+	}
+	// A fact that stays may share the words, as "my son likes sailing" does with "I like sailing".
+	var kept []string
+	for _, e := range m.ix.Entries {
+		if !slices.Contains(ids, e.ID) && traced(e.Statement) {
+			kept = append(kept, strings.ToLower(e.Statement), "", strings.ToLower(Wording(e.Fact)), "")
+		}
+	}
+	withoutKept := strings.NewReplacer(kept...)
 	matches := func(text string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(text, id) }) ||
-			slices.ContainsFunc(marks, func(m mark) bool { return m.tracedIn(text) })
+		named := slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(text, id) })
+		return named || traced(withoutKept.Replace(strings.ToLower(text)))
 	}
 	for _, v := range verdicts.All(tx) {
 		if matches(strings.Join([]string{v.ID, v.Fact, v.Question, v.Quote}, "\n")) {

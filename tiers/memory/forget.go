@@ -20,9 +20,8 @@ var (
 	wholeTopic = regexp.MustCompile(`(?i)^(?:(?:what|everything|all|anything)(?: that)?(?: you know| you remember| i (?:have |just )?(?:told you|said))?|the (?:fact|memory)|your (?:whole )?memory)?(?: ?\babout\b| ?\bthat\b|$) ?`)
 	lastThing  = regexp.MustCompile(`^(?:that|this|what i (?:just )?(?:said|told you)|i (?:said|told you) that|that (?:fact|one|answer)|the last (?:thing|fact))$`)
 	everything = regexp.MustCompile(`^(?:(?:everything|all)(?: that)?(?: you know| you remember| i (?:have )?(?:ever )?told you)?(?: about (?:me|us))?|what you know about me|your (?:whole )?memory|about me)$`)
-	consenting = regexp.MustCompile(`^(?:(?:yes|yeah|yep|yup|sure|ok|okay|please|confirm|confirmed|go ahead|do it|do|i am sure|that is right|correct|absolutely|definitely|thanks|` +
-		`(?:forget|delete|erase) (?:it|that|them|everything)(?: all)?) ?)+$`)
-	declining = regexp.MustCompile(`^(?:no|nope|do not|keep|cancel|never ?mind|stop|wait|leave)\b(?: (?:no|do|not|it|that|them|keep|thanks|thank|you|please|forget|wait|leave))*$`)
+	consenting = regexp.MustCompile(`^(?:yes|yeah|yep|yup|confirm|go ahead|do it)(?: (?:please|thanks|do it|go ahead|forget (?:it|them|everything)))*$`)
+	declining  = regexp.MustCompile(`^(?:no|nope|do not|keep|cancel|never ?mind|stop|wait|leave)\b(?: (?:no|do|not|it|that|them|keep|thanks|thank|you|please|forget|wait|leave))*$`)
 )
 
 func (t *turn) toForget() (string, bool) {
@@ -44,7 +43,7 @@ func (t *turn) forget() (skill.Plan, bool) {
 	switch plain := english.Plain(what); {
 	case everything.MatchString(plain) && len(t.ix.Entries) > 0:
 		return plan("memory.forget", skill.Answer{Status: skill.Asked, Focus: focus{Awaits: leaveToEmptyIt},
-			Reply: "Forget every fact that you've told me? That can't be undone. Your files stay as they are."})
+			Reply: "Forget all that you've told me, " + phrase.Count(len(t.ix.Entries), "fact") + "? " + finality})
 	case lastThing.MatchString(plain):
 		entries, quotes = t.entries(t.last.Facts), t.last.Quotes
 	default:
@@ -66,10 +65,9 @@ func (t *turn) meant(what string) (entries []*match.Entry, quotes []quote) {
 	if len(ws.Terms()) == 0 || forSkill(ws) {
 		return nil, nil
 	}
-	all := func(*match.Entry) bool { return true }
 	q, _ := english.ReadQuestion(what)
 	if !q.Asked {
-		entries = t.ix.About(ws, all)
+		entries = t.ix.About(ws, t.belongsTo(what))
 		keys := t.ix.Keys(ws)
 		if narrow := slices.DeleteFunc(slices.Clone(entries), func(e *match.Entry) bool { return !slices.Contains(keys, e.Subject.Key) }); len(narrow) > 0 &&
 			!strings.Contains(strings.ToLower(lead), "about") && !t.ix.Mentions(ws) {
@@ -82,7 +80,7 @@ func (t *turn) meant(what string) (entries []*match.Entry, quotes []quote) {
 	}
 	hits := t.find(q, false).Hits
 	if len(hits) == 0 {
-		hits = t.ix.Find(q, match.Search{Keep: all}).Hits
+		hits = t.ix.Find(q, match.Search{Keep: t.belongsTo(what)}).Hits
 	}
 	for _, h := range hits {
 		entries = append(entries, h.Entry)
@@ -98,14 +96,16 @@ func (t *turn) meant(what string) (entries []*match.Entry, quotes []quote) {
 
 // withCopies adds each fact's history, and the other facts and the passages that say the same.
 func (t *turn) withCopies(entries []*match.Entry, quotes []quote) ([]*match.Entry, []quote) {
-	var marks []mark
+	var versions []*match.Entry
 	for _, e := range entries {
 		for _, f := range t.ix.Graph.History(e.ID) {
-			marks = append(marks, markOf(t.ix.Get(f.ID)))
+			versions = append(versions, t.ix.Get(f.ID))
 		}
 	}
 	states := func(text string) bool {
-		return slices.ContainsFunc(marks, func(m mark) bool { return m.statedIn(text) })
+		return slices.ContainsFunc(versions, func(e *match.Entry) bool {
+			return markOf(e).statedIn(text) && (e.Question != "" || t.sameSubject(e.Said, english.ReadStatement(text)))
+		})
 	}
 	ids := map[string]bool{}
 	for _, e := range t.ix.Entries {
@@ -142,24 +142,18 @@ func (t *turn) forgetQuestion(entries []*match.Entry, quotes []quote) string {
 	}
 	var parts []string
 	if len(named) > 0 {
-		listed := named[:min(len(named), mostListed)]
-		parts = append(parts, "that "+t.retell(listed))
-		if more := len(named) - len(listed); more > 0 {
-			parts = append(parts, phrase.Count(more, "more fact"))
-		}
+		parts = append(parts, "that "+t.retell(named))
 		if len(named) < len(entries) {
 			parts = append(parts, "what came before it")
 		}
 	}
 	for _, q := range quotes {
-		if part := "what " + place(q.Source) + " says about it"; len(entries) == 0 {
-			parts = append(parts, fmt.Sprintf("“%s” from %s", oneLine(q.Quote), place(q.Source)))
-		} else if !slices.Contains(parts, part) {
-			parts = append(parts, part)
-		}
+		parts = append(parts, fmt.Sprintf("what %s says: “%s”", place(q.Source), oneLine(q.Quote)))
 	}
-	return "Forget " + strings.Join(parts, ", and ") + "? That can't be undone."
+	return "Forget " + strings.Join(parts, ", and ") + "? " + finality
 }
+
+const finality = "That can't be undone, and my kept backups are replaced."
 
 // confirmForgetting takes the yes or the no. Any other words leave everything as it is.
 func (t *turn) confirmForgetting() (skill.Plan, bool) {

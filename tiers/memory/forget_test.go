@@ -182,3 +182,48 @@ func TestAnyWordsAreSafe(t *testing.T) {
 		}
 	})
 }
+
+func TestForgettingEverythingNeedsAPlainYes(t *testing.T) {
+	h := newHome(t)
+	h.say("I like chess", "I like rowing")
+	for _, answer := range []string{"thanks", "okay", "sure", "please", "ok thanks", "forget it"} {
+		h.expect("forget everything", "2 facts", "backups are replaced")
+		if h.say(answer); len(h.facts(false)) != 2 {
+			t.Fatalf("%q erased facts", answer)
+		}
+	}
+	if h.say("forget everything", "yes"); len(h.facts(true)) != 0 {
+		t.Error("a plain yes erased nothing")
+	}
+}
+
+func TestForgettingSparesOtherPeople(t *testing.T) {
+	for _, c := range []struct{ own, others, request string }{
+		{"I like sailing", "Lars likes sailing", "forget that I like sailing"},
+		{"I like sailing", "my son likes sailing", "forget that I like sailing"},
+		{"I am allergic to peanuts", "Tom is allergic to peanuts", "forget my allergy"},
+		{"my dentist is Dr Okafor", "Anna's dentist is Dr Okafor", "forget my dentist"},
+	} {
+		h := newHome(t)
+		h.read("camp.txt", "Children who are allergic to peanuts must bring their own lunch.")
+		h.say(c.own)
+		theirs := h.say(c.others)
+		h.expect(c.request, "Forget that you", "!Lars", "!son", "!Tom", "!Anna", "!camp")
+		h.must(h.Forget(t.Context(), audit.Window, h.facts(false)[0].ID))
+		if left := h.facts(true); len(left) != 1 || left[0].Statement != c.others {
+			t.Errorf("forgetting %q left %+v", c.own, left)
+		}
+		rows, err := h.log.Rows(t.Context(), audit.Filter{Before: theirs.Audit[0] + 1, Last: 2})
+		if h.must(err); !rows[0].Erased || rows[1].Erased {
+			t.Errorf("forgetting %q erased the wrong rows: %+v", c.own, rows)
+		}
+		h.expect("summarize the camp file", "own lunch")
+	}
+}
+
+func TestAYesAnswersTheQuestionThatWasHeard(t *testing.T) {
+	h := newHome(t)
+	h.say("my dentist is Dr Okafor", "forget my dentist")
+	h.engine.Tell(audit.Voice, skill.Record{Skill: "agent", Status: skill.Waiting, Approval: "a-question", Reply: "May I?"})
+	h.expect("yes", "Forgotten")
+}

@@ -49,6 +49,8 @@ type Exchange struct {
 	Seq   int64 // its audit row; 0 in read-only mode
 	At    time.Time
 	Focus json.RawMessage
+	// Announced says that MAX spoke unasked.
+	Announced bool
 }
 
 // FocusOf decodes an exchange's focus, if a skill of the given family left it.

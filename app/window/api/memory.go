@@ -41,6 +41,9 @@ func (a *API) Correct(id, text string) error {
 	return err
 }
 
+// Forgetting says all that forgetting a fact would take.
+func (a *API) Forgetting(id string) (string, error) { return a.core.Memory.Forgetting(a.ctx, id) }
+
 // Forget erases a fact for good. The page has asked the person.
 func (a *API) Forget(id string) error { return a.core.Memory.Forget(a.ctx, audit.Window, id) }
 

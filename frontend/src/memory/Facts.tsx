@@ -59,6 +59,10 @@ function Origin({ fact }: { fact: Fact }): VNode {
   return <p class="quiet small">{moment(fact.from)} · {origins[fact.source.kind] ?? capital(fact.source.kind)}: <q>{fact.source.quote}</q></p>;
 }
 
+function Forgetting({ id }: { id: string }): VNode {
+  return <Loaded query={useQuery(() => api.Forgetting(id), [id], false)}>{(question) => <p>{question}</p>}</Loaded>;
+}
+
 function FactRow({ fact, onShow }: { fact: Fact; onShow: (entity: FactsEntity) => void }): VNode {
   const [dialog, open] = useDialog();
   const correct = (close: () => void): VNode => (
@@ -68,8 +72,7 @@ function FactRow({ fact, onShow }: { fact: Fact; onShow: (entity: FactsEntity) =
   );
   const forget = (close: () => void): VNode => (
     <FormDialog title="Forget this for good?" verb="Forget" danger onClose={close} onSubmit={() => api.Forget(fact.id)}>
-      <p>{sentence(fact.wording)}</p>
-      <p class="quiet">The fact, its history and the turns that quote it are erased. This cannot be undone.</p>
+      <Forgetting id={fact.id} />
     </FormDialog>
   );
   return (
