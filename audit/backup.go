@@ -16,6 +16,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"max/internal/problem"
 )
 
 // A backup is a zip file of the manifest, the database and the frames. docs/recovery.md specifies it.
@@ -59,7 +61,9 @@ func (l *Log) backup(ctx context.Context, file, drafts string) error {
 	defer func() { _ = os.RemoveAll(copied) }()
 	signed, err := l.snapshot(ctx, filepath.Join(copied, databaseFile))
 	if err != nil {
-		return fmt.Errorf("cannot copy the database: %w; check the free space in %s, then run `max doctor`", err, l.dir)
+		return problem.New("backup_failed", "cannot copy the database: %w", err).
+			With("folder", l.dir).
+			Advise("check the free space in %s, then run `max doctor`", l.dir)
 	}
 	if err := pack(file, drafts, signed, copied, l.dir); err != nil {
 		return fmt.Errorf("cannot write %s: %w; choose a folder that exists, has room and can be written to", file, err)

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"max/internal/problem"
 )
 
 // tidy completes or removes what a kill left half done. The caller holds the folder's lock.
@@ -65,11 +67,13 @@ func Diagnose(dir string, err error) error {
 			return fmt.Errorf("%w; let your user read and write it", err)
 		}
 	}
-	next := "`max restore FILE` puts a backup in its place, and keeps the damaged file"
+	damaged := problem.New("damaged_data", "the database %s cannot be read and seems damaged (%w)", path, err).
+		With("path", path)
 	if kept := dailies(dir); len(kept) > 0 {
-		next = fmt.Sprintf("To go back to the newest daily backup, run: max restore \"%s\"", kept[0].Path)
+		return damaged.With("backup", kept[0].Path).
+			Advise("to go back to the newest daily backup, run: max restore \"%s\"", kept[0].Path)
 	}
-	return fmt.Errorf("the database %s cannot be read and seems damaged (%w). %s", path, err, next)
+	return damaged.Advise("`max restore FILE` puts a backup in its place, and keeps the damaged file")
 }
 
 // failed explains a failed commit, and notes whether the disk or the database is to blame.

@@ -9,6 +9,8 @@ import (
 	"hash"
 	"maps"
 	"slices"
+
+	"max/internal/problem"
 )
 
 const actionAccept = "audit.accept"
@@ -19,8 +21,13 @@ type BreakError struct {
 	Reason string `json:"reason"`
 }
 
-func (b *BreakError) Error() string {
-	return fmt.Sprintf("the audit log is broken at row %d: %s. MAX is read-only until you accept the break with `max audit accept`", b.Seq, b.Reason)
+func (b *BreakError) Error() string { return b.Unwrap().Error() }
+
+// Unwrap gives the break its code.
+func (b *BreakError) Unwrap() error {
+	return problem.New("audit_broken", "the audit log is broken at row %d: %s", b.Seq, b.Reason).
+		With("seq", fmt.Sprint(b.Seq)).
+		Advise("MAX is read-only until you accept the break with `max audit accept`")
 }
 
 // Report is the state of a chain.

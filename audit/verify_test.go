@@ -11,6 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"max/internal/problem"
+
 	"max/internal/testkit"
 )
 
@@ -68,8 +70,12 @@ func TestAnyTamperingIsCaughtAtItsRowAndCanBeAccepted(t *testing.T) {
 		if broken := must(l.Verify(ctx)).Break; broken == nil || broken.Seq != seq {
 			t.Fatalf("damaged row %d, found %v", seq, broken)
 		}
-		if _, err := l.Commit(Entry{Actor: Max, Action: "thing.put"}, nil); !errors.As(err, new(*BreakError)) {
+		_, err := l.Commit(Entry{Actor: Max, Action: "thing.put"}, nil)
+		if !errors.As(err, new(*BreakError)) {
 			t.Fatalf("a commit on a broken chain: %v", err)
+		}
+		if got := problem.Of(err); got.Code != "audit_broken" || strings.Contains(got.Message, "`max") {
+			t.Fatalf("the window is told %+v", got)
 		}
 		accepted := must(l.Accept(ctx, CommandLine))
 		put(l, "a", "after")

@@ -14,6 +14,7 @@ import (
 	"max/audit/settings"
 	"max/internal/embed"
 	"max/internal/netguard"
+	"max/internal/problem"
 	"max/retrieval/document"
 	"max/retrieval/qdrant"
 )
@@ -36,10 +37,11 @@ type Config struct {
 
 // Status says how far reading has got, and what is in its way.
 type Status struct {
-	FilesLeft    int    `json:"files_left"`
-	PassagesLeft int    `json:"passages_left"` // found by keyword, and not yet by meaning
-	Fault        string `json:"fault,omitempty"`
-	QdrantFault  string `json:"qdrant_fault,omitempty"`
+	FilesLeft    int          `json:"files_left"`
+	PassagesLeft int          `json:"passages_left"` // found by keyword, and not yet by meaning
+	Fault        string       `json:"fault,omitempty"`
+	FaultCode    problem.Code `json:"fault_code,omitempty"`
+	QdrantFault  string       `json:"qdrant_fault,omitempty"`
 }
 
 // Incomplete reports whether a search might miss something that MAX was asked to read.
@@ -158,6 +160,7 @@ func (l *Library) Status() Status {
 	for _, err := range []error{l.state.embedFault, l.state.scanFault} {
 		if err != nil {
 			s.Fault = err.Error()
+			s.FaultCode = problem.Of(err).Code
 		}
 	}
 	if err := l.mirror.Fault(); err != nil {

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"max/audit"
+	"max/internal/problem"
 	"max/retrieval/document"
 )
 
@@ -191,7 +192,9 @@ func (l *Library) Remove(ctx context.Context, actor, path string) (int, error) {
 		if covered(tx, path) && (missing == nil || l.documentAt(path) != nil) {
 			return errors.Join(err, sources.Put(tx, path, source{Source: Source{path, missing == nil && info.IsDir(), true}}))
 		} else if !known {
-			return fmt.Errorf("MAX has not read %s; `max files list` shows what it has", path)
+			return problem.New("not_found", "MAX has not read %s", path).
+				With("path", path).
+				Advise("`max files list` shows what it has")
 		}
 		return err
 	})

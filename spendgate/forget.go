@@ -1,12 +1,13 @@
 package spendgate
 
 import (
+	"errors"
 	"slices"
 
 	"max/audit"
 )
 
-const forgotten = "its text was forgotten"
+var errForgotten = errors.New("its text was forgotten")
 
 // Forget removes the text of every request whose prompt, reason or answer matches, and erases
 // the audit rows that quote it. A waiting one is cancelled, and one on its way drops its answer.
@@ -19,7 +20,8 @@ func Forget(tx *audit.Tx, matches func(text string) bool) error {
 		}
 		rows = append(rows, r.Rows...)
 		r.Prompt, r.Reason, r.Answer, r.ToolCalls, r.Rows = prompt{}, "", "", nil, nil
-		r.Forgotten, r.Problem = true, forgotten
+		r.Forgotten = true
+		r.Problem, r.ProblemCode = describe(errForgotten)
 		if r.undecided() == nil {
 			r.Status = Cancelled
 		}

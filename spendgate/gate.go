@@ -15,18 +15,26 @@ import (
 
 	"max/audit"
 	"max/audit/settings"
+	"max/internal/problem"
 	"max/providers"
 )
 
 // LongestText is the most bytes that one request may send.
 const LongestText = 1 << 20
 
+const (
+	codeBudget     problem.Code = "budget"
+	codeCloudModel problem.Code = "cloud_model"
+	codeNotWaiting problem.Code = "not_waiting"
+)
+
 // Why the gate refuses.
 var (
-	ErrUnknown = errors.New("there is no request")
-	ErrNoModel = errors.New("no cloud model is set up; set cloud.model to PROVIDER/MODEL")
-	ErrChanged = errors.New("the request has changed since it was shown; read it again before you approve")
-	ErrActor   = errors.New("only a person can do that, in the window or on the command line")
+	ErrUnknown       = errors.New("there is no request")
+	ErrNoModel error = problem.New(codeCloudModel, "no cloud model is set up; set cloud.model to PROVIDER/MODEL")
+	ErrChanged error = problem.New("request_changed",
+		"the request has changed since it was shown; read it again before you approve")
+	ErrActor = errors.New("only a person can do that, in the window or on the command line")
 )
 
 // Config is what a gate needs. paid.Open supplies the real providers.
@@ -90,13 +98,18 @@ func (g *Gate) Usual() string {
 
 // Ready says what would hold a short request to the usual model after its yes. It sends nothing.
 func (g *Gate) Ready(ctx context.Context) error {
-	r := record{Status: Waiting, Model: settings.CloudModel.Get(g.log), Prompt: prompt{MaxTokens: int(settings.CloudMaxTokens.Number(g.log))}}
+	r := record{
+		Status: Waiting,
+		Model:  settings.CloudModel.Get(g.log),
+		Prompt: prompt{MaxTokens: int(settings.CloudMaxTokens.Number(g.log))},
+	}
 	if r.Model == "" {
 		return ErrNoModel
 	}
-	card, _ := r.card(g.log, g.Spend(time.Time{}))
-	if card.Problem != "" {
-		return errors.New(card.Problem)
+	month := g.Spend(time.Time{})
+	card, _ := r.card(g.log, month)
+	if err := card.obstacle(g.log, month); err != nil {
+		return err
 	}
 	_, err := g.connect(ctx, card.Model, card.Address)
 	return err
@@ -192,7 +205,7 @@ func (g *Gate) Edit(actor, id string, change Change) (Request, error) {
 		if err := r.apply(change); err != nil {
 			return err
 		}
-		r.Status, r.Problem = Waiting, ""
+		r.setStatus(Waiting, nil)
 		tx.Entry.What = fmt.Sprintf("Edited the request %s to %s", id, r.Model)
 		return r.check()
 	})
@@ -227,7 +240,7 @@ func (g *Gate) Deny(actor, id string) (Request, error) {
 func (g *Gate) drop(id string, status Status, entry audit.Entry) (Request, error) {
 	card, err := g.update(id, entry, func(_ *audit.Tx, r *record) error {
 		err := r.undecided()
-		r.Status, r.Problem = status, ""
+		r.setStatus(status, nil)
 		return err
 	})
 	if err == nil {
@@ -247,7 +260,7 @@ func (g *Gate) Withdraw(tx *audit.Tx, id string) error {
 		return err
 	}
 	tx.Irreversible()
-	r.Status, r.Problem = Cancelled, ""
+	r.setStatus(Cancelled, nil)
 	return r.save(tx)
 }
 
@@ -296,9 +309,16 @@ func (r record) undecided() error {
 	case Waiting, Held:
 		return nil
 	case Sending:
-		return fmt.Errorf("the request %s is already on its way; `max cancel %[1]s` stops it", r.ID)
+		return problem.New(codeNotWaiting, "the request %s is already on its way", r.ID).
+			With("id", r.ID).
+			With("status", string(r.Status)).
+			Advise("`max cancel %s` stops it", r.ID)
 	}
-	return fmt.Errorf("the request %s no longer waits (%s); `max retry %[1]s` queues it again", r.ID, strings.TrimSuffix(string(r.Status)+": "+r.Problem, ": "))
+	ending := strings.TrimSuffix(string(r.Status)+": "+r.Problem, ": ")
+	return problem.New(codeNotWaiting, "the request %s no longer waits (%s)", r.ID, ending).
+		With("id", r.ID).
+		With("status", string(r.Status)).
+		Advise("`max retry %s` queues it again", r.ID)
 }
 
 func decides(actor string) bool { return actor == audit.Window || actor == audit.CommandLine }

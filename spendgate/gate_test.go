@@ -109,6 +109,18 @@ func (r *rig) expect(request Request, status Status, problem string, sends int) 
 	}
 }
 
+func TestAHeldRequestCarriesTheCodeOfItsProblemUntilItIsReleased(t *testing.T) {
+	r := newRig(t, "budget.monthly_usd", "0")
+	id := r.ask("A question").ID
+	if held := r.yes(id); held.Status != Held || held.ProblemCode != "budget" {
+		t.Errorf("%s with the code %q", held.Status, held.ProblemCode)
+	}
+	r.set("budget.monthly_usd", "1")
+	if done := r.result(id); done.Status != Answered || done.ProblemCode != "" {
+		t.Errorf("%s with the code %q", done.Status, done.ProblemCode)
+	}
+}
+
 func TestAYesBuysOneSendOfTheTextShown(t *testing.T) {
 	r := newRig(t)
 	r.reply.Text = "Write to [EMAIL_1] or ring NUMBER_1."

@@ -10,6 +10,7 @@ import (
 
 	"max/audit"
 	"max/audit/settings"
+	"max/internal/problem"
 	"max/providers"
 )
 
@@ -54,7 +55,8 @@ type Request struct {
 	// Digest changes with the model, the address, the text and the highest cost.
 	Digest string `json:"digest"`
 	// Problem is why a request is held or failed, or why a yes would leave a waiting one held.
-	Problem string `json:"problem"`
+	Problem     string       `json:"problem"`
+	ProblemCode problem.Code `json:"problem_code,omitempty"`
 	// Answer and ToolCalls have the real values back in place of the placeholders.
 	Answer    string               `json:"answer"`
 	ToolCalls []providers.ToolCall `json:"tool_calls,omitempty"`
@@ -84,22 +86,23 @@ const (
 
 // record is a request as it is stored, with the person's real text.
 type record struct {
-	ID         string               `json:"id"`
-	At         time.Time            `json:"at"`
-	Status     Status               `json:"status"`
-	Owner      string               `json:"owner"`
-	Model      string               `json:"model"`
-	Reason     string               `json:"reason"`
-	Prompt     prompt               `json:"prompt"`
-	Problem    string               `json:"problem,omitempty"`
-	SentAt     time.Time            `json:"sent_at,omitzero"`
-	ApprovedBy string               `json:"approved_by,omitempty"`
-	Address    string               `json:"address,omitempty"`
-	Highest    Micros               `json:"highest_micros,omitempty"`
-	Answer     string               `json:"answer,omitempty"`
-	ToolCalls  []providers.ToolCall `json:"tool_calls,omitempty"`
-	Truncated  bool                 `json:"truncated,omitempty"`
-	Forgotten  bool                 `json:"forgotten,omitempty"`
+	ID          string               `json:"id"`
+	At          time.Time            `json:"at"`
+	Status      Status               `json:"status"`
+	Owner       string               `json:"owner"`
+	Model       string               `json:"model"`
+	Reason      string               `json:"reason"`
+	Prompt      prompt               `json:"prompt"`
+	Problem     string               `json:"problem,omitempty"`
+	ProblemCode problem.Code         `json:"problem_code,omitempty"`
+	SentAt      time.Time            `json:"sent_at,omitzero"`
+	ApprovedBy  string               `json:"approved_by,omitempty"`
+	Address     string               `json:"address,omitempty"`
+	Highest     Micros               `json:"highest_micros,omitempty"`
+	Answer      string               `json:"answer,omitempty"`
+	ToolCalls   []providers.ToolCall `json:"tool_calls,omitempty"`
+	Truncated   bool                 `json:"truncated,omitempty"`
+	Forgotten   bool                 `json:"forgotten,omitempty"`
 	// Rows are the audit rows that may quote it.
 	Rows []int64 `json:"rows"`
 }
@@ -140,7 +143,22 @@ func find(state audit.State, id string) (record, error) {
 			return r, nil
 		}
 	}
-	return record{}, fmt.Errorf("%w %q; `max approvals` lists those that wait", ErrUnknown, id)
+	return record{}, problem.New("not_found", "%w %q", ErrUnknown, id).
+		With("id", id).
+		Advise("`max approvals` lists those that wait")
+}
+
+// setStatus replaces the problem too. cause may be nil.
+func (r *record) setStatus(status Status, cause error) {
+	r.Status = status
+	r.Problem, r.ProblemCode = describe(cause)
+}
+
+func describe(err error) (string, problem.Code) {
+	if err == nil {
+		return "", ""
+	}
+	return err.Error(), problem.Of(err).Code
 }
 
 func (r *record) save(tx *audit.Tx) error {
@@ -159,7 +177,7 @@ func (r record) card(state audit.State, month Spend) (Request, prompt) {
 	outgoing, hidden := redact(r.Prompt)
 	c := Request{ID: r.ID, At: r.At, Status: r.Status, Owner: r.Owner, Model: r.Model, Address: r.Address, Reason: r.Reason,
 		Text: providers.Transcript(providers.Request(outgoing)), Replaced: hidden, Highest: r.Highest, Left: month.Left,
-		Problem: r.Problem, Answer: r.Answer, ToolCalls: r.ToolCalls, Truncated: r.Truncated, ApprovedBy: r.ApprovedBy}
+		Problem: r.Problem, ProblemCode: r.ProblemCode, Answer: r.Answer, ToolCalls: r.ToolCalls, Truncated: r.Truncated, ApprovedBy: r.ApprovedBy}
 	if i := outgoing.question(); i >= 0 {
 		c.Question, c.Context = outgoing.Messages[i].Text, len(outgoing.Messages)-1
 	}
@@ -181,23 +199,29 @@ func (r record) card(state audit.State, month Spend) (Request, prompt) {
 	}
 	bound, _ := json.Marshal([]any{c.ID, c.Model, c.Address, c.Highest, outgoing}) // it was stored as JSON
 	c.Digest = fmt.Sprintf("%.16x", sha256.Sum256(bound))
-	if obstacle := c.obstacle(state, month); obstacle != "" {
-		c.Problem = obstacle
+	if obstacle := c.obstacle(state, month); obstacle != nil {
+		c.Problem, c.ProblemCode = describe(obstacle)
 	}
 	return c, outgoing
 }
 
 // obstacle is why the settings keep a request from going, if they do.
-func (r Request) obstacle(state audit.State, month Spend) string {
+func (r Request) obstacle(state audit.State, month Spend) error {
 	switch {
 	case !switchedOn(state, r.Model):
-		return fmt.Sprintf("%s is switched off; set %s to on", r.Model, settings.CloudEnabled.For(r.Model).Key)
+		key := settings.CloudEnabled.For(r.Model).Key
+		return problem.New(codeCloudModel, "%s is switched off; set %s to on", r.Model, key).With("setting", key)
 	case r.Price == nil && !strings.HasPrefix(r.Model, "cli/"):
-		return fmt.Sprintf("%s has no price for this request; set %s to INPUT,OUTPUT in dollars per million tokens", r.Model, settings.Price.For(r.Model).Key)
+		const format = "%s has no price for this request; set %s to INPUT,OUTPUT in dollars per million tokens"
+		key := settings.Price.For(r.Model).Key
+		return problem.New(codeCloudModel, format, r.Model, key).With("setting", key)
 	case month.Budget == 0:
-		return "the monthly budget is zero; set " + settings.Budget.Key
+		key := settings.Budget.Key
+		return problem.New(codeBudget, "the monthly budget is zero; set %s", key).With("setting", key)
 	case month.Spent+month.Reserved+r.Highest > month.Budget:
-		return fmt.Sprintf("it could cost %s, and %s of this month's budget is left; raise %s or wait for next month", r.Highest, month.Left, settings.Budget.Key)
+		const format = "it could cost %s, and %s of this month's budget is left; raise %s or wait for next month"
+		key := settings.Budget.Key
+		return problem.New(codeBudget, format, r.Highest, month.Left, key).With("setting", key)
 	}
-	return ""
+	return nil
 }

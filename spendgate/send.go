@@ -1,6 +1,7 @@
 package spendgate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -61,11 +62,9 @@ func (g *Gate) Approve(ctx context.Context, actor, id, digest string) (Request, 
 	}
 	// Connecting may wait for the person to unlock the key store, so it comes before the commit.
 	var call Call
-	problem := shown.obstacle(g.log, month)
-	if problem == "" {
-		if call, err = g.connect(ctx, shown.Model, shown.Address); err != nil {
-			problem = err.Error()
-		}
+	obstacle := shown.obstacle(g.log, month)
+	if obstacle == nil {
+		call, obstacle = g.connect(ctx, shown.Model, shown.Address)
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -73,7 +72,7 @@ func (g *Gate) Approve(ctx context.Context, actor, id, digest string) (Request, 
 		return Request{}, errors.New("MAX is closing; approve the request after it starts again")
 	}
 	card, err := g.update(id, audit.Entry{Actor: actor, Action: "cloud.approve", Why: "The person approved it"}, func(tx *audit.Tx, r *record) error {
-		return g.reserve(tx, r, shown.Digest, problem)
+		return g.reserve(tx, r, shown.Digest, obstacle)
 	})
 	if err == nil && card.Status == Sending {
 		g.launch(id, call, outgoing, shown.Replaced)
@@ -82,7 +81,7 @@ func (g *Gate) Approve(ctx context.Context, actor, id, digest string) (Request, 
 }
 
 // reserve takes the yes and the worst case in one transaction, so no two calls share any money.
-func (g *Gate) reserve(tx *audit.Tx, r *record, digest, problem string) error {
+func (g *Gate) reserve(tx *audit.Tx, r *record, digest string, obstacle error) error {
 	if err := r.undecided(); err != nil {
 		return err
 	}
@@ -92,15 +91,17 @@ func (g *Gate) reserve(tx *audit.Tx, r *record, digest, problem string) error {
 	if card.Digest != digest {
 		return ErrChanged
 	}
-	if obstacle := card.obstacle(tx, month); obstacle != "" {
-		problem = obstacle
-	}
-	if problem != "" {
-		r.Status, r.Problem = Held, problem
-		tx.Entry.Action, tx.Entry.What, tx.Entry.Why = "cloud.hold", fmt.Sprintf("Approved the request %s, which is held", r.ID), problem
+	if obstacle = cmp.Or(card.obstacle(tx, month), obstacle); obstacle != nil {
+		r.setStatus(Held, obstacle)
+		tx.Entry.Action = "cloud.hold"
+		tx.Entry.What = fmt.Sprintf("Approved the request %s, which is held", r.ID)
+		tx.Entry.Why = r.Problem
 		return nil
 	}
-	r.Status, r.Problem, r.SentAt, r.Address, r.Highest = Sending, "", now, card.Address, card.Highest
+	r.setStatus(Sending, nil)
+	r.SentAt = now
+	r.Address = card.Address
+	r.Highest = card.Highest
 	r.ApprovedBy = tx.Entry.Actor
 	tx.Entry.What = fmt.Sprintf("Sent the request %s to %s, with %s reserved", r.ID, r.Model, card.Highest)
 	tx.Entry.Data = map[string]any{"id": r.ID, "model": r.Model, "address": card.Address, "digest": digest, "text": card.Text, "reserved_micros": card.Highest}
@@ -191,16 +192,18 @@ func (g *Gate) settle(id string, o outcome) error {
 
 func (r *record) conclude(o outcome) {
 	if r.Forgotten {
-		r.Status, r.Problem = Cancelled, forgotten
+		r.setStatus(Cancelled, errForgotten)
 		return
 	}
-	r.Status, r.Answer, r.Truncated = Failed, o.Text, o.Truncated
-	if o.err == nil {
-		r.Status, r.ToolCalls = Answered, o.ToolCalls
-		return
-	}
-	if r.Problem = o.err.Error(); errors.As(o.err, new(cancelledError)) {
-		r.Status = Cancelled
+	r.Answer, r.Truncated = o.Text, o.Truncated
+	switch {
+	case o.err == nil:
+		r.setStatus(Answered, nil)
+		r.ToolCalls = o.ToolCalls
+	case errors.As(o.err, new(cancelledError)):
+		r.setStatus(Cancelled, o.err)
+	default:
+		r.setStatus(Failed, o.err)
 	}
 }
 

@@ -3,10 +3,10 @@ package voice
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 
 	"max/internal/modelfiles"
+	"max/internal/problem"
 	"max/voice/audio"
 	"max/voice/detect"
 	"max/voice/recognize"
@@ -45,7 +45,9 @@ type Engines struct {
 
 func present(set modelfiles.Set) error {
 	if !set.Present() {
-		return fmt.Errorf("the %s model is missing; run `max setup` to download it", set.Name)
+		return problem.New(modelfiles.CodeMissing, "the %s model is missing", set.Name).
+			With("model", set.Name).
+			Advise("run `max setup` to download it")
 	}
 	return set.Check()
 }

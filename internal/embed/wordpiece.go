@@ -1,7 +1,6 @@
 package embed
 
 import (
-	"fmt"
 	"iter"
 	"os"
 	"strings"
@@ -9,6 +8,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"max/internal/modelfiles"
+	"max/internal/problem"
 )
 
 const (
@@ -25,14 +27,18 @@ type vocabulary map[string]int32
 func loadVocabulary(path string) (vocabulary, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("the embedding model is missing: %w; run `max setup` to get it", err)
+		return nil, problem.New(modelfiles.CodeMissing, "the embedding model is missing: %w", err).
+			With("model", modelfiles.Embedder.Name).
+			Advise("run `max setup` to get it")
 	}
 	v := make(vocabulary, vocabularySize)
 	for line := range strings.Lines(string(text)) {
 		v[strings.TrimRight(line, "\r\n")] = int32(len(v))
 	}
 	if len(v) != vocabularySize {
-		return nil, fmt.Errorf("%s is damaged; run `max setup` to get it again", path)
+		return nil, problem.New(modelfiles.CodeMissing, "%s is damaged", path).
+			With("model", modelfiles.Embedder.Name).
+			Advise("run `max setup` to get it again")
 	}
 	return v, nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"max/internal/netguard"
+	"max/internal/problem"
 )
 
 const (
@@ -45,7 +46,9 @@ func Fetch(ctx context.Context, policy *netguard.Policy, set Set, report func(Pr
 		return err
 	})
 	if err != nil {
-		return fmt.Errorf("getting the %s model: %w; run `max setup` to resume, or `max setup --from FOLDER` to work offline", set.Name, err)
+		return problem.New(CodeDownloadFailed, "getting the %s model: %w", set.Name, err).
+			With("model", set.Name).
+			Advise("run `max setup` to resume, or `max setup --from FOLDER` to work offline")
 	}
 	return nil
 }

@@ -19,6 +19,13 @@ import (
 	"github.com/gofrs/flock"
 
 	"max/internal/paths"
+	"max/internal/problem"
+)
+
+// The codes of errors about a model's files. Their data names the "model", or the "path" of a file.
+const (
+	CodeMissing        problem.Code = "model_missing" // or damaged: the remedy is the same
+	CodeDownloadFailed problem.Code = "download_failed"
 )
 
 // What can be wrong with a model's files.
@@ -88,7 +95,9 @@ func (s Set) Present() bool {
 func (s Set) Verify() error {
 	for _, f := range s.files {
 		if err := f.verify(s.Path(f.name()), io.Discard); err != nil {
-			return fmt.Errorf("the %s model: %w; run `max setup` to get it", s.Name, err)
+			return problem.New(CodeMissing, "the %s model: %w", s.Name, err).
+				With("model", s.Name).
+				Advise("run `max setup` to get it")
 		}
 	}
 	return nil

@@ -4,14 +4,16 @@ package netguard
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"max/internal/problem"
 )
 
 // Config holds functions, so that a changed setting applies to the next request. Any may be nil.
@@ -38,11 +40,19 @@ type RefusedError struct {
 	Offline bool
 }
 
-func (e *RefusedError) Error() string {
+func (e *RefusedError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap gives the refusal its code.
+func (e *RefusedError) Unwrap() error {
+	format := "%s is not an allowed host, so MAX did not contact it; " +
+		"add it to the allowed hosts in the settings if you trust it"
 	if e.Offline {
-		return fmt.Sprintf("MAX is set to work offline, so it did not contact %s; turn offline mode off in the settings to allow it", e.Host)
+		format = "MAX is set to work offline, so it did not contact %s; " +
+			"turn offline mode off in the settings to allow it"
 	}
-	return fmt.Sprintf("%s is not an allowed host, so MAX did not contact it; add it to the allowed hosts in the settings if you trust it", e.Host)
+	return problem.New("host_refused", format, e.Host).
+		With("host", e.Host).
+		With("offline", strconv.FormatBool(e.Offline))
 }
 
 // New returns the policy for config.

@@ -14,7 +14,9 @@ import (
 
 	ort "github.com/yalue/onnxruntime_go"
 
+	"max/internal/modelfiles"
 	"max/internal/paths"
+	"max/internal/problem"
 )
 
 // Start loads the runtime. Open calls it; later calls return the first result.
@@ -155,7 +157,9 @@ func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Mod
 		model.session, err = ort.NewDynamicAdvancedSessionWithONNXData(data, s.Inputs, s.Outputs, options)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot load the model %s: %w; run `max setup` to get it again", s.Path, err)
+		return nil, problem.New(modelfiles.CodeMissing, "cannot load the model %s: %w", s.Path, err).
+			With("path", s.Path).
+			Advise("run `max setup` to get it again")
 	}
 	return model, nil
 }

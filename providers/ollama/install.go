@@ -12,6 +12,7 @@ import (
 	"github.com/ollama/ollama/types/model"
 
 	"max/internal/modelfiles"
+	"max/internal/problem"
 )
 
 // library lists general chat models of Ollama's library, largest first.
@@ -126,7 +127,9 @@ func (l *Local) pull(ctx context.Context, name string, report func(modelfiles.Pr
 		return nil
 	})
 	if err != nil {
-		return fmt.Errorf("Ollama could not download %s: %w; check the name and the connection, then run `max setup` again", name, err)
+		return problem.New(modelfiles.CodeDownloadFailed, "Ollama could not download %s: %w", name, err).
+			With("model", name).
+			Advise("check the name and the connection, then run `max setup` again")
 	}
 	return nil
 }

@@ -16,17 +16,26 @@ import (
 	"github.com/ollama/ollama/envconfig"
 
 	"max/internal/netguard"
+	"max/internal/problem"
 	"max/providers"
 )
 
 // What can keep the local model from answering. Each message says how to mend it.
 var (
-	ErrNotInstalled = errors.New("Ollama is not installed; get it from ollama.com/download, then run `max setup`")
-	ErrNoModel      = errors.New("Ollama lacks a chat model for MAX; run `max setup` to get it")
-	ErrUnreachable  = errors.New("Ollama does not answer; start it with `ollama serve`, or check OLLAMA_HOST")
-	ErrCloudModel   = errors.New("that model runs in a cloud, not on this PC; set local.model to a local one, or leave it empty")
-	ErrTooLong      = errors.New("the text is longer than the local model can read at once; shorten it")
+	ErrNotInstalled error = notReady("not_installed", "Ollama is not installed").
+			Advise("get it from ollama.com/download, then run `max setup`")
+	ErrNoModel error = notReady("no_model", "Ollama lacks a chat model for MAX").
+			Advise("run `max setup` to get it")
+	ErrUnreachable error = notReady("unreachable", "Ollama does not answer").
+			Advise("start it with `ollama serve`, or check OLLAMA_HOST")
+	ErrCloudModel error = notReady("cloud_model",
+		"that model runs in a cloud, not on this PC; set local.model to a local one, or leave it empty")
+	ErrTooLong = errors.New("the text is longer than the local model can read at once; shorten it")
 )
+
+func notReady(reason, message string) *problem.Error {
+	return problem.New("local_model", "%s", message).With("reason", reason)
+}
 
 // listLimit bounds the wait for a server that accepts connections and then hangs.
 const listLimit = 15 * time.Second

@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"max/audit"
+	"max/internal/problem"
 )
 
 const undoer = "facts.standing"
 
 // ErrNotFound means that no fact has the given id.
-var ErrNotFound = errors.New("there is no such fact")
+var ErrNotFound error = problem.New("not_found", "there is no such fact")
 
 // change is the undo data of a fact. It holds no personal text.
 type change struct {

@@ -15,9 +15,12 @@ import (
 	"max/audit/settings"
 	"max/internal/keystore"
 	"max/internal/netguard"
+	"max/internal/problem"
 	"max/providers/cloud"
 	"max/spendgate"
 )
+
+const codeKeyMissing problem.Code = "key_missing"
 
 // Open returns the gate in front of the real providers.
 func Open(log *audit.Log, policy *netguard.Policy) *spendgate.Gate {
@@ -61,7 +64,10 @@ func (c connector) key(ctx context.Context, provider, address string) (string, e
 		if key := strings.TrimSpace(os.Getenv(variable)); key != "" {
 			return key, nil
 		}
-		return "", fmt.Errorf("%s names the variable %s, which is empty; set it where MAX starts, or clear the setting to use the key store", setting.Key, variable)
+		return "", problem.New(codeKeyMissing, "%s names the variable %s, which is empty; "+
+			"set it where MAX starts, or clear the setting to use the key store", setting.Key, variable).
+			With("provider", provider).
+			With("variable", variable)
 	}
 	key, err := c.stored(ctx, provider)
 	if provider == "openai" && address != "" && (errors.Is(err, keystore.ErrNoKey) || errors.Is(err, keystore.ErrNoStore)) {
@@ -101,9 +107,14 @@ func changeKey(log *audit.Log, provider string, entry audit.Entry, change func()
 func advise(provider string, err error) error {
 	switch {
 	case errors.Is(err, keystore.ErrNoKey):
-		return fmt.Errorf("%w for %s; `max keys set %[2]s` stores one", err, provider)
+		return problem.New(codeKeyMissing, "%w for %s", err, provider).
+			With("provider", provider).
+			Advise("`max keys set %s` stores one", provider)
 	case errors.Is(err, keystore.ErrNoStore):
-		return fmt.Errorf("%w; put the key in an environment variable, and name that in %s", err, settings.CloudKeyEnv.For(provider).Key)
+		setting := settings.CloudKeyEnv.For(provider).Key
+		return problem.New("no_key_store",
+			"%w; put the key in an environment variable, and name that in %s", err, setting).
+			With("provider", provider)
 	}
 	return err
 }

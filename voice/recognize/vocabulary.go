@@ -2,11 +2,13 @@ package recognize
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"max/internal/modelfiles"
+	"max/internal/problem"
 )
 
 const wordStart = "▁"
@@ -26,7 +28,9 @@ func loadVocabulary(path string) (*vocabulary, error) {
 		Model struct{ Vocab map[string]int64 }
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w; run `max setup`", path, err)
+		return nil, problem.New(modelfiles.CodeMissing, "%s is damaged: %w", path, err).
+			With("model", modelfiles.Recognizer.Name).
+			Advise("run `max setup`")
 	}
 	v := &vocabulary{file.Model.Vocab, make([]string, len(file.Model.Vocab))}
 	for piece, id := range v.ids {

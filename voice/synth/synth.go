@@ -4,7 +4,6 @@ package synth
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"max/internal/modelfiles"
 	"max/internal/onnx"
+	"max/internal/problem"
 	"max/voice/audio"
 )
 
@@ -63,7 +63,9 @@ func Open() (*Voice, error) {
 		err = json.Unmarshal(data, &v.config)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot load the voice: %w; run `max setup`", err)
+		return nil, problem.New(modelfiles.CodeMissing, "cannot load the voice: %w", err).
+			With("model", modelfiles.Voice.Name).
+			Advise("run `max setup`")
 	}
 	if v.cache, err = lru.New[clause, audio.Sound](cachedClauses); err != nil {
 		return nil, err
