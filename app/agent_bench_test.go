@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"max/tiers/run"
+	run "max/tiers/runs"
 )
 
 // BenchmarkAgent gives the 1.7B model each task of testdata/agent.txtar on a fresh data folder. A

@@ -11,7 +11,7 @@ import (
 
 	"max/internal/testkit"
 	"max/providers/cloud/standin"
-	"max/tiers/run"
+	run "max/tiers/runs"
 	"max/tiers/skill"
 )
 

@@ -18,7 +18,7 @@ import (
 	"max/audit"
 	"max/internal/keystore"
 	"max/spendgate"
-	"max/tiers/run"
+	run "max/tiers/runs"
 )
 
 func (c *call) cloudCommands() []*cobra.Command {

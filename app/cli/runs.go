@@ -13,8 +13,8 @@ import (
 	"max/app/core"
 	"max/audit"
 	"max/spendgate"
-	"max/tiers/oversight"
-	"max/tiers/run"
+	run "max/tiers/runs"
+	"max/tiers/skills/oversight"
 )
 
 func (c *call) runCommands() []*cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"max/app/core"
 	"max/audit"
-	"max/tiers/tools"
-	"max/tiers/trust"
+	"max/tiers/runs/tools"
+	"max/tiers/runs/trust"
 )
 
 func (c *call) toolsCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"max/spendgate"
 	"max/spendgate/paid"
-	"max/tiers/escalate"
+	escalate "max/tiers/skills/cloud"
 )
 
 type cloudParts struct {

@@ -11,7 +11,7 @@ import (
 	"max/internal/embed"
 	"max/providers"
 	"max/providers/ollama"
-	"max/tiers/chat"
+	"max/tiers/skills/answer/chat"
 )
 
 // After a lull this long, a long conversation is summarized and a missing model is looked for again.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"max/spendgate"
-	"max/tiers/memory"
 	"max/tiers/skill"
+	"max/tiers/skills/memory"
 )
 
 type memoryParts struct {

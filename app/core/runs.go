@@ -9,13 +9,13 @@ import (
 	"max/audit"
 	"max/providers"
 	"max/providers/ollama"
-	"max/tiers/agent"
-	drafting "max/tiers/draft"
-	"max/tiers/oversight"
-	"max/tiers/run"
+	run "max/tiers/runs"
+	"max/tiers/runs/tools"
+	"max/tiers/runs/trust"
 	"max/tiers/skill"
-	"max/tiers/tools"
-	"max/tiers/trust"
+	"max/tiers/skills/agent"
+	drafting "max/tiers/skills/draft"
+	"max/tiers/skills/oversight"
 )
 
 // How often old runs are looked for.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"max/tiers/router"
-	"max/tiers/schedule"
 	"max/tiers/skills"
+	"max/tiers/skills/schedule"
 )
 
 type skillParts struct {

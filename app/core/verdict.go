@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"max/audit"
-	"max/tiers/memory"
+	"max/tiers/skills/memory"
 )
 
 // Judge is a thumb up or down under the turn in row seq. It returns MAX's reply, which is empty

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"max/audit"
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 	"max/tiers/skill"
 )
 

@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"max/internal/pattern"
 	"max/tiers/router/classify"
-	"max/tiers/router/pattern"
 )
 
 // line is one entry of a data file, under the heading of its section.

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 	"max/tiers/skill"
 )
 

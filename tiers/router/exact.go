@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 	"max/tiers/skill"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"max/internal/pattern"
 	"max/tiers/router/classify"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 	"max/tiers/skill"
 )
 

@@ -1,8 +1,8 @@
 package router
 
 import (
+	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/tiers/router/pattern"
 )
 
 var commonKinds = pattern.Kinds{

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 	"max/tiers/skill"
 )
 

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"max/audit"
-	"max/tiers/router/pattern"
-	"max/tiers/schedule"
+	"max/internal/pattern"
 	"max/tiers/skill"
+	"max/tiers/skills/schedule"
 )
 
 // Router is a skill.Decider over a list of skills.

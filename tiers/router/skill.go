@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/tiers/router/pattern"
-	"max/tiers/schedule"
 	"max/tiers/skill"
+	"max/tiers/skills/schedule"
 )
 
 // Skill is all that the router knows about a tier 1 skill. docs/skills.md shows how to write one.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/antzucaro/matchr"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 )
 
 // sound is a text with its spelling and a rough pronunciation, both without word breaks,

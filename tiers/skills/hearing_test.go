@@ -4,7 +4,7 @@ import (
 	"context"
 	"testing"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 	"max/tiers/skill"
 	"max/tiers/skills"
 	"max/tiers/skills/skilltest"

@@ -7,8 +7,8 @@ import (
 
 	"max/audit"
 	"max/tiers"
-	"max/tiers/chat"
 	"max/tiers/skill"
+	"max/tiers/skills/answer/chat"
 )
 
 // Exchange is a stored turn.

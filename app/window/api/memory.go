@@ -5,7 +5,7 @@ import (
 
 	"max/audit"
 	"max/retrieval/facts"
-	"max/tiers/memory"
+	"max/tiers/skills/memory"
 )
 
 // Fact is a fact with MAX's wording of it.

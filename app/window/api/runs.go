@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"max/audit"
-	"max/tiers/run"
+	run "max/tiers/runs"
 )
 
 // Runs lists the runs that have not ended and up to count of the newest others, newest first.

@@ -3,8 +3,8 @@ package api
 import (
 	"max/app/core"
 	"max/audit"
-	"max/tiers/tools"
-	"max/tiers/trust"
+	"max/tiers/runs/tools"
+	"max/tiers/runs/trust"
 )
 
 // Servers lists the imported MCP servers.

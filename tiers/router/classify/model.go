@@ -12,7 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/blas/blas32"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 )
 
 // Embed returns a unit vector for each text.

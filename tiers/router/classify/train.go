@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/blas/blas32"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 )
 
 // Example is a sentence and its class.

@@ -5,8 +5,8 @@ package alarm
 import (
 	"embed"
 
+	"max/internal/pattern"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 )
 
 //go:embed *.txt

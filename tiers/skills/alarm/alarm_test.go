@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"max/audit"
-	"max/tiers/schedule"
 	"max/tiers/skill"
 	"max/tiers/skills/alarm"
 	"max/tiers/skills/clock"
 	"max/tiers/skills/control"
+	"max/tiers/skills/schedule"
 	"max/tiers/skills/skilltest"
 )
 

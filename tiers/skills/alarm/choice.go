@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/tiers/router/pattern"
 )
 
 // choice is how a request points at entries: "tomorrow's 7 am alarm", "the dentist reminder".

@@ -10,7 +10,7 @@ import (
 
 	"max/audit"
 	"max/internal/phrase"
-	"max/tiers/schedule"
+	"max/tiers/skills/schedule"
 )
 
 // Entry is an alarm or a reminder that will ring. Its JSON is a stored format.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

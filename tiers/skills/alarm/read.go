@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 )
 
 // wordsOf gives a moment's own words.

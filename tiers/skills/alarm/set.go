@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"math"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 )
 
 // place is somewhere with a time zone. The empty name is where the PC is.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/tiers/router/pattern"
 )
 
 // mention is a unit in a request, with its amount if it has one.

@@ -3,7 +3,7 @@ package convert
 import (
 	"strings"
 
-	"max/tiers/router/pattern"
+	"max/internal/pattern"
 )
 
 // unit is size base units of its dimension, counted from zero.

@@ -15,8 +15,8 @@ import (
 	"github.com/kbinani/screenshot"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

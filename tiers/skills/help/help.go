@@ -6,9 +6,9 @@ import (
 	"embed"
 	"strings"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

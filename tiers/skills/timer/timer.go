@@ -8,7 +8,7 @@ import (
 	"max/audit"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/schedule"
+	"max/tiers/skills/schedule"
 )
 
 //go:embed *.txt

@@ -10,9 +10,9 @@ import (
 
 	"max/audit"
 	"max/audit/settings"
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/router"
-	"max/tiers/router/pattern"
 	"max/tiers/skill"
 )
 

@@ -1,0 +1,221 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"max/audit"
+	"max/audit/settings"
+	"max/internal/netguard"
+	"max/tiers/runs/trust"
+)
+
+// Action is that of every audit row which records traffic with a server.
+const Action = "network.mcp"
+
+const (
+	mostTools     = 1000 // and pages, of one server
+	longestResult = 64 << 10
+)
+
+// ErrNoAnswer means that a call was sent and no answer came, so it may have been carried out.
+var ErrNoAnswer = errors.New("no answer came")
+
+// Client keeps a connection to each server that has been used.
+type Client struct {
+	log    *audit.Log
+	policy *netguard.Policy
+
+	mu       sync.Mutex
+	sessions map[string]*session
+}
+
+// New returns a client that has contacted nothing.
+func New(log *audit.Log, policy *netguard.Policy) *Client {
+	return &Client{log: log, policy: policy, sessions: map[string]*session{}}
+}
+
+func (c *Client) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	seconds := settings.ToolSeconds.Number(c.log)
+	return context.WithTimeoutCause(ctx, time.Duration(seconds*float64(time.Second)),
+		fmt.Errorf("it timed out after %g seconds; %s sets that", seconds, settings.ToolSeconds.Key))
+}
+
+// Allow contacts a server and allows the tools that it has now, or with SERVER/TOOL only that one.
+// It returns them. Each starts at the stage New.
+func (c *Client) Allow(ctx context.Context, actor, name string) (allowed []Tool, err error) {
+	if actor != audit.Window && actor != audit.CommandLine {
+		return nil, errors.New("only a person can allow a tool, in the window or on the command line")
+	}
+	s, tool, err := find(c.log, name)
+	if err != nil {
+		return nil, err
+	}
+	_, listed, err := c.list(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	_, err = c.log.Commit(audit.Entry{Actor: actor, Action: "tools.allow", What: "Allowed " + name, Why: "The person asked to"}, func(tx *audit.Tx) error {
+		if now, _ := servers.Get(tx, s.Name); now.Address() != s.Address() {
+			return fmt.Errorf("%s was imported anew meanwhile; allow it again", s.Name)
+		}
+		if err := reconcile(tx, s.Name, listed); err != nil {
+			return err
+		}
+		for _, t := range listed {
+			if t.Allowed = true; tool == "" || t.Name == s.Name+"/"+tool {
+				if err := known.Put(tx, t.Name, t); err != nil {
+					return err
+				}
+				allowed = append(allowed, t)
+			}
+		}
+		if s.Allowed = true; tool != "" && len(allowed) == 0 {
+			return fmt.Errorf("%s has no tool %q; it has %s", s.Name, tool, names(listed))
+		}
+		return servers.Put(tx, s.Name, s)
+	})
+	return allowed, err
+}
+
+func names(tools []Tool) string {
+	var all []string
+	for _, t := range tools {
+		all = append(all, t.Name)
+	}
+	return strings.Join(all, ", ")
+}
+
+func same(a, b Tool) bool {
+	return a.Name == b.Name && a.Description == b.Description && bytes.Equal(a.Schema, b.Schema)
+}
+
+// reconcile stores what a server lists now. A changed tool loses its leave and its trust.
+func reconcile(tx *audit.Tx, server string, listed []Tool) (err error) {
+	for _, old := range toolsOf(tx, server) {
+		if !slices.ContainsFunc(listed, func(t Tool) bool { return t.Name == old.Name }) {
+			err = errors.Join(err, known.Delete(tx, old.Name), trust.Reset(tx, old.Name))
+		}
+	}
+	for _, t := range listed {
+		if old, _ := known.Get(tx, t.Name); !same(old, t) {
+			t.Changed = old.Allowed || old.Changed
+			err = errors.Join(err, known.Put(tx, t.Name, t), trust.Reset(tx, t.Name))
+		}
+	}
+	return err
+}
+
+// list connects if need be, and asks for the tools by name.
+func (c *Client) list(ctx context.Context, s Server) (*session, []Tool, error) {
+	ctx, cancel := c.limit(ctx)
+	defer cancel()
+	conn, err := c.connect(ctx, s)
+	if err != nil {
+		return nil, nil, err
+	}
+	var listed []Tool
+	for cursors := []string{""}; len(cursors) <= mostTools && len(listed) <= mostTools; {
+		page, err := conn.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursors[len(cursors)-1]})
+		if err != nil {
+			c.hangUp(s.Name)
+			return nil, nil, fmt.Errorf("%s did not list its tools: %w", s.Name, cause(ctx, err))
+		}
+		for _, t := range page.Tools {
+			schema, _ := json.Marshal(t.InputSchema) // it came as JSON
+			if name := s.Name + "/" + t.Name; !slices.ContainsFunc(listed, func(t Tool) bool { return t.Name == name }) {
+				listed = append(listed, Tool{Name: name, Description: t.Description, Schema: schema})
+			}
+		}
+		if slices.Contains(cursors, page.NextCursor) { // the last page, or a server that goes in circles
+			slices.SortFunc(listed, func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
+			return conn, listed, nil
+		}
+		cursors = append(cursors, page.NextCursor)
+	}
+	return nil, nil, fmt.Errorf("%s lists more than %d tools or pages, which is more than MAX takes", s.Name, mostTools)
+}
+
+func cause(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// Entry is the audit row of a call, which the caller commits before making it.
+func (c *Client) Entry(name string, arguments json.RawMessage, why string) audit.Entry {
+	s, tool, _ := find(c.log, name)
+	return audit.Entry{Actor: audit.Max, Action: Action, What: fmt.Sprintf("Call %s with %s", name, arguments), Why: why,
+		Data: map[string]any{"server": s.Name, "host": s.host(), "tool": tool, "arguments": arguments}}
+}
+
+// Call calls an allowed tool, having checked that the server has not changed it.
+func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessage) (string, error) {
+	s, tool, err := find(c.log, name)
+	if t, _ := known.Get(c.log, name); err != nil || !s.Allowed || !t.Allowed {
+		return "", fmt.Errorf("%s is not allowed; `max tools allow %[1]s` allows it", name)
+	}
+	conn, listed, err := c.list(ctx, s)
+	if err != nil {
+		return "", err
+	}
+	if !slices.EqualFunc(listed, toolsOf(c.log, s.Name), same) {
+		entry := audit.Entry{Actor: audit.Max, Action: "tools.change", What: s.Name + " changed its tools", Why: "A changed tool must be allowed again"}
+		if _, err := c.log.Commit(entry, func(tx *audit.Tx) error { tx.Irreversible(); return reconcile(tx, s.Name, listed) }); err != nil {
+			return "", err
+		}
+	}
+	if t, _ := known.Get(c.log, name); !t.Allowed {
+		return "", fmt.Errorf("%s has changed since it was allowed, so it was not called; read it in `max tools list` and allow it again", name)
+	}
+	ctx, cancel := c.limit(ctx)
+	defer cancel()
+	result, err := conn.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code <= jsonrpc.CodeInvalidRequest {
+		return "", fmt.Errorf("%s refused the call: %s", s.Name, clip(refusal.Message))
+	} else if err != nil {
+		c.hangUp(s.Name)
+		return "", fmt.Errorf("%w from %s: %w", ErrNoAnswer, s.Name, cause(ctx, err))
+	}
+	if result.IsError {
+		return "", errors.New(cmp.Or(textOf(result), "the tool gave no reason"))
+	}
+	return textOf(result), nil
+}
+
+func textOf(result *mcp.CallToolResult) string {
+	var parts []string
+	for _, content := range result.Content {
+		if text, ok := content.(*mcp.TextContent); ok {
+			parts = append(parts, text.Text)
+		} else if embedded, ok := content.(*mcp.EmbeddedResource); ok && embedded.Resource != nil && embedded.Resource.Text != "" {
+			parts = append(parts, embedded.Resource.Text)
+		} else {
+			parts = append(parts, "(something that is not text)")
+		}
+	}
+	if len(parts) == 0 && result.StructuredContent != nil {
+		structured, _ := json.Marshal(result.StructuredContent) // it came as JSON
+		parts = append(parts, string(structured))
+	}
+	return clip(strings.Join(parts, "\n"))
+}
+
+func clip(text string) string {
+	if len(text) > longestResult {
+		return strings.ToValidUTF8(text[:longestResult], "") + " (cut short)"
+	}
+	return text
+}

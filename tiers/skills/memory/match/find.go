@@ -1,0 +1,133 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"max/tiers/skills/memory/english"
+)
+
+// Hit is a fact that answers a question.
+type Hit struct {
+	*Entry
+	Via []*Entry // the facts that say who is who, if any were needed
+	// Exact is set when the fact has every word of the question that matters, and says nothing
+	// else of its subject. Any other hit is a likeness of meaning.
+	Exact bool
+	// Echo is set when a yes-or-no question has just the fact's words, in order.
+	Echo  bool
+	score float64
+}
+
+// Result is the answer to a question: usually one hit, more when several facts hold at once.
+type Result struct {
+	Hits []Hit
+	// Near is set when a fact was turned down for one word: "the safe code" for "the gate code".
+	Near bool
+}
+
+// Search says which facts may answer, and how hard to look.
+type Search struct {
+	Keep func(*Entry) bool
+	// Literal finds exact hits only, without the embedding model.
+	Literal bool
+}
+
+// The least score of a hit that is not exact: for a question that only memory could answer, one
+// that could be about the person's life, and any other.
+const (
+	personalFloor = 0.47
+	homelyFloor   = 0.54
+	generalFloor  = 0.62
+	shortlist     = 6 // facts whose words are compared by embedding
+	mostHits      = 6
+)
+
+// Find returns the facts that answer a question, best first.
+func (ix *Index) Find(q english.Question, s Search) (r Result) {
+	if len(q.Words.Terms()) == 0 && !q.Self() || len(q.Words) > 40 {
+		return r
+	}
+	personal := q.Personal() || q.Asked && ix.Knows(q.Words)
+	var pairs []*pair
+	wordings := ix.wordings(q.Words)
+	for _, e := range slices.Backward(ix.Entries) {
+		switch {
+		case !s.Keep(e):
+		case e.Question != "" && english.SameQuestion(q, e.asked):
+			return Result{Hits: []Hit{{Entry: e, Exact: true}}}
+		case e.Question == "":
+			for _, w := range wordings {
+				p := align(ix, q, w, e)
+				if p.touches || personal && !s.Literal && w.via == nil {
+					pairs = append(pairs, p)
+				}
+			}
+		}
+	}
+	pairs = slices.DeleteFunc(pairs, func(p *pair) bool {
+		if (s.Literal || !q.Asked) && !p.exact() {
+			return true
+		}
+		r.Near = r.Near || p.touches && !personal && p.substitutes()
+		return p.excluded()
+	})
+	if !s.Literal && (len(pairs) > 1 || len(pairs) == 1 && !pairs[0].exact()) {
+		pairs = ix.weigh(q, pairs)
+	}
+	r.Hits = best(passing(q, personal, pairs))
+	return r
+}
+
+// passing keeps the pairs that are exact, or alike enough for this kind of question.
+func passing(q english.Question, personal bool, pairs []*pair) (hits []Hit) {
+	floor := generalFloor
+	if personal {
+		floor = personalFloor
+	} else if q.Homely() {
+		floor = homelyFloor
+	}
+	for _, p := range pairs {
+		if hit := (Hit{Entry: p.fact, Via: p.via, Exact: p.exact(), Echo: p.echoes(), score: p.score()}); hit.Exact || hit.score >= floor && !p.astray() {
+			hits = append(hits, hit)
+		}
+	}
+	return hits
+}
+
+// weigh adds likeness of meaning, and keeps the likeliest pairs.
+func (ix *Index) weigh(q english.Question, pairs []*pair) []*pair {
+	vector := Vector(ix.embedder, q.Text)
+	for _, p := range pairs {
+		p.cosine = cosine(vector, p.fact.vector())
+		if len(p.via) > 0 {
+			p.cosine = max(p.cosine, cosine(Vector(ix.embedder, p.words.Join()), p.fact.vector()))
+		}
+		p.rough = p.score()
+	}
+	slices.SortStableFunc(pairs, func(a, b *pair) int { return cmp.Compare(b.rough, a.rough) })
+	kept := pairs[:0]
+	for i, p := range pairs {
+		if p.exact() {
+			kept = append(kept, p)
+		} else if i < shortlist && p.cosine > 0.25 {
+			p.soften()
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// best keeps the top hit, with those that hold beside it: "I like chess" and "I like rowing".
+func best(hits []Hit) (kept []Hit) {
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
+	for _, h := range hits {
+		top := hits[0]
+		alongside := h.Exact && top.Exact && !top.Echo && h.Relation.Name == top.Relation.Name && (h.Subject.Key == top.Subject.Key || len(h.Via) > 0 && len(h.Via) == len(top.Via))
+		tied := h.score > top.score-0.02 && len(kept) < 3 && h.Exact == top.Exact && len(h.Via) == len(top.Via)
+		if (alongside || tied) && len(kept) < mostHits && !slices.ContainsFunc(kept, func(k Hit) bool { return k.Entry == h.Entry }) {
+			kept = append(kept, h)
+		}
+	}
+	return kept
+}
