@@ -147,3 +147,14 @@ func scan[T any](ts tokens, read rule[T], found func(T, Span)) {
 		i = next
 	}
 }
+
+// set is a class of words.
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for w := range strings.FieldsSeq(words) {
+		s[w] = true
+	}
+	return s
+}
