@@ -105,7 +105,12 @@ func (l *Log) snapshot(ctx context.Context, file string) (seal, error) {
 	}
 	signed := l.readSeal()
 	resume()
-	for _, statement := range []string{`COPY FROM DATABASE store TO %s`, `DELETE FROM %s.meta WHERE key = 'scrub'`, `COMMIT; CHECKPOINT %s`} {
+	statements := []string{
+		`COPY FROM DATABASE store TO %s`,
+		`DELETE FROM %s.meta WHERE key = 'scrub'`,
+		`COMMIT; CHECKPOINT %s`,
+	}
+	for _, statement := range statements {
 		if _, err := conn.ExecContext(ctx, fmt.Sprintf(statement, name)); err != nil {
 			return seal{}, err
 		}
@@ -120,12 +125,15 @@ func pack(file, drafts string, signed seal, databases, home string) (err error) 
 		return withoutPath(err)
 	}
 	defer func() {
-		if _ = draft.Close(); err != nil {
+		_ = draft.Close()
+		if err != nil {
 			_ = os.Remove(draft.Name())
 		}
 	}()
 	archive := zip.NewWriter(draft)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestSpeed)
+	})
 	now := time.Now()
 	add := func(name string, content io.Reader) error {
 		entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: now})

@@ -62,8 +62,10 @@ func TestABackupAmidCommitsIsOneMomentAndRestoresElsewhere(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
 	restored := must(Restore(t.Context(), dir, file, CommandLine))
 	other := open(t, dir)
-	if other.Broken() != nil || len(things.All(other)) != int(restored.Rows) || other.Seq() != restored.Rows+1 || restored.Replaced != "" {
-		t.Fatalf("%+v gave %d things, %d rows and the break %v", restored, len(things.All(other)), other.Seq(), other.Broken())
+	incomplete := len(things.All(other)) != int(restored.Rows) || other.Seq() != restored.Rows+1
+	if other.Broken() != nil || incomplete || restored.Replaced != "" {
+		t.Fatalf("%+v gave %d things, %d rows and the break %v",
+			restored, len(things.All(other)), other.Seq(), other.Broken())
 	}
 	must(os.Stat(other.path("frames/0001_log.sql")))
 }
@@ -139,7 +141,9 @@ func TestSevenDailyBackupsAreKeptAndForgettingReachesThem(t *testing.T) {
 	check(t, l.Close())
 	must(Restore(t.Context(), l.dir, kept[0].Path, CommandLine))
 	l = open(t, l.dir)
-	must(l.Commit(Entry{Actor: CommandLine, Action: "thing.forget"}, func(tx *Tx) error { return errors.Join(things.Delete(tx, "a"), tx.Erase(seq)) }))
+	must(l.Commit(Entry{Actor: CommandLine, Action: "thing.forget"}, func(tx *Tx) error {
+		return errors.Join(things.Delete(tx, "a"), tx.Erase(seq))
+	}))
 	check(t, l.Close())
 	if kept = Backups(l.dir); len(kept) != 1 || bytes.Contains(unzipped(kept[0].Path), []byte(secret)) {
 		t.Fatalf("after forgetting: %v", kept)
@@ -157,7 +161,12 @@ func TestADamagedDatabaseNamesTheBackupThatMendsIt(t *testing.T) {
 	for at := 20_000; at < len(blotted); at += 100_000 {
 		blotted[at]++
 	}
-	for name, damaged := range map[string][]byte{"empty": nil, "cut": whole[:len(whole)/8], "blotted": blotted, "text": []byte("hello")} {
+	for name, damaged := range map[string][]byte{
+		"empty":   nil,
+		"cut":     whole[:len(whole)/8],
+		"blotted": blotted,
+		"text":    []byte("hello"),
+	} {
 		check(t, os.WriteFile(l.path(databaseFile), damaged, 0o600))
 		if _, err := Open(l.dir); err == nil || !strings.Contains(err.Error(), `max restore "`+daily) {
 			t.Fatal(name, err)

@@ -26,12 +26,29 @@ func BenchmarkMillionRows(b *testing.B) {
 		var rows, texts [][]driver.Value
 		for range 10_000 {
 			tx.Seq++
-			heard, reply := fmt.Sprintf("what is %d percent of eighty?", tx.Seq), fmt.Sprintf("That is %.1f.", 0.8*float64(tx.Seq))
-			tx.Entry = Entry{Actor: Voice, Action: "math.calculate", What: reply, Why: heard, Data: map[string]any{"turn": map[string]any{"heard": heard, "reply": reply, "status": "answered",
-				"tier": 1, "skill": "math.calculate", "certainty": "sure", "sources": []string{}, "ms": map[string]int{"route": 1}}}}
+			heard := fmt.Sprintf("what is %d percent of eighty?", tx.Seq)
+			reply := fmt.Sprintf("That is %.1f.", 0.8*float64(tx.Seq))
+			tx.Entry = Entry{
+				Actor:  Voice,
+				Action: "math.calculate",
+				What:   reply,
+				Why:    heard,
+				Data: map[string]any{"turn": map[string]any{
+					"heard":     heard,
+					"reply":     reply,
+					"status":    "answered",
+					"tier":      1,
+					"skill":     "math.calculate",
+					"certainty": "sure",
+					"sources":   []string{},
+					"ms":        map[string]int{"route": 1},
+				}},
+			}
 			k, err := tx.link(l.head)
 			must(err)
-			rows = append(rows, []driver.Value{k.Seq, k.Version, k.At, k.Actor, k.Action, k.Undoes, k.Voids, k.TextHash, k.Hash})
+			rows = append(rows, []driver.Value{
+				k.Seq, k.Version, k.At, k.Actor, k.Action, k.Undoes, k.Voids, k.TextHash, k.Hash,
+			})
 			texts, l.head = append(texts, []driver.Value{k.Seq, k.Salt, k.Body, k.Undo}), k.Hash
 		}
 		must(tx.Append("audit_rows", rows))

@@ -28,7 +28,8 @@ func (l *Log) Browse(ctx context.Context, s Search) (rows []Row, err error) {
 	where(s.Changes, "undo <> ''")
 	// Quotes inside JSON strings are escaped, so no text of a person's can look like this.
 	where(s.Holds != "", "contains(body, ?)", `,"data":{"`+s.Holds+`":`)
-	where(s.Text != "", `contains(lower(array_to_string(try(json_extract_string(body, ['$.what', '$.why'])), chr(10))), lower(?))`, s.Text)
+	const whatAndWhy = `array_to_string(try(json_extract_string(body, ['$.what', '$.why'])), chr(10))`
+	where(s.Text != "", `contains(lower(`+whatAndWhy+`), lower(?))`, s.Text)
 	tail := "WHERE " + strings.Join(conditions, " AND ") + " ORDER BY seq DESC"
 	if s.Last > 0 {
 		tail, args = tail+" LIMIT ?", append(args, s.Last)

@@ -28,11 +28,13 @@ type link struct {
 // links calls f with each row that the SQL tail selects. The link is reused between calls.
 func links(q Querier, tail string, args []any, f func(*link) error) error {
 	var k link
+	into := []any{
+		&k.Seq, &k.Version, &k.At, &k.Actor, &k.Action, &k.Undoes, &k.Voids, &k.TextHash, &k.Hash,
+		&k.Salt, &k.Body, &k.Undo,
+	}
 	return Each(q, `SELECT seq, version, at_ns, actor, action, undoes, voids, text_hash, hash,
 			salt, coalesce(body, ''), coalesce(undo, '')
-		FROM audit_rows LEFT JOIN audit_text USING (seq) `+tail, args,
-		[]any{&k.Seq, &k.Version, &k.At, &k.Actor, &k.Action, &k.Undoes, &k.Voids, &k.TextHash, &k.Hash, &k.Salt, &k.Body, &k.Undo},
-		func() error { return f(&k) })
+		FROM audit_rows LEFT JOIN audit_text USING (seq) `+tail, args, into, func() error { return f(&k) })
 }
 
 // encoding is a sequence of fields that can be split only one way.

@@ -37,8 +37,14 @@ func Backups(dir string) (kept []Kept) {
 	files, _ := os.ReadDir(folder) // there may be none yet
 	for _, file := range files {
 		kind, _, _ := strings.Cut(file.Name(), "-")
-		if info, err := file.Info(); err == nil && (kind == Daily || kind == Replaced) && strings.HasSuffix(file.Name(), BackupSuffix) {
-			kept = append(kept, Kept{filepath.Join(folder, file.Name()), kind, info.ModTime(), info.Size()})
+		isBackup := (kind == Daily || kind == Replaced) && strings.HasSuffix(file.Name(), BackupSuffix)
+		if info, err := file.Info(); err == nil && isBackup {
+			kept = append(kept, Kept{
+				Path:  filepath.Join(folder, file.Name()),
+				Kind:  kind,
+				Made:  info.ModTime(),
+				Bytes: info.Size(),
+			})
 		}
 	}
 	slices.SortFunc(kept, func(a, b Kept) int { return b.Made.Compare(a.Made) })

@@ -35,7 +35,8 @@ type database struct {
 // openDatabase attaches the file by a quoted name, as the driver would read a path as a URL.
 func openDatabase(path string) (*database, error) {
 	if strings.Contains(path, "?") { // DuckDB would look for its write-ahead log in the wrong place
-		return nil, fmt.Errorf("the database cannot be kept in %s; set MAX_HOME to a path without a question mark", path)
+		return nil, fmt.Errorf("the database cannot be kept in %s; "+
+			"set MAX_HOME to a path without a question mark", path)
 	}
 	prepare := fmt.Sprintf(`SET temp_directory = %s; ATTACH %s AS store;`, quote(path+".tmp"), quote(path))
 	connector, err := duckdb.NewConnector(engineOptions, func(conn driver.ExecerContext) error {

@@ -22,7 +22,8 @@ func tidy(dir string) error {
 	}
 	files, _ := os.ReadDir(dir)
 	for _, file := range files {
-		if digits, ok := strings.CutPrefix(file.Name(), noteFile); ok && digits != "" && strings.Trim(digits, "0123456789") == "" {
+		digits, ok := strings.CutPrefix(file.Name(), noteFile)
+		if ok && digits != "" && strings.Trim(digits, "0123456789") == "" {
 			_ = os.Remove(filepath.Join(dir, file.Name()))
 		}
 	}

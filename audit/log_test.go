@@ -68,7 +68,8 @@ func TestAChangeAndItsRowSurviveReopeningInAnotherZone(t *testing.T) {
 	time.Local = time.FixedZone("far", 13*3600)
 	l = reopen(t, l)
 	rows := must(l.Rows(t.Context(), Filter{}))
-	if l.Broken() != nil || len(rows) != 1 || rows[0].What != "Put apple" || !rows[0].Undoable || !rows[0].At.Equal(at) {
+	if l.Broken() != nil || len(rows) != 1 || rows[0].What != "Put apple" ||
+		!rows[0].Undoable || !rows[0].At.Equal(at) {
 		t.Fatalf("break %v, rows %+v", l.Broken(), rows)
 	}
 	if got := things.All(l); !slices.Equal(got, []string{"apple"}) {
@@ -148,7 +149,8 @@ func TestErasedTextLeavesTheFileAndTheChainVerifies(t *testing.T) {
 	}
 	put(l, "later", "pear")
 	l = reopen(t, l)
-	if rows := must(l.Rows(t.Context(), Filter{})); l.Broken() != nil || !rows[1].Erased || !slices.Equal(rows[2].Voids, []int64{seq}) {
+	rows := must(l.Rows(t.Context(), Filter{}))
+	if l.Broken() != nil || !rows[1].Erased || !slices.Equal(rows[2].Voids, []int64{seq}) {
 		t.Fatalf("break %v, rows %+v", l.Broken(), rows)
 	}
 }

@@ -45,7 +45,8 @@ func openMigrated(path string) (*database, []string, error) {
 	}
 	for _, name := range applied {
 		if !slices.Contains(known, name) {
-			return db, nil, fmt.Errorf("%s was written by a newer MAX (migration %s); update MAX to open it", path, name)
+			return db, nil, fmt.Errorf("%s was written by a newer MAX (migration %s); update MAX to open it",
+				path, name)
 		}
 	}
 	pending := slices.DeleteFunc(known, func(name string) bool { return slices.Contains(applied, name) })
@@ -59,7 +60,8 @@ func openMigrated(path string) (*database, []string, error) {
 		}
 	}
 	unlogged, err := names(db.pool, `SELECT split_part(value, ' ', 2) AS name FROM meta WHERE key = 'upgraded'
-		AND split_part(value, ' ', 1)::BIGINT >= (SELECT coalesce(max(seq), 0) FROM audit_rows WHERE action = 'store.migrate') ORDER BY name`)
+		AND split_part(value, ' ', 1)::BIGINT >=
+			(SELECT coalesce(max(seq), 0) FROM audit_rows WHERE action = 'store.migrate') ORDER BY name`)
 	return db, unlogged, err
 }
 
@@ -75,7 +77,8 @@ func upgrade(pending []string, existed bool) (string, error) {
 		}
 		fmt.Fprintf(&script, ";\n%s\n;INSERT INTO migrations VALUES (%s)", statements, quote(name))
 		if existed {
-			fmt.Fprintf(&script, ";INSERT INTO meta (key, value) SELECT 'upgraded', concat_ws(' ', coalesce(max(seq), 0), %s) FROM audit_rows", quote(name))
+			fmt.Fprintf(&script, ";INSERT INTO meta (key, value) SELECT 'upgraded', "+
+				"concat_ws(' ', coalesce(max(seq), 0), %s) FROM audit_rows", quote(name))
 		}
 	}
 	return script.String(), nil

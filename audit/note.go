@@ -86,7 +86,8 @@ func (l *Log) catchUpIfDue() {
 func (l *Log) sign(count int64, head []byte) error {
 	private, public := l.readKeys()
 	signer, err := note.NewSigner(private)
-	if verifier, damaged := note.NewVerifier(public); err != nil || damaged != nil || verifier.KeyHash() != signer.KeyHash() {
+	verifier, damaged := note.NewVerifier(public)
+	if err != nil || damaged != nil || verifier.KeyHash() != signer.KeyHash() {
 		if signer, err = l.newKey(); err != nil {
 			return err
 		}

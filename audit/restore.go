@@ -150,7 +150,13 @@ func (l *Log) succeed(dir string, from manifest, actor string) (kept string, err
 func finishRestore(dir string) error {
 	from := filepath.Join(dir, restoringFolder)
 	// With each name go the files that belong to the old one. The search index is built again.
-	for _, names := range [][]string{{databaseFile, databaseFile + ".wal", "cache"}, {databaseFile + ".wal"}, {noteFile}, {keyFile}, {framesFolder}} {
+	for _, names := range [][]string{
+		{databaseFile, databaseFile + ".wal", "cache"},
+		{databaseFile + ".wal"},
+		{noteFile},
+		{keyFile},
+		{framesFolder},
+	} {
 		if _, err := os.Stat(filepath.Join(from, names[0])); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -26,6 +26,8 @@ type Row struct {
 	Hash   string  `json:"hash"`
 	// Erases tells a watcher that the commit left bytes for Scrub to remove. It is not stored.
 	Erases bool `json:"-"`
+
+	after []func() // what its transaction left for after the commit
 }
 
 // body is the erasable text of a row.
@@ -60,7 +62,8 @@ func (l *Log) Rows(ctx context.Context, f Filter) (rows []Row, err error) {
 		f.Last = math.MaxInt32
 	}
 	err = l.Read(ctx, func(q Querier) error {
-		return links(q, `WHERE seq IN (SELECT seq FROM audit_rows WHERE starts_with(actor, ?) AND starts_with(action, ?) AND seq < ?
+		return links(q, `WHERE seq IN (SELECT seq FROM audit_rows
+			WHERE starts_with(actor, ?) AND starts_with(action, ?) AND seq < ?
 				ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`,
 			[]any{f.Actor, f.Action, f.Before, f.Last}, func(k *link) error {
 				rows = append(rows, k.row())

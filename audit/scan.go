@@ -23,7 +23,8 @@ func (l *Log) scan(ctx context.Context, f func(k *link, textIntact bool)) error 
 	var starts []int64
 	var stretch int64
 	if err := l.Read(ctx, func(q Querier) error {
-		return Each(q, `SELECT DISTINCT seq >> ? FROM audit_rows ORDER BY 1`, []any{stretchBits}, []any{&stretch}, func() error {
+		const query = `SELECT DISTINCT seq >> ? FROM audit_rows ORDER BY 1`
+		return Each(q, query, []any{stretchBits}, []any{&stretch}, func() error {
 			starts = append(starts, stretch<<stretchBits)
 			return nil
 		})
@@ -59,16 +60,18 @@ func (l *Log) readStretch(ctx context.Context, start int64) ([]judged, error) {
 	bounds, rows := []any{start, start + (1<<stretchBits - 1)}, make([]judged, 0, 1<<stretchBits)
 	err := l.Read(ctx, func(q Querier) error {
 		var k link
-		err := Each(q, `SELECT seq, version, at_ns, actor, action, undoes, voids, text_hash, hash FROM audit_rows`+within, bounds,
-			[]any{&k.Seq, &k.Version, &k.At, &k.Actor, &k.Action, &k.Undoes, &k.Voids, &k.TextHash, &k.Hash}, func() error {
-				rows = append(rows, judged{k, true})
-				return nil
-			})
+		const fromRows = `SELECT seq, version, at_ns, actor, action, undoes, voids, text_hash, hash FROM audit_rows`
+		into := []any{&k.Seq, &k.Version, &k.At, &k.Actor, &k.Action, &k.Undoes, &k.Voids, &k.TextHash, &k.Hash}
+		err := Each(q, fromRows+within, bounds, into, func() error {
+			rows = append(rows, judged{k, true})
+			return nil
+		})
 		if err != nil {
 			return err
 		}
 		slices.SortFunc(rows, func(a, b judged) int { return cmp.Compare(a.Seq, b.Seq) })
-		return Each(q, `SELECT seq, salt, body, undo FROM audit_text`+within, bounds, []any{&k.Seq, &k.Salt, &k.Body, &k.Undo}, func() error {
+		const fromText = `SELECT seq, salt, body, undo FROM audit_text`
+		return Each(q, fromText+within, bounds, []any{&k.Seq, &k.Salt, &k.Body, &k.Undo}, func() error {
 			if row := rowAt(rows, k.Seq); row != nil {
 				row.takeText(&k)
 			}
@@ -85,7 +88,8 @@ func rowAt(rows []judged, seq int64) *judged {
 			return &rows[i]
 		}
 	}
-	if i, found := slices.BinarySearchFunc(rows, seq, func(row judged, seq int64) int { return cmp.Compare(row.Seq, seq) }); found {
+	compare := func(row judged, seq int64) int { return cmp.Compare(row.Seq, seq) }
+	if i, found := slices.BinarySearchFunc(rows, seq, compare); found {
 		return &rows[i]
 	}
 	return nil

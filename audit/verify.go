@@ -51,7 +51,12 @@ type checker struct {
 }
 
 func newChecker(s seal) *checker {
-	c := &checker{previous: genesis(s.LogID), found: sha256.New(), faults: map[int64]string{}, textless: map[int64]bool{}}
+	c := &checker{
+		previous: genesis(s.LogID),
+		found:    sha256.New(),
+		faults:   map[int64]string{},
+		textless: map[int64]bool{},
+	}
 	var err error
 	if c.signed, c.signedHead, err = s.open(); err != nil {
 		c.fault(1, err.Error())

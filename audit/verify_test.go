@@ -47,16 +47,19 @@ func tamper(t *rapid.T, seq, rows int64) string {
 		`DELETE FROM audit_rows WHERE seq = $S; DELETE FROM audit_text WHERE seq = $S;
 		 UPDATE audit_rows SET seq = seq - 1 WHERE seq > $S; UPDATE audit_text SET seq = seq - 1 WHERE seq > $S`,
 		`INSERT INTO audit_rows FROM audit_rows WHERE seq = $S`,
-		`UPDATE audit_rows SET seq = $S + $O - seq WHERE seq IN ($S, $O); UPDATE audit_text SET seq = $S + $O - seq WHERE seq IN ($S, $O)`,
+		`UPDATE audit_rows SET seq = $S + $O - seq WHERE seq IN ($S, $O);
+			UPDATE audit_text SET seq = $S + $O - seq WHERE seq IN ($S, $O)`,
 	}
-	return strings.NewReplacer("$S", fmt.Sprint(seq), "$O", fmt.Sprint(other)).Replace(rapid.SampledFrom(ways).Draw(t, "way"))
+	way := rapid.SampledFrom(ways).Draw(t, "way")
+	return strings.NewReplacer("$S", fmt.Sprint(seq), "$O", fmt.Sprint(other)).Replace(way)
 }
 
 func TestAnyTamperingIsCaughtAtItsRowAndCanBeAccepted(t *testing.T) {
 	check(t, flag.Set("rapid.seed", "7"))
 	const rows = 8
 	l := filled(t, rows)
-	check(t, l.db.exec(`CREATE TEMP TABLE good_rows AS FROM audit_rows; CREATE TEMP TABLE good_text AS FROM audit_text`))
+	check(t, l.db.exec(`CREATE TEMP TABLE good_rows AS FROM audit_rows;
+		CREATE TEMP TABLE good_text AS FROM audit_text`))
 	note := must(os.ReadFile(l.path(noteFile)))
 	ctx := t.Context()
 
@@ -80,7 +83,8 @@ func TestAnyTamperingIsCaughtAtItsRowAndCanBeAccepted(t *testing.T) {
 		accepted := must(l.Accept(ctx, CommandLine))
 		put(l, "a", "after")
 		report := must(l.Verify(ctx))
-		if report.Break != nil || accepted.Seq <= rows || !strings.Contains(report.Accepted[len(report.Accepted)-1].What, fmt.Sprint("row ", seq)) {
+		if report.Break != nil || accepted.Seq <= rows ||
+			!strings.Contains(report.Accepted[len(report.Accepted)-1].What, fmt.Sprint("row ", seq)) {
 			t.Fatalf("after accepting in row %d: %+v", accepted.Seq, report)
 		}
 		check(t, l.db.exec(`UPDATE audit_rows SET at_ns = 5 WHERE seq = (SELECT min(seq) FROM audit_rows)`))

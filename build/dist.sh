@@ -13,7 +13,8 @@ if [[ -z ${MAX_SIGN_CERT:-}${MAX_SIGN_KEY:-} ]]; then
 		-out "$MAX_SIGN_CERT" -keyout "$MAX_SIGN_KEY" 2>/dev/null
 	version+=+test
 fi
-[[ -r ${MAX_SIGN_CERT:-} && -r ${MAX_SIGN_KEY:-} ]] || die "MAX_SIGN_CERT and MAX_SIGN_KEY must each name a PEM file, by its absolute path."
+[[ -r ${MAX_SIGN_CERT:-} && -r ${MAX_SIGN_KEY:-} ]] ||
+	die "MAX_SIGN_CERT and MAX_SIGN_KEY must each name a PEM file, by its absolute path."
 export MAX_SIGN_PASSWORD=${MAX_SIGN_PASSWORD:-}
 
 rm -rf build/dist && mkdir build/dist
@@ -30,6 +31,7 @@ sums=$(sha256sum -- *)
 echo "$sums" >SHA256SUMS
 openssl dgst -sha256 -sign "$MAX_SIGN_KEY" -passin env:MAX_SIGN_PASSWORD -out SHA256SUMS.sig SHA256SUMS
 openssl x509 -in "$MAX_SIGN_CERT" -out signer.pem
-openssl dgst -sha256 -verify <(openssl x509 -in signer.pem -pubkey -noout) -signature SHA256SUMS.sig SHA256SUMS >/dev/null ||
+openssl dgst -sha256 -verify <(openssl x509 -in signer.pem -pubkey -noout) \
+	-signature SHA256SUMS.sig SHA256SUMS >/dev/null ||
 	die "MAX_SIGN_KEY is not the key of MAX_SIGN_CERT."
 ls -sh1 >&2

@@ -13,7 +13,8 @@ step() {
 
 step installed "$(cat package.json package-lock.json | sha256sum)" npm ci --no-audit --no-fund
 [[ -e dist/index.html ]] || rm -f node_modules/.max-built
-sources=$(find . \( -name node_modules -o -name dist -o -name test-results \) -prune -o -type f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
+sources=$(find . \( -name node_modules -o -name dist -o -name test-results \) -prune -o -type f -print0 |
+	sort -z | xargs -0 sha256sum | sha256sum)
 step built "$sources" npm run build
 
 # The build empties dist, and Go needs one file there to compile a fresh checkout.

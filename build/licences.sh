@@ -14,7 +14,8 @@ unpack "$out/PDFium" '*/BUILD_LICENSES/*' "${pdfium_notices[@]}"
 unpack "$out/Silero-VAD" '*.dist-info/licenses/LICENSE' "${silero[@]}"
 unpack "$out/smart-turn" '*.dist-info/licenses/LICENSE' "${pipecat[@]}"
 
-go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' . ./supervisor | sort -u | while read -r module dir; do
+modules='{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}'
+go list -deps -f "$modules" . ./supervisor | sort -u | while read -r module dir; do
 	texts=$(find "$dir" -maxdepth 1 -type f -iregex '.*/\(\(un\)?licen[cs]e\|copying\|notice\)[^/]*')
 	[[ -n $texts ]] || die "The module $module has no licence file, so it cannot be shipped."
 	printf '\n==== %s\n\n' "$module"

@@ -19,7 +19,8 @@ have npm || packages+=(nodejs npm)
 install_packages() {
 	local package missing=() sudo=()
 	for package in "${packages[@]}"; do
-		[[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+		[[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+			missing+=("$package")
 	done
 	((${#missing[@]})) || return 0
 	if ((EUID != 0)); then
@@ -43,12 +44,14 @@ fi
 go_wanted=$(sed -n 's/^go //p' go.mod)
 go_found=$(go env GOVERSION || true)
 at_least "${go_found#go}" "$go_wanted" ||
-	die "MAX needs Go $go_wanted, and found ${go_found:-none}. Install Go 1.21 or later from https://go.dev/dl, then run make again."
+	die "MAX needs Go $go_wanted, and found ${go_found:-none}." \
+		"Install Go 1.21 or later from https://go.dev/dl, then run make again."
 
 node_wanted=20.19
 node_found=$(node --version || true)
 if ! at_least "${node_found#v}" "$node_wanted"; then
 	from_conda nodejs-22 'nodejs=22' ||
-		die "MAX needs Node.js $node_wanted or later, and found ${node_found:-none}. Install it from https://nodejs.org, then run make again."
+		die "MAX needs Node.js $node_wanted or later, and found ${node_found:-none}." \
+			"Install it from https://nodejs.org, then run make again."
 	ln -sf "$cache"/nodejs-22/bin/{node,npm,npx} "$cache/bin/"
 fi

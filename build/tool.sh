@@ -23,7 +23,10 @@ uv)
 	;;
 mcp-server-filesystem)
 	version=2026.8.31
-	get() { npm install --global --silent --ignore-scripts --prefix "$prefix" "@modelcontextprotocol/server-filesystem@$version"; }
+	get() {
+		npm install --global --silent --ignore-scripts --prefix "$prefix" \
+			"@modelcontextprotocol/server-filesystem@$version"
+	}
 	;;
 *) die "Usage: tool.sh gotestsum|golangci-lint|uv|mcp-server-filesystem" ;;
 esac

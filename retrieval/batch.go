@@ -75,7 +75,13 @@ func (b *batch) entry() audit.Entry {
 		if !slices.ContainsFunc(results, func(r Result) bool { return r.Outcome == Read }) {
 			verb = "Looked at "
 		}
-		return audit.Entry{Actor: b.actor, Action: "read.files", What: verb + some(paths), Why: "They are new or have changed", Data: results}
+		return audit.Entry{
+			Actor:  b.actor,
+			Action: "read.files",
+			What:   verb + some(paths),
+			Why:    "They are new or have changed",
+			Data:   results,
+		}
 	}
 	for _, d := range b.gone {
 		paths = append(paths, d.Path)
@@ -163,7 +169,8 @@ func (l *Library) write(tx *audit.Tx, b *batch, forgotten *censor) (err error) {
 		for i, d := range b.gone {
 			gone[i] = d.id
 		}
-		if b.dead, err = selectIDs(tx, `DELETE FROM passages WHERE `+among("document", gone)+` RETURNING id`); err != nil {
+		b.dead, err = selectIDs(tx, `DELETE FROM passages WHERE `+among("document", gone)+` RETURNING id`)
+		if err != nil {
 			return err
 		}
 		if err := tx.Exec(fmt.Sprintf(`DELETE FROM vectors WHERE %s; DELETE FROM documents WHERE %s`,
@@ -183,7 +190,11 @@ func (l *Library) write(tx *audit.Tx, b *batch, forgotten *censor) (err error) {
 	for i, r := range b.read {
 		documents[i] = r.row()
 	}
-	return errors.Join(tx.Append("documents", documents), appendPassages(tx, b.passages), tx.Append("vectors", b.vectors))
+	return errors.Join(
+		tx.Append("documents", documents),
+		appendPassages(tx, b.passages),
+		tx.Append("vectors", b.vectors),
+	)
 }
 
 // apply cannot fail or be cancelled, so the indexes never differ from a commit for long.
@@ -205,7 +216,9 @@ func (l *Library) apply(b *batch) {
 			l.state.documents[d.Path], l.state.byID[id] = d, d
 		}
 		if len(b.gone) > 0 {
-			l.state.waiting = slices.DeleteFunc(l.state.waiting, func(u unembedded) bool { return l.state.byID[u.document] == nil })
+			l.state.waiting = slices.DeleteFunc(l.state.waiting, func(u unembedded) bool {
+				return l.state.byID[u.document] == nil
+			})
 		}
 		l.state.waiting = append(l.state.waiting, b.waiting...)
 	})

@@ -50,7 +50,8 @@ func scifactShelf(b *testing.B, most int) *shelf {
 // ndcg ranks files by their best passage.
 func ndcg(t testing.TB, l *Library, split string) float64 {
 	relevant := map[string][]string{}
-	for _, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile(testkit.Data(t, "retrieval", "scifact", "qrels", split+".tsv"))))), "\n")[1:] {
+	path := testkit.Data(t, "retrieval", "scifact", "qrels", split+".tsv")
+	for _, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile(path)))), "\n")[1:] {
 		fields := strings.Fields(line)
 		relevant[fields[0]] = append(relevant[fields[0]], fields[1]+".txt")
 	}
@@ -137,9 +138,11 @@ func BenchmarkScale(b *testing.B) {
 	home := b.TempDir()
 	exact, found := fill(b, home, passages)
 	for b.Loop() {
-		child := exec.Command(must(os.Executable()), "-test.run=^$", "-test.bench=^BenchmarkScale$", "-test.benchtime=1x")
+		child := exec.Command(must(os.Executable()), "-test.run=^$",
+			"-test.bench=^BenchmarkScale$", "-test.benchtime=1x")
 		child.Env = append(os.Environ(), "MAX_BENCH_HOME="+home)
-		for _, figure := range regexp.MustCompile(`([\d.]+) ((?:ms|MB)-\S+)`).FindAllSubmatch(must(child.Output()), -1) {
+		figures := regexp.MustCompile(`([\d.]+) ((?:ms|MB)-\S+)`)
+		for _, figure := range figures.FindAllSubmatch(must(child.Output()), -1) {
 			b.ReportMetric(must(strconv.ParseFloat(string(figure[1]), 64)), string(figure[2]))
 		}
 	}

@@ -158,20 +158,21 @@ func (l *Library) storeVectors(points []vector.Point) error {
 	l.updating.Lock()
 	defer l.updating.Unlock()
 	points = nil
-	if _, err := l.log.Commit(audit.Entry{Actor: audit.Max, Action: "read.embed", Why: "So that they can be found by meaning"},
-		func(tx *audit.Tx) error {
-			var rows [][]driver.Value
-			var u unembedded
-			if err := audit.Each(tx, `SELECT id, document FROM passages WHERE `+among("id", ids), nil, []any{&u.id, &u.document}, func() error {
-				points = append(points, vector.Point{ID: u.id, Vector: made[u.id]})
-				rows = append(rows, []driver.Value{u.id, u.document, vector.Pack(made[u.id])})
-				return nil
-			}); err != nil {
-				return err
-			}
-			tx.Entry.What = fmt.Sprintf("Embedded passages: %d", len(rows))
-			return tx.Append("vectors", rows)
+	entry := audit.Entry{Actor: audit.Max, Action: "read.embed", Why: "So that they can be found by meaning"}
+	if _, err := l.log.Commit(entry, func(tx *audit.Tx) error {
+		var rows [][]driver.Value
+		var u unembedded
+		query := `SELECT id, document FROM passages WHERE ` + among("id", ids)
+		if err := audit.Each(tx, query, nil, []any{&u.id, &u.document}, func() error {
+			points = append(points, vector.Point{ID: u.id, Vector: made[u.id]})
+			rows = append(rows, []driver.Value{u.id, u.document, vector.Pack(made[u.id])})
+			return nil
 		}); err != nil {
+			return err
+		}
+		tx.Entry.What = fmt.Sprintf("Embedded passages: %d", len(rows))
+		return tx.Append("vectors", rows)
+	}); err != nil {
 		return err
 	}
 	_ = l.index.Load().vectors.Add(l.ctx, points)
@@ -179,7 +180,9 @@ func (l *Library) storeVectors(points []vector.Point) error {
 	l.toQdrant()
 	oldest := slices.Min(ids)
 	l.change(func() {
-		l.state.waiting = slices.DeleteFunc(l.state.waiting, func(u unembedded) bool { return u.id >= oldest && made[u.id] != nil })
+		l.state.waiting = slices.DeleteFunc(l.state.waiting, func(u unembedded) bool {
+			return u.id >= oldest && made[u.id] != nil
+		})
 	})
 	return nil
 }

@@ -138,8 +138,10 @@ func (f *follower) findMoved() error {
 		info, err := os.Stat(s.Path)
 		d := f.documentAt(s.Path)
 		var to string
-		switch lost[s.Path] = errors.Is(err, fs.ErrNotExist); {
-		case err == nil && d != nil && !d.matches(info) && identity(s.Path) != s.Identity: // an editor saved a new file in its place
+		lost[s.Path] = errors.Is(err, fs.ErrNotExist)
+		changed := err == nil && d != nil && !d.matches(info)
+		switch {
+		case changed && identity(s.Path) != s.Identity: // an editor saved a new file in its place
 			to = s.Path
 		case lost[s.Path] && !f.lost[s.Path] && s.Identity != 0:
 			to = f.search(s)
@@ -163,11 +165,13 @@ func (f *follower) search(s source) string {
 		})
 	}
 	searched := 0
-	for queue := []string{filepath.Dir(s.Path)}; len(queue) > 0 && len(witnesses) > 0 && searched < mostSearched; queue = queue[1:] {
+	queue := []string{filepath.Dir(s.Path)}
+	for ; len(queue) > 0 && len(witnesses) > 0 && searched < mostSearched; queue = queue[1:] {
 		entries, _ := os.ReadDir(queue[0]) // what cannot be listed is not searched
 		for _, entry := range entries {
 			path := filepath.Join(queue[0], entry.Name())
-			if searched++; f.passedOver(path, entry.Type()) != "" { // such as the wastebasket
+			searched++
+			if f.passedOver(path, entry.Type()) != "" { // such as the wastebasket
 				continue
 			}
 			if entry.IsDir() == s.Folder && holds(path) {
@@ -187,18 +191,23 @@ func (f *follower) move(from source, to string) error {
 	if to == from.Path {
 		what = "Followed " + to + " to the new file in its place"
 	}
-	_, err := f.log.Commit(audit.Entry{Actor: audit.Max, Action: "read.move", What: what, Why: "It was renamed, moved or replaced"},
-		func(tx *audit.Tx) (err error) {
-			for _, s := range sources.All(tx) {
-				if inside(s.Path, from.Path) {
-					err = errors.Join(err, sources.Delete(tx, s.Path))
-					s.Path = to + s.Path[len(from.Path):]
-					s.Identity = identity(s.Path)
-					err = errors.Join(err, sources.Put(tx, s.Path, s))
-				}
+	entry := audit.Entry{
+		Actor:  audit.Max,
+		Action: "read.move",
+		What:   what,
+		Why:    "It was renamed, moved or replaced",
+	}
+	_, err := f.log.Commit(entry, func(tx *audit.Tx) (err error) {
+		for _, s := range sources.All(tx) {
+			if inside(s.Path, from.Path) {
+				err = errors.Join(err, sources.Delete(tx, s.Path))
+				s.Path = to + s.Path[len(from.Path):]
+				s.Identity = identity(s.Path)
+				err = errors.Join(err, sources.Put(tx, s.Path, s))
 			}
-			tx.Irreversible()
-			return err
-		})
+		}
+		tx.Irreversible()
+		return err
+	})
 	return err
 }

@@ -154,8 +154,13 @@ func (l *Library) Rebuild(ctx context.Context, actor string) error {
 	if _, err := l.indexes(ctx); err != nil {
 		return err
 	}
-	if _, err := l.log.Commit(audit.Entry{Actor: actor, Action: "read.rebuild", What: "Began to rebuild the search indexes",
-		Why: "The person asked"}, func(*audit.Tx) error { return l.discardIndexFile() }); err != nil {
+	entry := audit.Entry{
+		Actor:  actor,
+		Action: "read.rebuild",
+		What:   "Began to rebuild the search indexes",
+		Why:    "The person asked",
+	}
+	if _, err := l.log.Commit(entry, func(*audit.Tx) error { return l.discardIndexFile() }); err != nil {
 		return err
 	}
 	x := emptyIndexes()

@@ -95,7 +95,11 @@ func Open(log *audit.Log, config Config) *Library {
 	if config.Network == nil {
 		config.Network = netguard.New(netguard.Config{})
 	}
-	l := &Library{log: log, config: config, parser: document.Parser{Cache: filepath.Join(log.Dir(), "cache", "pdf"), Wait: config.Wait}}
+	l := &Library{
+		log:    log,
+		config: config,
+		parser: document.Parser{Cache: filepath.Join(log.Dir(), "cache", "pdf"), Wait: config.Wait},
+	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	l.state.changed = make(chan struct{})
 	l.follower.init(l, (&follower{Library: l}).pass)

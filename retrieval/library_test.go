@@ -136,7 +136,9 @@ func (s *shelf) eventually(what string, done func() bool) {
 
 func (s *shelf) suppress(query, quote string) {
 	hit := must(s.Search(s.t.Context(), query, 1))[0]
-	must(s.log.Commit(audit.Entry{Actor: audit.Voice, Action: "memory.forget"}, func(tx *audit.Tx) error { return s.Suppress(tx, hit.ID, quote) }))
+	must(s.log.Commit(audit.Entry{Actor: audit.Voice, Action: "memory.forget"}, func(tx *audit.Tx) error {
+		return s.Suppress(tx, hit.ID, quote)
+	}))
 }
 
 // rows is a file of n short passages.
@@ -150,14 +152,31 @@ func rows(n int) string {
 }
 
 func TestFindsByWordAndByMeaning(t *testing.T) {
-	s := newShelf(t, "car.txt", "The automobile needs new tyres before winter.", "lease.md", "# Flat\n\nThe tenant pays 900 euros a month.",
-		"parts.csv", "Part,Bin\nZX-4471,7\nQM-1020,9\n", "photo.jpg", "x", ".secret.txt", "x", "empty.txt", "", "bad.docx", "x")
-	want := map[string]Outcome{"car.txt": Read, "lease.md": Read, "parts.csv": Read, "photo.jpg": Skipped, ".secret.txt": Skipped, "empty.txt": Skipped, "bad.docx": Failed}
+	s := newShelf(t,
+		"car.txt", "The automobile needs new tyres before winter.",
+		"lease.md", "# Flat\n\nThe tenant pays 900 euros a month.",
+		"parts.csv", "Part,Bin\nZX-4471,7\nQM-1020,9\n",
+		"photo.jpg", "x", ".secret.txt", "x", "empty.txt", "", "bad.docx", "x")
+	want := map[string]Outcome{
+		"car.txt":     Read,
+		"lease.md":    Read,
+		"parts.csv":   Read,
+		"photo.jpg":   Skipped,
+		".secret.txt": Skipped,
+		"empty.txt":   Skipped,
+		"bad.docx":    Failed,
+	}
 	if got := s.readFiles(""); !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
-	for query, want := range map[string]string{"how much is the rent": "900 euros", "vehicle wheels": "tyres", "zx 4471": "ZX-4471,7", "lease": "900 euros"} {
-		if hits := must(s.Search(t.Context(), query, 1)); len(hits) != 1 || !strings.Contains(hits[0].Text, want) || !hits[0].Embedded {
+	for query, want := range map[string]string{
+		"how much is the rent": "900 euros",
+		"vehicle wheels":       "tyres",
+		"zx 4471":              "ZX-4471,7",
+		"lease":                "900 euros",
+	} {
+		hits := must(s.Search(t.Context(), query, 1))
+		if len(hits) != 1 || !strings.Contains(hits[0].Text, want) || !hits[0].Embedded {
 			t.Errorf("%q gave %+v", query, hits)
 		}
 	}
@@ -192,7 +211,11 @@ func TestReadTwiceRemoveReadAgainLeavesOneCopy(t *testing.T) {
 		t.Errorf("removed %d, leaving %v", n, s.Sources())
 	}
 	removal := must(s.log.LastChange(t.Context()))
-	must(s.log.Commit(audit.Entry{Actor: audit.CommandLine, Action: audit.ActionUndo}, func(tx *audit.Tx) error { return tx.Undo(removal.Seq) }))
+	entry := audit.Entry{
+		Actor:  audit.CommandLine,
+		Action: audit.ActionUndo,
+	}
+	must(s.log.Commit(entry, func(tx *audit.Tx) error { return tx.Undo(removal.Seq) }))
 	s.catchUpNow()
 	s.want("kettle", "b.txt")
 	if _, err := s.Remove(t.Context(), audit.CommandLine, s.dir+"2"); err == nil {
@@ -203,7 +226,9 @@ func TestReadTwiceRemoveReadAgainLeavesOneCopy(t *testing.T) {
 func TestFollowsTheDisk(t *testing.T) {
 	for _, running := range []bool{false, true} {
 		t.Run(fmt.Sprint("running ", running), func(t *testing.T) {
-			s := newShelf(t, "in/a.txt", "The gate code is 1111.", "in/b.txt", "Bins go out on Monday.", "alone.txt", "Oil the hinge.", "other.txt", "Private.")
+			s := newShelf(t,
+				"in/a.txt", "The gate code is 1111.", "in/b.txt", "Bins go out on Monday.",
+				"alone.txt", "Oil the hinge.", "other.txt", "Private.")
 			s.readFiles("in")
 			s.readFiles("alone.txt")
 			after := func(change func(), text, names string) {
@@ -255,7 +280,8 @@ func TestChangedFileGivesNoStaleHit(t *testing.T) {
 func TestKeywordsWorkBeforeEmbeddingAndReadingResumes(t *testing.T) {
 	s := newShelf(t, "a.txt", "The tenant pays 900 euros a month.", "b.csv", rows(20))
 	s.broken.Store(true)
-	if err := s.Read(t.Context(), audit.CommandLine, []string{s.dir}, nil); err == nil || !strings.Contains(err.Error(), "keyword only") {
+	err := s.Read(t.Context(), audit.CommandLine, []string{s.dir}, nil)
+	if err == nil || !strings.Contains(err.Error(), "keyword only") {
 		t.Fatalf("got %v", err)
 	}
 	s.restart()
@@ -265,7 +291,8 @@ func TestKeywordsWorkBeforeEmbeddingAndReadingResumes(t *testing.T) {
 	}
 	s.broken.Store(false)
 	s.catchUpNow()
-	if hits := must(s.Search(t.Context(), "rent", 1)); s.Status() != (Status{}) || len(hits) != 1 || s.name(hits[0].Path) != "a.txt" {
+	hits := must(s.Search(t.Context(), "rent", 1))
+	if s.Status() != (Status{}) || len(hits) != 1 || s.name(hits[0].Path) != "a.txt" {
 		t.Errorf("got %+v, %+v", hits, s.Status())
 	}
 }
@@ -277,7 +304,8 @@ func TestQuitHalfwayResumesWithoutDuplicates(t *testing.T) {
 		s.put(fmt.Sprintf("%03d.txt", i), fmt.Sprintf("n%dx", i))
 	}
 	ctx, quit := context.WithCancel(t.Context())
-	if err := s.Read(ctx, audit.CommandLine, []string{s.dir}, func(Result) { quit() }); !errors.Is(err, context.Canceled) {
+	interrupt := func(Result) { quit() }
+	if err := s.Read(ctx, audit.CommandLine, []string{s.dir}, interrupt); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
 	s.restart()
@@ -285,7 +313,9 @@ func TestQuitHalfwayResumesWithoutDuplicates(t *testing.T) {
 		t.Fatalf("%d files were read before the quit", n)
 	}
 	s.catchUpNow()
-	if x := s.index.Load(); x.words.Len() != files || len(must(s.pointsWhere(t.Context(), "true"))) != files || s.embedded.Load() != files {
+	x := s.index.Load()
+	if x.words.Len() != files || len(must(s.pointsWhere(t.Context(), "true"))) != files ||
+		s.embedded.Load() != files {
 		t.Errorf("%d passages and %d embeddings for %d files", x.words.Len(), s.embedded.Load(), files)
 	}
 }
@@ -310,7 +340,10 @@ func TestReadingYieldsToATurnWhichCanStillSearch(t *testing.T) {
 
 func TestSuppressedWordsLeaveEveryCopyForGood(t *testing.T) {
 	const secret = "The key is under the quokka statue."
-	s := newShelf(t, "a.txt", "Bins go out on Monday. "+secret+" The boiler is old.", "copy.md", "# "+secret+"\n\nThe porch is green.", "big.csv", rows(fewChanges))
+	s := newShelf(t,
+		"a.txt", "Bins go out on Monday. "+secret+" The boiler is old.",
+		"copy.md", "# "+secret+"\n\nThe porch is green.",
+		"big.csv", rows(fewChanges))
 	s.readFiles("")
 	traces := func() (files []string) {
 		check(filepath.WalkDir(s.log.Dir(), func(path string, entry fs.DirEntry, err error) error {
@@ -330,7 +363,8 @@ func TestSuppressedWordsLeaveEveryCopyForGood(t *testing.T) {
 	s.want("porch", "copy.md")
 	s.restart()
 	check(s.log.Scrub())
-	if left := traces(); left != nil || len(must(s.passagesWhere(t.Context(), "contains(heading || text, 'quokka')"))) > 0 {
+	if left := traces(); left != nil ||
+		len(must(s.passagesWhere(t.Context(), "contains(heading || text, 'quokka')"))) > 0 {
 		t.Errorf("the word is still in the database, or in %v", left)
 	}
 	s.put("a.txt", "New line\nAs I said THE KEY IS UNDER\nthe quokka statue, remember. The boiler is newer.")
@@ -362,13 +396,20 @@ func TestIndexFileIsOnlyACache(t *testing.T) {
 	want := must(s.Search(t.Context(), "ladder cellar c17", 5))
 	flipped := slices.Clone(old)
 	flipped[len(old)/2]++
-	for name, content := range map[string][]byte{"old": old, "cut": old[:len(old)/2], "flipped": flipped, "empty": nil, "rebuilt": old} {
+	for name, content := range map[string][]byte{
+		"old":     old,
+		"cut":     old[:len(old)/2],
+		"flipped": flipped,
+		"empty":   nil,
+		"rebuilt": old,
+	} {
 		s.restart()
 		check(os.WriteFile(s.indexPath(), content, 0o600))
 		if name == "rebuilt" {
 			check(s.Rebuild(t.Context(), audit.CommandLine))
 		}
-		if got := must(s.Search(t.Context(), "ladder cellar c17", 5)); !slices.EqualFunc(got, want, func(a, b Hit) bool {
+		got := must(s.Search(t.Context(), "ladder cellar c17", 5))
+		if !slices.EqualFunc(got, want, func(a, b Hit) bool {
 			return a.ID == b.ID && a.Keyword == b.Keyword && a.Embedded
 		}) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
@@ -415,7 +456,8 @@ func TestLibraryEqualsTheDiskAfterAnyChanges(t *testing.T) {
 			got[s.name(s.documentOf(p).Path)] += p.Text
 		}
 		x := s.index.Load()
-		if !maps.Equal(got, disk) || x.words.Len() != len(disk) || !slices.Equal(x.words.IDs(), must(x.vectors.IDs(t.Context()))) {
+		if !maps.Equal(got, disk) || x.words.Len() != len(disk) ||
+			!slices.Equal(x.words.IDs(), must(x.vectors.IDs(t.Context()))) {
 			t.Fatalf("the library has %v, and the disk %v", got, disk)
 		}
 	}
@@ -428,7 +470,8 @@ func TestQdrantRanksAndAnOutageFailsNothing(t *testing.T) {
 	must(settings.Set(s.log, audit.CommandLine, "qdrant.key_env", qdranttest.KeyEnv))
 	ctx := t.Context()
 	remote := func(f func(*qdrant.Index)) {
-		x := must(qdrant.Dial(server.URL, os.Getenv(qdranttest.KeyEnv), must(qdrantSource{s.Library}.Collection(ctx)), netguard.New(netguard.Config{})))
+		collection := must(qdrantSource{s.Library}.Collection(ctx))
+		x := must(qdrant.Dial(server.URL, os.Getenv(qdranttest.KeyEnv), collection, netguard.New(netguard.Config{})))
 		defer x.Close()
 		f(x)
 	}
@@ -456,7 +499,8 @@ func TestQdrantRanksAndAnOutageFailsNothing(t *testing.T) {
 	s.suppress("flowerpot", "")
 	s.put("car.txt", "The automobile needs new tyres.")
 	s.readFiles("")
-	if hits := must(s.Search(ctx, "vehicle wheels", 1)); len(hits) != 1 || s.name(hits[0].Path) != "car.txt" || s.Status().QdrantFault == "" {
+	hits := must(s.Search(ctx, "vehicle wheels", 1))
+	if len(hits) != 1 || s.name(hits[0].Path) != "car.txt" || s.Status().QdrantFault == "" {
 		t.Errorf("during the outage: %+v, %+v", hits, s.Status())
 	}
 	s.restart()

@@ -18,7 +18,11 @@ import (
 type qdrantSource struct{ *Library }
 
 func (s qdrantSource) Target() qdrant.Target {
-	return qdrant.Target{URL: settings.QdrantURL.Get(s.log), KeyEnv: settings.QdrantKeyEnv.Get(s.log), Start: settings.QdrantStart.On(s.log)}
+	return qdrant.Target{
+		URL:    settings.QdrantURL.Get(s.log),
+		KeyEnv: settings.QdrantKeyEnv.Get(s.log),
+		Start:  settings.QdrantStart.On(s.log),
+	}
 }
 
 // Collection is named for the data folder, so that several can share a server.

@@ -92,7 +92,8 @@ func (s *scan) batch(ctx context.Context, files []file) (results []Result, err e
 		if n := len(b.read); n > 0 && b.read[n-1].Path == f.path {
 			passages += len(b.read[n-1].passages)
 		}
-		if results = append(results, result); time.Since(start) > batchTime {
+		results = append(results, result)
+		if time.Since(start) > batchTime {
 			break
 		}
 	}
@@ -134,7 +135,8 @@ func (s *scan) take(ctx context.Context, f file, b *batch) Result {
 			d.dated = parsed.Date.Format(time.DateOnly)
 		}
 	}
-	if err == nil || before == nil || before.Reason != d.Reason || before.size != d.size || before.modified != d.modified {
+	sameFailure := err != nil && before != nil && before.Reason == d.Reason
+	if !sameFailure || before.size != d.size || before.modified != d.modified {
 		b.read = append(b.read, &reading{Document: d.withDate(), passages: passages})
 	}
 	return Result{d.Path, d.Outcome, d.Reason}

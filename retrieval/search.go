@@ -48,7 +48,8 @@ func (l *Library) Search(ctx context.Context, query string, k int) ([]Hit, error
 		return nil, err
 	}
 	terms := keyword.QueryTerms(query)
-	if k = min(k, MostHits); k <= 0 || len(terms) == 0 || x.words.Len() == 0 {
+	k = min(k, MostHits)
+	if k <= 0 || len(terms) == 0 || x.words.Len() == 0 {
 		return []Hit{}, nil
 	}
 	depth := max(candidates, 2*k)
@@ -68,12 +69,22 @@ func (l *Library) Search(ctx context.Context, query string, k int) ([]Hit, error
 
 	found := make(map[int64]Hit, len(near)+len(best))
 	for i, m := range near {
-		found[m.ID] = Hit{Passage: Passage{ID: m.ID}, Keyword: float64(scores[i]), Cosine: float64(m.Score), Embedded: true}
+		found[m.ID] = Hit{
+			Passage:  Passage{ID: m.ID},
+			Keyword:  float64(scores[i]),
+			Cosine:   float64(m.Score),
+			Embedded: true,
+		}
 	}
 	for _, m := range best {
 		if _, both := found[m.ID]; !both {
 			cosine, embedded := x.vectors.Cosine(meaning, m.ID)
-			found[m.ID] = Hit{Passage: Passage{ID: m.ID}, Keyword: float64(m.Score), Cosine: float64(cosine), Embedded: embedded}
+			found[m.ID] = Hit{
+				Passage:  Passage{ID: m.ID},
+				Keyword:  float64(m.Score),
+				Cosine:   float64(cosine),
+				Embedded: embedded,
+			}
 		}
 	}
 	return l.check(ctx, fuse(found), k)

@@ -144,8 +144,13 @@ func (l *Library) add(actor string, paths []string, report func(Result)) (roots 
 	if len(added)+len(lifted) == 0 {
 		return roots, nil
 	}
-	_, err = l.log.Commit(audit.Entry{Actor: actor, Action: "read.add", What: "Added " + some(roots) + " to what MAX reads",
-		Why: "The person asked"}, func(tx *audit.Tx) (err error) {
+	entry := audit.Entry{
+		Actor:  actor,
+		Action: "read.add",
+		What:   "Added " + some(roots) + " to what MAX reads",
+		Why:    "The person asked",
+	}
+	_, err = l.log.Commit(entry, func(tx *audit.Tx) (err error) {
 		for _, s := range lifted {
 			err = errors.Join(err, sources.Delete(tx, s.Path))
 		}
@@ -180,8 +185,13 @@ func (l *Library) Remove(ctx context.Context, actor, path string) (int, error) {
 	if _, err := l.indexes(ctx); err != nil {
 		return 0, err
 	}
-	_, err = l.log.Commit(audit.Entry{Actor: actor, Action: "read.remove", What: "Removed " + path + " from what MAX reads",
-		Why: "The person asked"}, func(tx *audit.Tx) (err error) {
+	entry := audit.Entry{
+		Actor:  actor,
+		Action: "read.remove",
+		What:   "Removed " + path + " from what MAX reads",
+		Why:    "The person asked",
+	}
+	_, err = l.log.Commit(entry, func(tx *audit.Tx) (err error) {
 		known := false
 		for _, s := range sources.All(tx) {
 			if inside(s.Path, path) {
@@ -190,7 +200,8 @@ func (l *Library) Remove(ctx context.Context, actor, path string) (int, error) {
 		}
 		info, missing := os.Stat(path)
 		if covered(tx, path) && (missing == nil || l.documentAt(path) != nil) {
-			return errors.Join(err, sources.Put(tx, path, source{Source: Source{path, missing == nil && info.IsDir(), true}}))
+			excluded := Source{Path: path, Folder: missing == nil && info.IsDir(), Excluded: true}
+			return errors.Join(err, sources.Put(tx, path, source{Source: excluded}))
 		} else if !known {
 			return problem.New("not_found", "MAX has not read %s", path).
 				With("path", path).

@@ -84,7 +84,8 @@ func among(column string, ids []int64) string {
 	if len(ids) == 0 {
 		return "false"
 	}
-	return fmt.Sprintf("%[1]s BETWEEN %[2]d AND %[3]d AND %[1]s IN (%[4]s)", column, slices.Min(ids), slices.Max(ids), list(ids))
+	return fmt.Sprintf("%[1]s BETWEEN %[2]d AND %[3]d AND %[1]s IN (%[4]s)",
+		column, slices.Min(ids), slices.Max(ids), list(ids))
 }
 
 func list(ids []int64) string {
@@ -134,7 +135,8 @@ func (l *Library) pointsWhere(ctx context.Context, where string) (points []vecto
 	var id int64
 	var packed []byte
 	err = l.log.Read(ctx, func(q audit.Querier) error {
-		return audit.Each(q, `SELECT passage, vector FROM vectors WHERE `+where, nil, []any{&id, &packed}, func() error {
+		query := `SELECT passage, vector FROM vectors WHERE ` + where
+		return audit.Each(q, query, nil, []any{&id, &packed}, func() error {
 			points = append(points, vector.Point{ID: id, Vector: vector.Unpack(packed)})
 			return nil
 		})
@@ -144,12 +146,13 @@ func (l *Library) pointsWhere(ctx context.Context, where string) (points []vecto
 
 func selectDocuments(q audit.Querier) (all []*Document, err error) {
 	var d Document
-	err = audit.Each(q, `SELECT id, path, size, modified_ns, sha256, title, dated, outcome, reason, coalesce(n, 0)
-			FROM documents LEFT JOIN (SELECT document, count(*) n FROM passages GROUP BY document) ON id = document`, nil,
-		[]any{&d.id, &d.Path, &d.size, &d.modified, &d.sum, &d.Title, &d.dated, &d.Outcome, &d.Reason, &d.Passages}, func() error {
-			all = append(all, d.withDate())
-			return nil
-		})
+	into := []any{&d.id, &d.Path, &d.size, &d.modified, &d.sum, &d.Title, &d.dated, &d.Outcome, &d.Reason, &d.Passages}
+	const query = `SELECT id, path, size, modified_ns, sha256, title, dated, outcome, reason, coalesce(n, 0)
+			FROM documents LEFT JOIN (SELECT document, count(*) n FROM passages GROUP BY document) ON id = document`
+	err = audit.Each(q, query, nil, into, func() error {
+		all = append(all, d.withDate())
+		return nil
+	})
 	return all, err
 }
 
@@ -166,8 +169,16 @@ func (d *Document) row() []driver.Value {
 }
 
 func (d *Document) passage(p stored) Passage {
-	return Passage{ID: p.id, Path: d.Path, Page: p.Page, Title: d.Title, Heading: p.Heading, Text: p.Text, Labelled: p.Labelled,
-		Date: cmp.Or(document.DateIn(p.Heading), d.Date)}
+	return Passage{
+		ID:       p.id,
+		Path:     d.Path,
+		Page:     p.Page,
+		Title:    d.Title,
+		Heading:  p.Heading,
+		Text:     p.Text,
+		Labelled: p.Labelled,
+		Date:     cmp.Or(document.DateIn(p.Heading), d.Date),
+	}
 }
 
 // body is what a passage says, and context the title and heading that it does not repeat.

@@ -67,7 +67,8 @@ func (c *censor) sweep(tx *audit.Tx, clues string) error {
 	var retitled []int64 // their passages' vectors were made with the title
 	var id int64
 	var title string
-	if err := audit.Each(tx, `SELECT id, title FROM documents WHERE regexp_matches(title, ?)`, []any{clues}, []any{&id, &title}, func() error {
+	const titled = `SELECT id, title FROM documents WHERE regexp_matches(title, ?)`
+	if err := audit.Each(tx, titled, []any{clues}, []any{&id, &title}, func() error {
 		if c.name(title) != title {
 			retitled = append(retitled, id)
 		}
@@ -75,22 +76,27 @@ func (c *censor) sweep(tx *audit.Tx, clues string) error {
 	}); err != nil {
 		return err
 	}
-	suspects, err := selectPassages(tx, `regexp_matches(concat_ws(' ', heading, text, labelled), ?) OR `+among("document", retitled), clues)
+	where := `regexp_matches(concat_ws(' ', heading, text, labelled), ?) OR ` + among("document", retitled)
+	suspects, err := selectPassages(tx, where, clues)
 	if err != nil {
 		return err
 	}
 	var dead []int64
 	var kept []stored
 	for _, p := range suspects {
-		if pieces := c.pieces(p.Passage); len(pieces) != 1 || pieces[0] != p.Passage || slices.Contains(retitled, p.document) {
+		pieces := c.pieces(p.Passage)
+		if len(pieces) != 1 || pieces[0] != p.Passage || slices.Contains(retitled, p.document) {
 			dead = append(dead, p.id)
 			for _, piece := range pieces {
 				kept = append(kept, stored{piece, newID(), p.document, p.ordinal})
 			}
 		}
 	}
-	if err := tx.Exec(fmt.Sprintf(`DELETE FROM passages WHERE %s; DELETE FROM vectors WHERE %s; UPDATE documents SET title = '' WHERE %s`,
-		among("id", dead), among("passage", dead), among("id", retitled))); err != nil {
+	script := fmt.Sprintf(`DELETE FROM passages WHERE %s;
+		DELETE FROM vectors WHERE %s;
+		UPDATE documents SET title = '' WHERE %s`,
+		among("id", dead), among("passage", dead), among("id", retitled))
+	if err := tx.Exec(script); err != nil {
 		return err
 	}
 	return appendPassages(tx, kept)
@@ -117,7 +123,8 @@ func loadCensor(q audit.Querier) (*censor, error) {
 }
 
 func (c *censor) add(length int, sum [sha256.Size]byte) {
-	if c.sums[sum] = true; length >= tellingLength && !slices.Contains(c.lengths, length) {
+	c.sums[sum] = true
+	if length >= tellingLength && !slices.Contains(c.lengths, length) {
 		c.lengths = append(c.lengths, length)
 	}
 }
@@ -128,7 +135,9 @@ func (c *censor) sum(words []string) [sha256.Size]byte {
 
 // wordsOf is part of the stored format, as the hashes are of its result.
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r)
+	})
 }
 
 // keep returns the stretches of text between its forgotten sentences.

@@ -73,7 +73,8 @@ func (l *Library) visit(ctx context.Context, found *listing, path string, depth 
 	case !info.IsDir():
 		found.files = append(found.files, file{path, info})
 	case depth > deepestFolder:
-		found.refused = append(found.refused, Result{path, Skipped, "it lies too many folders deep; name it by itself to read it"})
+		const reason = "it lies too many folders deep; name it by itself to read it"
+		found.refused = append(found.refused, Result{Path: path, Outcome: Skipped, Reason: reason})
 		return
 	default:
 		found.folders = append(found.folders, path)

@@ -14,8 +14,9 @@ var errForgotten = errors.New("its text was forgotten")
 // The ledger stays as it is.
 func Forget(tx *audit.Tx, matches func(text string) bool) error {
 	var rows []int64
+	quotes := func(text string) bool { return text != "" && matches(text) }
 	for _, r := range slices.Concat(openRequests.All(tx), finishedRequests.All(tx)) {
-		if r.Forgotten || !slices.ContainsFunc(r.texts(), func(text string) bool { return text != "" && matches(text) }) {
+		if r.Forgotten || !slices.ContainsFunc(r.texts(), quotes) {
 			continue
 		}
 		rows = append(rows, r.Rows...)

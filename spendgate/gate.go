@@ -139,7 +139,8 @@ func (r *record) check() (err error) {
 	case len(r.Prompt.Messages) == 0:
 		return errors.New("the request has no text")
 	case size > LongestText:
-		return fmt.Errorf("the request has %d bytes, and a cloud request takes %d at most; shorten it", size, LongestText)
+		return fmt.Errorf("the request has %d bytes, and a cloud request takes %d at most; shorten it",
+			size, LongestText)
 	}
 	r.Prompt.MaxTokens = min(r.Prompt.MaxTokens, mostTokens)
 	r.Model, err = settings.CloudModelName(r.Model)
@@ -198,7 +199,8 @@ func (g *Gate) Edit(actor, id string, change Change) (Request, error) {
 	if !decides(actor) {
 		return Request{}, ErrActor
 	}
-	return g.update(id, audit.Entry{Actor: actor, Action: "cloud.edit", Why: "The person changed it before sending"}, func(tx *audit.Tx, r *record) error {
+	entry := audit.Entry{Actor: actor, Action: "cloud.edit", Why: "The person changed it before sending"}
+	return g.update(id, entry, func(tx *audit.Tx, r *record) error {
 		if err := r.undecided(); err != nil {
 			return err
 		}
@@ -222,7 +224,9 @@ func (r *record) apply(change Change) error {
 	}
 	if change.Question != "" {
 		_, hidden := redact(r.Prompt)
-		if r.Prompt.Messages[i].Text = restore(strings.TrimSpace(strings.ToValidUTF8(change.Question, "\uFFFD")), hidden); r.Prompt.Messages[i].Text == "" {
+		question := strings.TrimSpace(strings.ToValidUTF8(change.Question, "\uFFFD"))
+		r.Prompt.Messages[i].Text = restore(question, hidden)
+		if r.Prompt.Messages[i].Text == "" {
 			return errors.New("the question is blank; write one, or deny the request")
 		}
 	}
@@ -234,7 +238,12 @@ func (r *record) apply(change Change) error {
 
 // Deny ends a waiting or held request. Anyone may: it costs nothing and sends nothing.
 func (g *Gate) Deny(actor, id string) (Request, error) {
-	return g.drop(id, Denied, audit.Entry{Actor: actor, Action: "cloud.deny", What: "Denied the request " + id, Why: "It was not to be sent"})
+	return g.drop(id, Denied, audit.Entry{
+		Actor:  actor,
+		Action: "cloud.deny",
+		What:   "Denied the request " + id,
+		Why:    "It was not to be sent",
+	})
 }
 
 func (g *Gate) drop(id string, status Status, entry audit.Entry) (Request, error) {
@@ -270,8 +279,13 @@ func (g *Gate) Retry(actor, id, model string) (Request, error) {
 		return Request{}, ErrActor
 	}
 	again := audit.NewID()
-	_, err := g.log.Commit(audit.Entry{Actor: actor, Action: "cloud.retry", What: fmt.Sprintf("Queued the request %s again as %s", id, again),
-		Why: "The person asked to try again"}, func(tx *audit.Tx) error {
+	entry := audit.Entry{
+		Actor:  actor,
+		Action: "cloud.retry",
+		What:   fmt.Sprintf("Queued the request %s again as %s", id, again),
+		Why:    "The person asked to try again",
+	}
+	_, err := g.log.Commit(entry, func(tx *audit.Tx) error {
 		r, err := find(tx, id)
 		if err != nil {
 			return err
@@ -279,7 +293,13 @@ func (g *Gate) Retry(actor, id, model string) (Request, error) {
 		if r.Status.Open() {
 			return fmt.Errorf("the request %s is still %s; only a finished one can be tried again", id, r.Status)
 		}
-		return g.Queue(tx, Ask{ID: again, Owner: r.Owner, Model: cmp.Or(model, r.Model), Reason: r.Reason, Request: providers.Request(r.Prompt)})
+		return g.Queue(tx, Ask{
+			ID:      again,
+			Owner:   r.Owner,
+			Model:   cmp.Or(model, r.Model),
+			Reason:  r.Reason,
+			Request: providers.Request(r.Prompt),
+		})
 	})
 	if err != nil {
 		return Request{}, err

@@ -46,7 +46,11 @@ func newRig(t *testing.T, values ...string) *rig {
 }
 
 func (r *rig) open(log *audit.Log) {
-	r.Gate = Open(Config{Log: log, Now: func() time.Time { return r.clock }, Connect: func(context.Context, string, string) (Call, error) { return r, nil }})
+	r.Gate = Open(Config{
+		Log:     log,
+		Now:     func() time.Time { return r.clock },
+		Connect: func(context.Context, string, string) (Call, error) { return r, nil },
+	})
 }
 
 func (r *rig) Chat(ctx context.Context, req providers.Request, _ func(string)) (providers.Response, error) {
@@ -86,7 +90,9 @@ func (r *rig) ask(texts ...string) Request {
 	for _, text := range texts {
 		ask.Request.Messages = append(ask.Request.Messages, providers.Message{Role: providers.RoleUser, Text: text})
 	}
-	_, err := r.log.Commit(audit.Entry{Actor: audit.Voice, Action: "answer.cloud"}, func(tx *audit.Tx) error { return r.Queue(tx, ask) })
+	_, err := r.log.Commit(audit.Entry{Actor: audit.Voice, Action: "answer.cloud"}, func(tx *audit.Tx) error {
+		return r.Queue(tx, ask)
+	})
 	r.must(Request{}, err)
 	return r.must(r.Get(ask.ID))
 }
@@ -105,7 +111,8 @@ func (r *rig) result(id string) Request {
 func (r *rig) expect(request Request, status Status, problem string, sends int) {
 	r.t.Helper()
 	if request.Status != status || !strings.Contains(request.Problem, problem) || len(r.sent) != sends {
-		r.t.Fatalf("%s (%s) after %d sends, want %s (%s) after %d", request.Status, request.Problem, len(r.sent), status, problem, sends)
+		r.t.Fatalf("%s (%s) after %d sends, want %s (%s) after %d",
+			request.Status, request.Problem, len(r.sent), status, problem, sends)
 	}
 }
 
@@ -134,10 +141,12 @@ func TestAYesBuysOneSendOfTheTextShown(t *testing.T) {
 	}
 	done := r.result(card.ID)
 	r.expect(done, Answered, "", 1)
-	if sent := providers.Transcript(r.sent[0]); sent != card.Text || sent != "User: Is [EMAIL_1] on [NUMBER_1]?" || r.sent[0].MaxTokens != 1000 {
+	sent := providers.Transcript(r.sent[0])
+	if sent != card.Text || sent != "User: Is [EMAIL_1] on [NUMBER_1]?" || r.sent[0].MaxTokens != 1000 {
 		t.Errorf("showed %q, sent %+v", card.Text, r.sent[0])
 	}
-	if done.Answer != "Write to kim@example.org or ring 020 7946 0000." || len(told) != 1 || told[0].Answer != done.Answer {
+	if done.Answer != "Write to kim@example.org or ring 020 7946 0000." ||
+		len(told) != 1 || told[0].Answer != done.Answer {
 		t.Errorf("answer %q, told %v", done.Answer, told)
 	}
 	if _, err := r.Approve(t.Context(), audit.Window, card.ID, ""); err == nil {
@@ -152,7 +161,9 @@ func TestAYesIsBoundToTheCard(t *testing.T) {
 	r := newRig(t, "cloud.enabled.openai/other", "on", "price.openai/other", "3,15")
 	card := r.ask("Earlier", "Mail kim@example.org")
 	for name, change := range map[string]func(){
-		"text":    func() { r.must(r.Edit(audit.Window, card.ID, Change{Question: "Tell [EMAIL_1] and lee@example.org"})) },
+		"text": func() {
+			r.must(r.Edit(audit.Window, card.ID, Change{Question: "Tell [EMAIL_1] and lee@example.org"}))
+		},
 		"context": func() { r.must(r.Edit(audit.Window, card.ID, Change{DropContext: true})) },
 		"model":   func() { r.must(r.Edit(audit.Window, card.ID, Change{Model: "openai/other"})) },
 		"price":   func() { r.set("price.openai/m", "4,15", "price.openai/other", "4,15") },
@@ -169,7 +180,9 @@ func TestAYesIsBoundToTheCard(t *testing.T) {
 			t.Errorf("took the edit %.40v", bad)
 		}
 	}
-	if done := r.result(card.ID); done.Text != "User: Tell [EMAIL_1] and [EMAIL_2]" || done.Asked() != "Tell kim@example.org and lee@example.org" {
+	done := r.result(card.ID)
+	if done.Text != "User: Tell [EMAIL_1] and [EMAIL_2]" ||
+		done.Asked() != "Tell kim@example.org and lee@example.org" {
 		t.Errorf("sent %q for %q", done.Text, done.Asked())
 	}
 }
@@ -222,8 +235,10 @@ func TestHeldUntilReleased(t *testing.T) {
 
 func TestWithoutUsageTheReservationStaysAsAnEstimate(t *testing.T) {
 	for name, end := range map[string]func(t *testing.T, r *rig, id string){
-		"cancelled": func(_ *testing.T, r *rig, id string) { r.expect(r.must(r.Cancel(audit.Window, id)), Cancelled, "", 1) },
-		"closed":    func(_ *testing.T, r *rig, _ string) { r.Close() },
+		"cancelled": func(_ *testing.T, r *rig, id string) {
+			r.expect(r.must(r.Cancel(audit.Window, id)), Cancelled, "", 1)
+		},
+		"closed": func(_ *testing.T, r *rig, _ string) { r.Close() },
 		"not reported": func(t *testing.T, r *rig, id string) {
 			close(r.release)
 			r.expect(r.must(r.Wait(t.Context(), id)), Answered, "", 1)
@@ -248,7 +263,8 @@ func TestWithoutUsageTheReservationStaysAsAnEstimate(t *testing.T) {
 				t.Errorf("under way: %+v", s)
 			}
 			end(t, r, card.ID)
-			if s := r.Spend(time.Time{}); s.Spent != card.Highest || s.Reserved != 0 || s.Ledger[0].Basis != Estimated || len(r.Pending()) != 0 {
+			s := r.Spend(time.Time{})
+			if s.Spent != card.Highest || s.Reserved != 0 || s.Ledger[0].Basis != Estimated || len(r.Pending()) != 0 {
 				t.Errorf("afterwards: %+v", s)
 			}
 		})
@@ -264,7 +280,9 @@ func TestTheBudgetTurnsAtLocalMidnight(t *testing.T) {
 	r.expect(r.result(second.ID), Held, "next month", 1)
 	r.clock = r.clock.Add(time.Second) // still March in UTC
 	r.expect(r.result(second.ID), Answered, "", 2)
-	if got := fmt.Sprint(r.Spend(march).Days, r.Spend(time.Time{}).Days, r.Spend(march).Models); got != "[{2031-03-31 $0.0006 1}] [{2031-04-01 $0.0006 1}] [{openai/m $0.0006 1}]" {
+	got := fmt.Sprint(r.Spend(march).Days, r.Spend(time.Time{}).Days, r.Spend(march).Models)
+	const want = "[{2031-03-31 $0.0006 1}] [{2031-04-01 $0.0006 1}] [{openai/m $0.0006 1}]"
+	if got != want {
 		t.Error(got)
 	}
 }
@@ -284,7 +302,8 @@ func TestUndoNeverRevivesAYesOrErasesSpending(t *testing.T) {
 	r.result(r.ask("A question").ID)
 	r.must(r.Deny(audit.Window, r.ask("Another").ID))
 	for seq := r.log.Seq(); seq >= from; seq-- {
-		if _, err := r.log.Commit(audit.Entry{Actor: audit.Voice, Action: audit.ActionUndo}, func(tx *audit.Tx) error { return tx.Undo(seq) }); err == nil {
+		undo := func(tx *audit.Tx) error { return tx.Undo(seq) }
+		if _, err := r.log.Commit(audit.Entry{Actor: audit.Voice, Action: audit.ActionUndo}, undo); err == nil {
 			t.Errorf("undid row %d", seq)
 		}
 	}
@@ -295,8 +314,13 @@ func TestUndoNeverRevivesAYesOrErasesSpending(t *testing.T) {
 
 func TestToolCallsComeBackWithRealValues(t *testing.T) {
 	r := newRig(t)
-	r.reply = providers.Response{ToolCalls: []providers.ToolCall{{ID: "1", Name: "mail", Arguments: json.RawMessage(`{"to":"[EMAIL_1]"}`)}}}
-	if got := r.result(r.ask("Mail kim@example.org").ID).Response(); len(got.ToolCalls) != 1 || string(got.ToolCalls[0].Arguments) != `{"to":"kim@example.org"}` {
+	r.reply = providers.Response{ToolCalls: []providers.ToolCall{{
+		ID:        "1",
+		Name:      "mail",
+		Arguments: json.RawMessage(`{"to":"[EMAIL_1]"}`),
+	}}}
+	got := r.result(r.ask("Mail kim@example.org").ID).Response()
+	if len(got.ToolCalls) != 1 || string(got.ToolCalls[0].Arguments) != `{"to":"kim@example.org"}` {
 		t.Errorf("%+v", got)
 	}
 	r.reply.ToolCalls[0].Arguments = json.RawMessage(`{"to":`)
@@ -322,7 +346,8 @@ func TestForgettingReachesEveryCopy(t *testing.T) {
 	}
 	var copies int
 	r.must(Request{}, r.log.Read(t.Context(), func(q audit.Querier) error {
-		return q.QueryRow(`SELECT count(*) FROM (SELECT body FROM records UNION ALL SELECT body || undo FROM audit_text) WHERE contains(body, 'zebrawood')`).Scan(&copies)
+		return q.QueryRow(`SELECT count(*) FROM (SELECT body FROM records UNION ALL SELECT body || undo FROM audit_text)
+			WHERE contains(body, 'zebrawood')`).Scan(&copies)
 	}))
 	if copies != 0 {
 		t.Errorf("%d copies are left", copies)
@@ -332,7 +357,9 @@ func TestForgettingReachesEveryCopy(t *testing.T) {
 func TestPrices(t *testing.T) {
 	for model, listed := range listedPrices() {
 		_, badName := settings.CloudModelName(model)
-		if _, badDate := time.Parse(time.DateOnly, listed.Checked); badName != nil || badDate != nil || min(listed.Input, listed.Output, listed.Cached, listed.CacheWrite) <= 0 {
+		_, badDate := time.Parse(time.DateOnly, listed.Checked)
+		cheapest := min(listed.Input, listed.Output, listed.Cached, listed.CacheWrite)
+		if badName != nil || badDate != nil || cheapest <= 0 {
 			t.Errorf("%s: %+v", model, listed)
 		}
 	}
@@ -342,7 +369,8 @@ func TestPrices(t *testing.T) {
 		t.Error("a listed price must hold up to its limit and no further")
 	}
 	r.set("price."+tiered, " $0.000001, 2.50 ")
-	if p := priceOf(r.log, tiered, 100_001); *p != (Price{Input: 1, Output: 2_500_000, Cached: 1, CacheWrite: 1}) || p.cost(providers.Usage{Input: 1}) != 1 {
+	if p := priceOf(r.log, tiered, 100_001); *p != (Price{Input: 1, Output: 2_500_000, Cached: 1, CacheWrite: 1}) ||
+		p.cost(providers.Usage{Input: 1}) != 1 {
 		t.Errorf("%+v", p)
 	}
 }
@@ -350,13 +378,15 @@ func TestPrices(t *testing.T) {
 func TestBadSettingsAreRefused(t *testing.T) {
 	r := newRig(t)
 	for key, values := range map[string][]string{
-		"budget.monthly_usd":    {"-1", "NaN", "Inf", "1e3", "5,50", "0.0000001", "9999999", ".", "five"},
-		"budget.estimate_usd":   {"0"},
-		"price.openai/m":        {"3", "3,", "3,-1", "1,2,3,4,5", "3,99999"},
-		"cloud.model":           {"gpt", "openai/", "nobody/m", "cli/sh", "cli/claude/--help"},
-		"cloud.openai.base_url": {"example.org", "ftp://example.org", "https://me:secret@example.org", "https://example.org?key=1"},
-		"cloud.openai.key_env":  {"sk-abc123", "AIzaSyA1b2C3d4"},
-		"network.allow":         {"*", "a.org/path"},
+		"budget.monthly_usd":  {"-1", "NaN", "Inf", "1e3", "5,50", "0.0000001", "9999999", ".", "five"},
+		"budget.estimate_usd": {"0"},
+		"price.openai/m":      {"3", "3,", "3,-1", "1,2,3,4,5", "3,99999"},
+		"cloud.model":         {"gpt", "openai/", "nobody/m", "cli/sh", "cli/claude/--help"},
+		"cloud.openai.base_url": {
+			"example.org", "ftp://example.org", "https://me:secret@example.org", "https://example.org?key=1",
+		},
+		"cloud.openai.key_env": {"sk-abc123", "AIzaSyA1b2C3d4"},
+		"network.allow":        {"*", "a.org/path"},
 	} {
 		for _, value := range values {
 			if _, err := settings.Set(r.log, audit.Window, key, value); err == nil {

@@ -69,7 +69,11 @@ func (g *Gate) Spend(at time.Time) Spend {
 }
 
 func spendOf(state audit.State, at time.Time) Spend {
-	s := Spend{Month: at.Format(MonthLayout), Budget: dollars(settings.Budget.Get(state)), Ledger: ledger(at).All(state)}
+	s := Spend{
+		Month:  at.Format(MonthLayout),
+		Budget: dollars(settings.Budget.Get(state)),
+		Ledger: ledger(at).All(state),
+	}
 	slices.SortStableFunc(s.Ledger, func(a, b Charge) int { return a.At.Compare(b.At) })
 	for _, charge := range s.Ledger {
 		if charge.Basis == Reserved {
@@ -88,7 +92,9 @@ func totals(charges []Charge, nameOf func(Charge) string) []Total {
 	sums := []Total{}
 	for _, charge := range charges {
 		name := nameOf(charge)
-		i, found := slices.BinarySearchFunc(sums, name, func(t Total, name string) int { return cmp.Compare(t.Name, name) })
+		i, found := slices.BinarySearchFunc(sums, name, func(t Total, name string) int {
+			return cmp.Compare(t.Name, name)
+		})
 		if !found {
 			sums = slices.Insert(sums, i, Total{Name: name})
 		}

@@ -39,11 +39,14 @@ func TestAnyOrderOfEvents(t *testing.T) {
 			ids, questions[card.Question] = append(ids, card.ID), card.ID
 		}
 		approve := func(t *rapid.T) {
-			id, actor := pick(t), rapid.SampledFrom([]string{audit.Window, audit.CommandLine, audit.Voice, audit.Max}).Draw(t, "actor")
+			actors := []string{audit.Window, audit.CommandLine, audit.Voice, audit.Max}
+			id := pick(t)
+			actor := rapid.SampledFrom(actors).Draw(t, "actor")
 			before := r.Spend(time.Time{})
 			_, _ = r.Approve(context.Background(), actor, id, "")
 			yeses[id] = yeses[id] || !ended[id] && (actor == audit.Window || actor == audit.CommandLine)
-			if now := r.Spend(time.Time{}); len(now.Ledger) > len(before.Ledger) && now.Spent+now.Reserved > now.Budget {
+			now := r.Spend(time.Time{})
+			if len(now.Ledger) > len(before.Ledger) && now.Spent+now.Reserved > now.Budget {
 				t.Fatalf("reserved above the budget: %+v", now)
 			}
 		}
@@ -68,7 +71,12 @@ func TestAnyOrderOfEvents(t *testing.T) {
 		}()
 		ask(t)
 		t.Repeat(map[string]func(*rapid.T){
-			"": checkSends, "ask": ask, "ask more": ask, "approve": approve, "approve more": approve, "approve again": approve,
+			"":              checkSends,
+			"ask":           ask,
+			"ask more":      ask,
+			"approve":       approve,
+			"approve more":  approve,
+			"approve again": approve,
 			"deny": func(t *rapid.T) {
 				id := pick(t)
 				_, _ = r.Deny(audit.Window, id)
@@ -88,7 +96,8 @@ func TestAnyOrderOfEvents(t *testing.T) {
 				}
 			},
 			"budget": func(t *rapid.T) {
-				r.set("budget.monthly_usd", rapid.SampledFrom([]string{"0.04", "0.016", "0.08", "0.001", "0"}).Draw(t, "budget"))
+				budgets := []string{"0.04", "0.016", "0.08", "0.001", "0"}
+				r.set("budget.monthly_usd", rapid.SampledFrom(budgets).Draw(t, "budget"))
 			},
 			"restart": func(t *rapid.T) {
 				old := r.Gate
@@ -111,8 +120,15 @@ func TestTheWorstCaseIsNeverExceeded(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rate := func() Micros { return Micros(rapid.Int64Range(0, 10_000_000_000).Draw(t, "rate")) }
 		count := func() int { return rapid.IntRange(0, LongestText).Draw(t, "tokens") }
-		price, used := Price{Input: rate(), Output: rate(), Cached: rate(), CacheWrite: rate()}, providers.Usage{Input: count(), CachedInput: count(), CacheWrite: count(), Output: count()}
-		if cost, worst := price.cost(used), price.worst(used.Input+used.CachedInput+used.CacheWrite, used.Output); cost < 0 || cost > worst {
+		price, used := Price{
+			Input:      rate(),
+			Output:     rate(),
+			Cached:     rate(),
+			CacheWrite: rate(),
+		}, providers.Usage{Input: count(), CachedInput: count(), CacheWrite: count(), Output: count()}
+		cost := price.cost(used)
+		worst := price.worst(used.Input+used.CachedInput+used.CacheWrite, used.Output)
+		if cost < 0 || cost > worst {
 			t.Fatalf("cost %d, worst %d", cost, worst)
 		}
 	})

@@ -42,7 +42,10 @@ const mostTokens = 100_000_000
 // cost rounds up, so that many small calls never add up to less than the bill.
 func (p Price) cost(u providers.Usage) Micros {
 	count := func(tokens int) Micros { return Micros(min(max(tokens, 0), mostTokens)) }
-	sum := count(u.Input)*p.Input + count(u.CachedInput)*p.Cached + count(u.CacheWrite)*p.CacheWrite + count(u.Output)*p.Output
+	sum := count(u.Input)*p.Input +
+		count(u.CachedInput)*p.Cached +
+		count(u.CacheWrite)*p.CacheWrite +
+		count(u.Output)*p.Output
 	return (sum + 999_999) / 1_000_000
 }
 

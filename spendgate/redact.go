@@ -37,7 +37,9 @@ var patterns = sync.OnceValue(func() (p struct{ private, date, quantity, placeho
 			`|(\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b)` +
 			`|(?i:\b` + digitWord + `(?:[ ,-]+` + digitWord + `){6,}\b)` +
 			`|((?:\+ ?)?(?:\(\p{Nd}+\)` + gap + `)?\p{Nd}(?:` + gap + `\p{Nd})*)`)
-	p.date = regexp.MustCompile(`\b(?:` + year + `[./-]` + day + `[./-]` + day + `|` + day + `[./-]` + day + `[./-]` + year + `)\b`)
+	yearFirst := year + `[./-]` + day + `[./-]` + day
+	yearLast := day + `[./-]` + day + `[./-]` + year
+	p.date = regexp.MustCompile(`\b(?:` + yearFirst + `|` + yearLast + `)\b`)
 	p.quantity = regexp.MustCompile(`^(?:\d\d?\.\d+|` + year + ` ?\p{Pd} ?` + year + `|\d{1,6}\.\d\d)$`)
 	p.placeholder = regexp.MustCompile(`(?i)\[(?:EMAIL|NUMBER)_\d+\]|\b(?:EMAIL|NUMBER)_\d+\b`)
 	p.jsonValue = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
@@ -53,7 +55,12 @@ type redactor struct {
 
 // redact returns the prompt as it may leave the PC. It depends on nothing but the prompt.
 func redact(p prompt) (prompt, []Replacement) {
-	r := redactor{taken: map[string]bool{}, hidden: []Replacement{}, known: map[string]string{}, counts: map[string]int{}}
+	r := redactor{
+		taken:  map[string]bool{},
+		hidden: []Replacement{},
+		known:  map[string]string{},
+		counts: map[string]int{},
+	}
 	for _, present := range patterns().placeholder.FindAllString(providers.Transcript(providers.Request(p)), -1) {
 		r.taken[canonical(present)] = true
 	}

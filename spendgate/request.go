@@ -175,9 +175,25 @@ func (r *record) save(tx *audit.Tx) error {
 // card prices a record under the present settings. The prompt returned is the one that it shows.
 func (r record) card(state audit.State, month Spend) (Request, prompt) {
 	outgoing, hidden := redact(r.Prompt)
-	c := Request{ID: r.ID, At: r.At, Status: r.Status, Owner: r.Owner, Model: r.Model, Address: r.Address, Reason: r.Reason,
-		Text: providers.Transcript(providers.Request(outgoing)), Replaced: hidden, Highest: r.Highest, Left: month.Left,
-		Problem: r.Problem, ProblemCode: r.ProblemCode, Answer: r.Answer, ToolCalls: r.ToolCalls, Truncated: r.Truncated, ApprovedBy: r.ApprovedBy}
+	c := Request{
+		ID:          r.ID,
+		At:          r.At,
+		Status:      r.Status,
+		Owner:       r.Owner,
+		Model:       r.Model,
+		Address:     r.Address,
+		Reason:      r.Reason,
+		Text:        providers.Transcript(providers.Request(outgoing)),
+		Replaced:    hidden,
+		Highest:     r.Highest,
+		Left:        month.Left,
+		Problem:     r.Problem,
+		ProblemCode: r.ProblemCode,
+		Answer:      r.Answer,
+		ToolCalls:   r.ToolCalls,
+		Truncated:   r.Truncated,
+		ApprovedBy:  r.ApprovedBy,
+	}
 	if i := outgoing.question(); i >= 0 {
 		c.Question, c.Context = outgoing.Messages[i].Text, len(outgoing.Messages)-1
 	}
@@ -191,7 +207,8 @@ func (r record) card(state audit.State, month Spend) (Request, prompt) {
 		return c, outgoing
 	}
 	c.Address = settings.CloudBaseURL.For(provider).Get(state)
-	if c.Price = priceOf(state, r.Model, outgoing.tokens()); c.Price != nil {
+	c.Price = priceOf(state, r.Model, outgoing.tokens())
+	if c.Price != nil {
 		c.Highest = c.Price.worst(outgoing.tokens(), outgoing.MaxTokens)
 	}
 	if c.Estimate {

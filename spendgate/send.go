@@ -71,7 +71,8 @@ func (g *Gate) Approve(ctx context.Context, actor, id, digest string) (Request, 
 	if g.closed {
 		return Request{}, errors.New("MAX is closing; approve the request after it starts again")
 	}
-	card, err := g.update(id, audit.Entry{Actor: actor, Action: "cloud.approve", Why: "The person approved it"}, func(tx *audit.Tx, r *record) error {
+	entry := audit.Entry{Actor: actor, Action: "cloud.approve", Why: "The person approved it"}
+	card, err := g.update(id, entry, func(tx *audit.Tx, r *record) error {
 		return g.reserve(tx, r, shown.Digest, obstacle)
 	})
 	if err == nil && card.Status == Sending {
@@ -91,7 +92,8 @@ func (g *Gate) reserve(tx *audit.Tx, r *record, digest string, obstacle error) e
 	if card.Digest != digest {
 		return ErrChanged
 	}
-	if obstacle = cmp.Or(card.obstacle(tx, month), obstacle); obstacle != nil {
+	obstacle = cmp.Or(card.obstacle(tx, month), obstacle)
+	if obstacle != nil {
 		r.setStatus(Held, obstacle)
 		tx.Entry.Action = "cloud.hold"
 		tx.Entry.What = fmt.Sprintf("Approved the request %s, which is held", r.ID)
@@ -104,8 +106,22 @@ func (g *Gate) reserve(tx *audit.Tx, r *record, digest string, obstacle error) e
 	r.Highest = card.Highest
 	r.ApprovedBy = tx.Entry.Actor
 	tx.Entry.What = fmt.Sprintf("Sent the request %s to %s, with %s reserved", r.ID, r.Model, card.Highest)
-	tx.Entry.Data = map[string]any{"id": r.ID, "model": r.Model, "address": card.Address, "digest": digest, "text": card.Text, "reserved_micros": card.Highest}
-	return ledger(now).Put(tx, r.ID, Charge{ID: r.ID, At: now, Model: r.Model, Amount: card.Highest, Basis: Reserved, Price: card.Price})
+	tx.Entry.Data = map[string]any{
+		"id":              r.ID,
+		"model":           r.Model,
+		"address":         card.Address,
+		"digest":          digest,
+		"text":            card.Text,
+		"reserved_micros": card.Highest,
+	}
+	return ledger(now).Put(tx, r.ID, Charge{
+		ID:     r.ID,
+		At:     now,
+		Model:  r.Model,
+		Amount: card.Highest,
+		Basis:  Reserved,
+		Price:  card.Price,
+	})
 }
 
 // outcome is how a send ended.
@@ -140,7 +156,8 @@ func send(ctx context.Context, call Call, outgoing prompt, hidden []Replacement)
 	o.Response, o.err = call.Chat(ctx, providers.Request(outgoing), nil)
 	o.Text = restore(strings.TrimSpace(o.Text), hidden)
 	for i, toolCall := range o.ToolCalls {
-		if o.ToolCalls[i].Arguments = json.RawMessage(restore(string(toolCall.Arguments), hidden)); !json.Valid(o.ToolCalls[i].Arguments) {
+		o.ToolCalls[i].Arguments = json.RawMessage(restore(string(toolCall.Arguments), hidden))
+		if !json.Valid(o.ToolCalls[i].Arguments) {
 			o.ToolCalls = nil
 			o.err = errors.Join(o.err, errors.New("the model's tool call was cut short or malformed"))
 			break
@@ -162,7 +179,8 @@ func send(ctx context.Context, call Call, outgoing prompt, hidden []Replacement)
 
 // settle stores the result, and replaces the reservation with the real cost if that is known.
 func (g *Gate) settle(id string, o outcome) error {
-	_, err := g.update(id, audit.Entry{Actor: audit.Max, Action: "cloud.settle", Why: "The model answered"}, func(tx *audit.Tx, r *record) error {
+	entry := audit.Entry{Actor: audit.Max, Action: "cloud.settle", Why: "The model answered"}
+	_, err := g.update(id, entry, func(tx *audit.Tx, r *record) error {
 		charge, reserved := ledger(r.SentAt).Get(tx, id)
 		if r.Status != Sending || !reserved {
 			return fmt.Errorf("the request %s is not on its way", id)
@@ -183,7 +201,8 @@ func (g *Gate) settle(id string, o outcome) error {
 		if cancelled, ok := errors.AsType[cancelledError](o.err); ok {
 			tx.Entry.Actor, tx.Entry.Action = cancelled.actor, "cloud.cancel"
 		}
-		tx.Entry.What = fmt.Sprintf("Charged %s (%s) for the request %s to %s", charge.Amount, charge.Basis, id, r.Model)
+		tx.Entry.What = fmt.Sprintf("Charged %s (%s) for the request %s to %s",
+			charge.Amount, charge.Basis, id, r.Model)
 		tx.Entry.Data = charge
 		return ledger(r.SentAt).Put(tx, id, charge)
 	})
@@ -234,7 +253,12 @@ func (g *Gate) Cancel(actor, id string) (Request, error) {
 		f.cancel(cancelledError{actor})
 		return g.Wait(context.Background(), id)
 	}
-	return g.drop(id, Cancelled, audit.Entry{Actor: actor, Action: "cloud.cancel", What: "Cancelled the request " + id, Why: "It is no longer needed"})
+	return g.drop(id, Cancelled, audit.Entry{
+		Actor:  actor,
+		Action: "cloud.cancel",
+		What:   "Cancelled the request " + id,
+		Why:    "It is no longer needed",
+	})
 }
 
 // Close stops the calls under way and stores how they ended. Close the log after it.

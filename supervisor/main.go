@@ -37,5 +37,7 @@ func main() {
 	if len(args) == 0 { // the window, which a launcher starts with nobody reading standard error
 		person.desktop = showOnDesktop
 	}
-	os.Exit(supervise(func(cause string) (ending, error) { return run(program, args, cause, signals) }, signals, person))
+	os.Exit(supervise(func(cause string) (ending, error) {
+		return run(program, args, cause, signals)
+	}, signals, person))
 }

@@ -61,7 +61,11 @@ func installed(t *testing.T, args ...string) *exec.Cmd {
 	dir := t.TempDir()
 	program, err := os.ReadFile("/proc/self/exe")
 	supervisor := filepath.Join(dir, "max-supervisor")
-	if err := errors.Join(err, os.WriteFile(supervisor, program, 0o755), os.WriteFile(filepath.Join(dir, "max"), program, 0o755)); err != nil {
+	if err := errors.Join(
+		err,
+		os.WriteFile(supervisor, program, 0o755),
+		os.WriteFile(filepath.Join(dir, "max"), program, 0o755),
+	); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("MAX_HOME", dir)

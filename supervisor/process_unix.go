@@ -24,9 +24,13 @@ func inherit(cmd *exec.Cmd, file *os.File) uintptr {
 func showOnDesktop(text string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	line := []string{"notify-send", "--urgency=critical", "--app-name=MAX", "--icon=max-assistant", "--", "MAX has stopped", html.EscapeString(text)}
+	line := []string{
+		"notify-send", "--urgency=critical", "--app-name=MAX", "--icon=max-assistant",
+		"--", "MAX has stopped", html.EscapeString(text),
+	}
 	if runtime.GOOS == "darwin" {
-		line = []string{"osascript", "-e", "on run argv", "-e", `display notification (item 1 of argv) with title "MAX has stopped"`, "-e", "end run", text}
+		const script = `display notification (item 1 of argv) with title "MAX has stopped"`
+		line = []string{"osascript", "-e", "on run argv", "-e", script, "-e", "end run", text}
 	}
 	_ = exec.CommandContext(ctx, line[0], line[1:]...).Run()
 }

@@ -15,7 +15,8 @@ const programName = "max.exe"
 // inherit passes a file to cmd, and returns its handle there.
 func inherit(cmd *exec.Cmd, file *os.File) uintptr {
 	handle := file.Fd()
-	_ = windows.SetHandleInformation(windows.Handle(handle), windows.HANDLE_FLAG_INHERIT, windows.HANDLE_FLAG_INHERIT) // Start reports a bad handle
+	// Start reports a bad handle
+	_ = windows.SetHandleInformation(windows.Handle(handle), windows.HANDLE_FLAG_INHERIT, windows.HANDLE_FLAG_INHERIT)
 	cmd.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(handle)}}
 	if _, err := windows.GetConsoleCP(); err != nil { // with no console to share, max would open its own
 		cmd.SysProcAttr.CreationFlags = windows.CREATE_NO_WINDOW
@@ -25,7 +26,8 @@ func inherit(cmd *exec.Cmd, file *os.File) uintptr {
 
 func showOnDesktop(text string) {
 	if message, err := windows.UTF16PtrFromString(text); err == nil {
-		_, _ = windows.MessageBox(0, message, windows.StringToUTF16Ptr("MAX has stopped"), windows.MB_ICONERROR|windows.MB_SETFOREGROUND)
+		title := windows.StringToUTF16Ptr("MAX has stopped")
+		_, _ = windows.MessageBox(0, message, title, windows.MB_ICONERROR|windows.MB_SETFOREGROUND)
 	}
 }
 
@@ -37,7 +39,9 @@ func startTied(cmd *exec.Cmd) error {
 		return err
 	}
 	limits := windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION{
-		BasicLimitInformation: windows.JOBOBJECT_BASIC_LIMIT_INFORMATION{LimitFlags: windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE},
+		BasicLimitInformation: windows.JOBOBJECT_BASIC_LIMIT_INFORMATION{
+			LimitFlags: windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+		},
 	}
 	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
@@ -47,7 +51,9 @@ func startTied(cmd *exec.Cmd) error {
 		return err
 	}
 	// If the job cannot take it, max still runs and is still restarted.
-	_ = cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	_ = cmd.Process.WithHandle(func(handle uintptr) {
+		_ = windows.AssignProcessToJobObject(job, windows.Handle(handle))
+	})
 	return nil
 }
 

@@ -24,7 +24,8 @@ type tail struct {
 
 func (t *tail) Write(p []byte) (int, error) {
 	_, _ = t.also.Write(p) // a launcher may give none
-	if t.kept = append(t.kept, p...); len(t.kept) > 2*longestOutput {
+	t.kept = append(t.kept, p...)
+	if len(t.kept) > 2*longestOutput {
 		t.kept = append(t.kept[:0], t.kept[len(t.kept)-longestOutput:]...)
 	}
 	return len(p), nil
@@ -60,7 +61,8 @@ func (r reporter) record(end ending) string {
 	_ = os.MkdirAll(filepath.Dir(r.log), 0o700) // opening reports the fault
 	log, err := os.OpenFile(r.log, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err == nil {
-		_, err = fmt.Fprintf(log, "=== %s: MAX crashed (%s)\n%s\n", time.Now().Format(time.RFC3339), end.crash, end.output)
+		now := time.Now().Format(time.RFC3339)
+		_, err = fmt.Fprintf(log, "=== %s: MAX crashed (%s)\n%s\n", now, end.crash, end.output)
 		err = cmp.Or(err, log.Close())
 	}
 	if err != nil {

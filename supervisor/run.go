@@ -34,7 +34,8 @@ func run(program string, args []string, cause string, signals <-chan os.Signal) 
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = os.Stdin, os.Stdout, output, time.Second
 	cmd.Env = append(os.Environ(), "MAX_RESTART_CAUSE="+cause, fmt.Sprint("MAX_HEARTBEAT=", inherit(cmd, theirs)))
 	err = startTied(cmd)
-	if _ = theirs.Close(); err != nil {
+	_ = theirs.Close()
+	if err != nil {
 		return ending{}, err
 	}
 	exited := make(chan error, 1)
@@ -49,7 +50,8 @@ func run(program string, args []string, cause string, signals <-chan os.Signal) 
 		select {
 		case sig := <-signals:
 			_ = cmd.Process.Signal(sig) // on Windows this fails, and the console has told max already
-			if asked = true; overdue == nil {
+			asked = true
+			if overdue == nil {
 				overdue = time.After(grace)
 			}
 		case <-ticker.C:
@@ -64,7 +66,8 @@ func run(program string, args []string, cause string, signals <-chan os.Signal) 
 				return ending{}, err
 			}
 			end := endingOf(cmd.ProcessState)
-			if end.output, end.hung = output.kept, hung; asked {
+			end.output, end.hung = output.kept, hung
+			if asked {
 				end.crash = ""
 			} else if hung {
 				end.crash = fmt.Sprintf("a hang: no heartbeat for %v", longestSilence)

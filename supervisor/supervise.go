@@ -28,10 +28,12 @@ func supervise(start func(cause string) (ending, error), signals <-chan os.Signa
 		began := time.Now()
 		end, err := start(cause)
 		if err != nil {
-			person.alert(fmt.Sprintf("Cannot start MAX: %v. Keep max and max-supervisor in one folder, or install MAX again.", err))
+			person.alert(fmt.Sprintf("Cannot start MAX: %v. "+
+				"Keep max and max-supervisor in one folder, or install MAX again.", err))
 			return 1
 		}
-		if cause = end.crash; cause == "" {
+		cause = end.crash
+		if cause == "" {
 			if end.code == 1 { // max has said why, such as a full disk, and a restart would not help
 				person.desktop(lastLine(end.output))
 			}
@@ -46,7 +48,8 @@ func supervise(start func(cause string) (ending, error), signals <-chan os.Signa
 		}
 		where := person.record(end)
 		if restarts == len(delays) {
-			person.alert(fmt.Sprintf("MAX crashed again (%s) after %d restarts, so it stays stopped. Run `max doctor` to find the cause. %s", cause, restarts, where))
+			person.alert(fmt.Sprintf("MAX crashed again (%s) after %d restarts, so it stays stopped. "+
+				"Run `max doctor` to find the cause. %s", cause, restarts, where))
 			return 1
 		}
 		person.say(fmt.Sprintf("MAX crashed (%s); starting it again in %v", cause, delays[restarts]))

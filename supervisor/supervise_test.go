@@ -24,10 +24,12 @@ func TestDelaysGrowAndAHealthyRunResetsThem(t *testing.T) {
 			ended = time.Now()
 			return ending{code: 134, crash: "a fault", output: []byte("its trace")}, nil
 		}, nil, reporter{&log, crashes, func(text string) { shown = text }})
-		if code != 1 || !slices.Equal(waits, []float64{0, 2, 4, 2, 4, 8}) || !strings.Contains(log.String(), "stays stopped") {
+		if code != 1 || !slices.Equal(waits, []float64{0, 2, 4, 2, 4, 8}) ||
+			!strings.Contains(log.String(), "stays stopped") {
 			t.Fatalf("exit %d after waits %v:\n%s", code, waits, &log)
 		}
-		if kept, _ := os.ReadFile(crashes); !strings.HasSuffix(shown, crashes) || strings.Count(string(kept), "its trace") != 6 {
+		kept, _ := os.ReadFile(crashes)
+		if !strings.HasSuffix(shown, crashes) || strings.Count(string(kept), "its trace") != 6 {
 			t.Fatalf("showed %q and kept %q", shown, kept)
 		}
 	})

@@ -49,11 +49,13 @@ func (m *mouth) presynthesize(reply iter.Seq[string]) {
 	splitter := speakable.Splitter{Hurry: true}
 	var clauses []speakable.Clause
 	for text := range reply {
-		if clauses = splitter.Write(text); len(clauses) > 0 {
+		clauses = splitter.Write(text)
+		if len(clauses) > 0 {
 			break
 		}
 	}
-	if clauses = append(clauses, splitter.Flush()...); len(clauses) > 0 && m.speaker != nil {
+	clauses = append(clauses, splitter.Flush()...)
+	if len(clauses) > 0 && m.speaker != nil {
 		_, _ = m.synthesize(clauses[0]) // a fault shows when it is spoken
 	}
 }

@@ -7,7 +7,8 @@ work=$(mktemp -d)
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=
 trap 'wineserver -k || true; rm -rf "$work"' EXIT
 models=${MAX_MODELS:-${XDG_DATA_HOME:-$HOME/.local/share}/max/models}
-MAX_HOME=$work/home build/bin/max say --out "$work/warm.wav" hello || die "Run max setup first: the check uses its models."
+MAX_HOME=$work/home build/bin/max say --out "$work/warm.wav" hello ||
+	die "Run max setup first: the check uses its models."
 export MAX_MODELS=Z:$models
 unset MAX_HOME MAX_LIB
 wineboot --init 2>/dev/null
@@ -21,11 +22,14 @@ END
 wine build/dist/max-*-setup.exe /S
 installed=$(echo "$WINEPREFIX"/drive_c/users/*/AppData/Local/Programs/MAX)
 for program in build/dist/*.exe "$installed"/*.exe "$installed"/lib/*.exe; do
-	osslsigncode verify -CAfile "${MAX_SIGN_CA:-build/dist/signer.pem}" -in "$program" >/dev/null || die "The signature of $program does not verify."
+	osslsigncode verify -CAfile "${MAX_SIGN_CA:-build/dist/signer.pem}" -in "$program" >/dev/null ||
+		die "The signature of $program does not verify."
 done
 
 # expect PATTERN PROGRAM ARG...
-expect() { wine "$installed/$2" "${@:3}" | tee /dev/stderr | grep "$1" >/dev/null || die "$2 ${*:3} did not print $1."; }
+expect() {
+	wine "$installed/$2" "${@:3}" | tee /dev/stderr | grep "$1" >/dev/null || die "$2 ${*:3} did not print $1."
+}
 expect timer.set max.exe ask --json "set a timer for five minutes"
 wine "$installed/max.exe" say --out "Z:$work/request.wav" "Add apples to my shopping list."
 expect list.add max.exe hear --json "Z:$work/request.wav"
@@ -33,5 +37,6 @@ expect "verifies: 2 rows" max-supervisor.exe audit verify
 
 wine "$installed/uninstall.exe" /S
 wineserver -w
-[[ ! -e $installed && -e ${installed%/Programs/MAX}/max/data/max.duckdb ]] || die "Uninstalling left the program, or took the data."
+[[ ! -e $installed && -e ${installed%/Programs/MAX}/max/data/max.duckdb ]] ||
+	die "Uninstalling left the program, or took the data."
 say "The installer is signed, and MAX runs under Wine."

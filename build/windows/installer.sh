@@ -11,7 +11,8 @@ say "Building MAX for Windows"
 # Wails takes the window's icon from resource 3.
 "$host-windres" --preprocessor cat -O coff build/windows/max.rc "$1/resources.o"
 # max.exe is a console program, so that its commands print. Launchers start the supervisor, which gives it no console.
-for_windows go build -ldflags "-s -w -extldflags '$1/resources.o -static -lwinpthread -lwinmm -lole32 -luuid'" -o "$files/max.exe" .
+for_windows go build -ldflags "-s -w -extldflags '$1/resources.o -static -lwinpthread -lwinmm -lole32 -luuid'" \
+	-o "$files/max.exe" .
 CGO_ENABLED=0 for_windows go build -ldflags '-s -w -H windowsgui' -o "$files/max-supervisor.exe" ./supervisor
 
 unpack "$files/lib/onnxruntime.dll" package/bin/napi-v6/win32/x64/onnxruntime.dll "${onnxruntime[@]}"

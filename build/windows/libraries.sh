@@ -14,7 +14,8 @@ mkdir -p "$sources"/{lists/partial,parts} "$windows/licences"
 from_debian() {
 	local mirror=${MAX_DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -1)}
 	[[ -n $mirror ]] || die "Set MAX_DEBIAN_MIRROR to the address of a Debian mirror, then run make again."
-	echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >"$sources/sources.list"
+	echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" \
+		>"$sources/sources.list"
 	local apt=(apt-get -qq -o "Dir::Etc::SourceList=$sources/sources.list" -o "Dir::Etc::SourceParts=$sources/parts"
 		-o "Dir::State::Lists=$sources/lists" -o "Dir::Cache=$sources" -o "APT::Sandbox::User=$(id -un)")
 	(cd "$sources" && "${apt[@]}" update && "${apt[@]}" source --download-only "$1")
@@ -24,8 +25,10 @@ from_debian() {
 library() {
 	local archive=$sources/$2 stamp=$windows/.$1-${3:0:12} work=$windows/work
 	[[ -e $stamp && -e $archive ]] && return
-	intact "$archive" "$3" || from_debian "$1" || die "Could not download the source of $1. Check the connection, or put $2 in $sources."
-	intact "$archive" "$3" || die "$2 is missing or does not match its pinned SHA-256 sum. Put the right file in $sources."
+	intact "$archive" "$3" || from_debian "$1" ||
+		die "Could not download the source of $1. Check the connection, or put $2 in $sources."
+	intact "$archive" "$3" ||
+		die "$2 is missing or does not match its pinned SHA-256 sum. Put the right file in $sources."
 	say "Building $1 for Windows; its log is $windows/$1.log"
 	rm -rf "$work" && mkdir "$work"
 	tar -xf "$archive" -C "$work" --strip-components 1
@@ -57,10 +60,12 @@ speexdsp() {
 # The voice data is compiled by espeak-ng itself, so it is built for this machine too.
 espeak-ng() {
 	# Naming a sonic library, unused, keeps CMake from cloning one.
-	local options=(-DSONIC_LIB=none -DSONIC_INC=none -DUSE_{LIBSONIC,LIBPCAUDIO,MBROLA,ASYNC,SPEECHPLAYER}=OFF -DEXTRA_{ru,cmn,yue}=OFF -DBUILD_TESTING=OFF)
+	local options=(-DSONIC_LIB=none -DSONIC_INC=none
+		-DUSE_{LIBSONIC,LIBPCAUDIO,MBROLA,ASYNC,SPEECHPLAYER}=OFF -DEXTRA_{ru,cmn,yue}=OFF -DBUILD_TESTING=OFF)
 	cmake -B native "${options[@]}"
 	cmake --build native --parallel "$(nproc)" --target data
-	cmake -B cross "${options[@]}" -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_{C_COMPILER="$host-gcc",CXX_COMPILER="$host-g++",RC_COMPILER="$host-windres"} \
+	cmake -B cross "${options[@]}" -DCMAKE_SYSTEM_NAME=Windows \
+		-DCMAKE_{C_COMPILER="$host-gcc",CXX_COMPILER="$host-g++",RC_COMPILER="$host-windres"} \
 		-DCMAKE_C_FLAGS="-O1 -s"
 	cmake --build cross --parallel "$(nproc)" --target espeak-ng-bin
 	rm -rf "$windows/espeak-ng" && mkdir "$windows/espeak-ng"

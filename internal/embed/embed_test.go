@@ -26,9 +26,15 @@ func open(t testing.TB) *Embedder {
 // The ids are what Hugging Face's tokenizers library gives with the model's tokenizer.json.
 func TestTokensMatchTheReference(t *testing.T) {
 	for text, want := range map[string][]int64{
-		"Crème brûlée costs €4.50, doesn't it?": {101, 13675, 21382, 7987, 9307, 2063, 5366, 1574, 2549, 1012, 2753, 1010, 2987, 1005, 1056, 2009, 1029, 102},
-		"東京タワー is 333m\u00a0tall 🙂":             {101, 1879, 1755, 1709, 30262, 30265, 2003, 21211, 2213, 4206, 100, 102},
-		"Unaffable zero\u200bwidth <b>x</b>":    {101, 14477, 20961, 3468, 5717, 9148, 11927, 2232, 1026, 1038, 1028, 1060, 1026, 1013, 1038, 1028, 102},
+		"Crème brûlée costs €4.50, doesn't it?": {
+			101, 13675, 21382, 7987, 9307, 2063, 5366, 1574, 2549, 1012, 2753, 1010, 2987, 1005, 1056, 2009, 1029, 102,
+		},
+		"東京タワー is 333m\u00a0tall 🙂": {
+			101, 1879, 1755, 1709, 30262, 30265, 2003, 21211, 2213, 4206, 100, 102,
+		},
+		"Unaffable zero\u200bwidth <b>x</b>": {
+			101, 14477, 20961, 3468, 5717, 9148, 11927, 2232, 1026, 1038, 1028, 1060, 1026, 1013, 1038, 1028, 102,
+		},
 	} {
 		if got := open(t).vocab.encode(text); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v", text, got)

@@ -47,7 +47,8 @@ func loadVocabulary(path string) (vocabulary, error) {
 func (v vocabulary) encode(text string) []int64 {
 	ids := []int64{firstToken}
 	for word := range words(text) {
-		if ids = v.appendPieces(ids, word); len(ids) >= mostTokens-1 {
+		ids = v.appendPieces(ids, word)
+		if len(ids) >= mostTokens-1 {
 			ids = ids[:mostTokens-1]
 			break
 		}
@@ -88,12 +89,12 @@ func words(text string) iter.Seq[string] {
 		}
 		for _, r := range norm.NFD.String(text) {
 			switch {
-			case r == utf8.RuneError, unicode.In(r, unicode.Mn, unicode.Cc, unicode.Cf, unicode.Co) && !strings.ContainsRune("\t\n\r", r):
+			case dropped(r):
 			case unicode.IsSpace(r):
 				if !flush() {
 					return
 				}
-			case unicode.IsPunct(r), r < utf8.RuneSelf && unicode.IsSymbol(r), r >= 0x3400 && unicode.Is(unicode.Han, r):
+			case standsAlone(r):
 				if !flush() || !yield(string(r)) {
 					return
 				}
@@ -103,4 +104,17 @@ func words(text string) iter.Seq[string] {
 		}
 		flush()
 	}
+}
+
+// dropped reports accents, and control characters other than white space.
+func dropped(r rune) bool {
+	unseen := unicode.In(r, unicode.Mn, unicode.Cc, unicode.Cf, unicode.Co)
+	return r == utf8.RuneError || unseen && !strings.ContainsRune("\t\n\r", r)
+}
+
+// standsAlone reports a character that is a word by itself.
+func standsAlone(r rune) bool {
+	asciiSymbol := r < utf8.RuneSelf && unicode.IsSymbol(r)
+	ideograph := r >= 0x3400 && unicode.Is(unicode.Han, r)
+	return unicode.IsPunct(r) || asciiSymbol || ideograph
 }

@@ -52,7 +52,8 @@ func stuck() (stuck bool) {
 	probes.Lock()
 	defer probes.Unlock()
 	for p := range probes.running {
-		if p.left--; p.left == -1 {
+		p.left--
+		if p.left == -1 {
 			slog.Error("a part of MAX has hung", "part", p.part)
 		}
 		stuck = stuck || p.left < 0

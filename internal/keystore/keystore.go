@@ -34,8 +34,10 @@ func Get(ctx context.Context, name string) (string, error) {
 // Set stores a key, without the white space around it.
 func Set(ctx context.Context, name, key string) error {
 	key = strings.TrimSpace(key)
-	if key == "" || len(key) > LongestKey || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return fmt.Errorf("a key is one word of plain ASCII, %d characters at most; give the key and nothing else", LongestKey)
+	unfit := func(r rune) bool { return r <= ' ' || r > '~' }
+	if key == "" || len(key) > LongestKey || strings.ContainsFunc(key, unfit) {
+		return fmt.Errorf("a key is one word of plain ASCII, %d characters at most; "+
+			"give the key and nothing else", LongestKey)
 	}
 	_, err := use(ctx, func() (string, error) { return "", keyring.Set(service, name, key) })
 	return err
@@ -49,7 +51,8 @@ func Remove(ctx context.Context, name string) error {
 
 // use leaves a call behind when ctx ends, because the stores cannot be interrupted.
 func use(ctx context.Context, call func() (string, error)) (string, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("the key store did not answer; unlock it and try again"))
+	noAnswer := errors.New("the key store did not answer; unlock it and try again")
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, noAnswer)
 	defer cancel()
 	var key string
 	done := make(chan error, 1)

@@ -19,9 +19,11 @@ func TestARealSecretService(t *testing.T) {
 			t.Skip("needs gnome-keyring and dbus-run-session")
 		}
 		home := t.TempDir()
-		script := `printf test | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null 2>&1 & trap "kill $!; wait" EXIT
+		script := `printf test | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null 2>&1 &
+			trap "kill $!; wait" EXIT
 			for i in $(seq 300); do
-				dbus-send --session --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.ListNames | grep -q freedesktop.secrets && break
+				dbus-send --session --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.ListNames |
+					grep -q freedesktop.secrets && break
 				sleep 0.1
 			done
 			"$0" -test.run=TestARealSecretService`

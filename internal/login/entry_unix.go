@@ -31,7 +31,8 @@ func add(supervisor string) error {
 			line = append(line, name+"="+folder)
 		}
 	}
-	if line = append(line, supervisor); len(line) == 2 {
+	line = append(line, supervisor)
+	if len(line) == 2 {
 		line = line[1:]
 	}
 	entry := desktopEntry(line)

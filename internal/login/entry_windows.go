@@ -10,7 +10,8 @@ import (
 const valueName = "MAX"
 
 func withRunKey(change func(registry.Key) error) error {
-	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Run`, registry.SET_VALUE)
+	const runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)
 	if err != nil {
 		return err
 	}
@@ -23,7 +24,8 @@ func add(supervisor string) error {
 }
 
 func remove() error {
-	if err := withRunKey(func(key registry.Key) error { return key.DeleteValue(valueName) }); !errors.Is(err, registry.ErrNotExist) {
+	err := withRunKey(func(key registry.Key) error { return key.DeleteValue(valueName) })
+	if !errors.Is(err, registry.ErrNotExist) {
 		return err
 	}
 	return nil

@@ -22,7 +22,8 @@ func Import(ctx context.Context, dir string, set Set, report func(Progress)) err
 		m := set.meter(ctx, report, Copying, sizeOf(bad))
 		for _, f := range bad {
 			if err := set.copyMatch(f, bySize[f.size], m); errors.Is(err, ErrMissing) {
-				return fmt.Errorf("an intact %s for the %s model %w from %s; get it from https://huggingface.co/%s/resolve/%s/%s",
+				return fmt.Errorf("an intact %s for the %s model %w from %s; "+
+					"get it from https://huggingface.co/%s/resolve/%s/%s",
 					f.name(), set.Name, ErrMissing, dir, set.repo, set.revision, f.remote)
 			} else if err != nil {
 				return err

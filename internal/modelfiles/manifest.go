@@ -7,9 +7,21 @@ var (
 		Name: "speech recognition", dir: "moonshine-base",
 		repo: "onnx-community/moonshine-base-ONNX", revision: "b1e9b6aae3c3c7298f10c3798393fdf38e8fbbad",
 		files: []file{
-			{"onnx/encoder_model_quantized.onnx", 20513063, "1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751"},
-			{"onnx/decoder_model_merged_quantized.onnx", 42498870, "cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3"},
-			{"tokenizer.json", 3761754, "7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f"},
+			{
+				remote: "onnx/encoder_model_quantized.onnx",
+				size:   20513063,
+				sum:    "1dd9ab0a7f987113d30affcba5a068d11c8f90fa0223caa3e491ade431ad9751",
+			},
+			{
+				remote: "onnx/decoder_model_merged_quantized.onnx",
+				size:   42498870,
+				sum:    "cc9f3cd6698a369c6008b41aa60aa3fb3322e7f03c9bdf19d8e6b7200afca4f3",
+			},
+			{
+				remote: "tokenizer.json",
+				size:   3761754,
+				sum:    "7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f",
+			},
 		},
 	}
 	// Voice is Piper's en_US-ljspeech-medium.
@@ -17,8 +29,16 @@ var (
 		Name: "voice", dir: "piper-ljspeech",
 		repo: "rhasspy/piper-voices", revision: "787e2bde51f316fdd6727dbe37b765f37c766413",
 		files: []file{
-			{"en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx", 63531379, "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"},
-			{"en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx.json", 4972, "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860"},
+			{
+				remote: "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+				size:   63531379,
+				sum:    "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+			},
+			{
+				remote: "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx.json",
+				size:   4972,
+				sum:    "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+			},
 		},
 	}
 	// Embedder is all-MiniLM-L6-v2, int8.
@@ -26,8 +46,16 @@ var (
 		Name: "sentence embedding", dir: "minilm",
 		repo: "Xenova/all-MiniLM-L6-v2", revision: "751bff37182d3f1213fa05d7196b954e230abad9",
 		files: []file{
-			{"onnx/model_quantized.onnx", 22972370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"},
-			{"vocab.txt", 231508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"},
+			{
+				remote: "onnx/model_quantized.onnx",
+				size:   22972370,
+				sum:    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+			},
+			{
+				remote: "vocab.txt",
+				size:   231508,
+				sum:    "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+			},
 		},
 	}
 	// Core is what MAX needs to hear, route and speak.
@@ -37,14 +65,38 @@ var (
 // The chat weights that MAX can import into Ollama.
 var (
 	SmolLM135M = smolLM("135M", "smollm2-135m", "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-		file{"config.json", 861, "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"},
-		file{"model.safetensors", 269060552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"})
+		file{
+			remote: "config.json",
+			size:   861,
+			sum:    "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
+		},
+		file{
+			remote: "model.safetensors",
+			size:   269060552,
+			sum:    "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
+		})
 	SmolLM360M = smolLM("360M", "smollm2-360m", "a10cc1512eabd3dde888204e902eca88bddb4951",
-		file{"config.json", 846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"},
-		file{"model.safetensors", 723674912, "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"})
+		file{
+			remote: "config.json",
+			size:   846,
+			sum:    "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
+		},
+		file{
+			remote: "model.safetensors",
+			size:   723674912,
+			sum:    "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+		})
 	SmolLM1700M = smolLM("1.7B", "smollm2-1.7b", "31b70e2e869a7173562077fd711b654946d38674",
-		file{"config.json", 908, "994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea"},
-		file{"model.safetensors", 3422777952, "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8"})
+		file{
+			remote: "config.json",
+			size:   908,
+			sum:    "994f50b16abb4ae00880baefe03c10260b5bd608d2bf586f7056ca05a534feea",
+		},
+		file{
+			remote: "model.safetensors",
+			size:   3422777952,
+			sum:    "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+		})
 )
 
 // smolLM adds the files that all sizes share.
@@ -53,9 +105,25 @@ func smolLM(size, dir, revision string, own ...file) Set {
 		Name: "chat (SmolLM2 " + size + ")", dir: dir,
 		repo: "HuggingFaceTB/SmolLM2-" + size + "-Instruct", revision: revision,
 		files: append(own,
-			file{"generation_config.json", 132, "87b916edaaab66b3899b9d0dd0752727dff6666686da0504d89ae0a6e055a013"},
-			file{"special_tokens_map.json", 655, "2b7379f3ae813529281a5c602bc5a11c1d4e0a99107aaa597fe936c1e813ca52"},
-			file{"tokenizer.json", 2104556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"},
-			file{"tokenizer_config.json", 3764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"}),
+			file{
+				remote: "generation_config.json",
+				size:   132,
+				sum:    "87b916edaaab66b3899b9d0dd0752727dff6666686da0504d89ae0a6e055a013",
+			},
+			file{
+				remote: "special_tokens_map.json",
+				size:   655,
+				sum:    "2b7379f3ae813529281a5c602bc5a11c1d4e0a99107aaa597fe936c1e813ca52",
+			},
+			file{
+				remote: "tokenizer.json",
+				size:   2104556,
+				sum:    "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+			},
+			file{
+				remote: "tokenizer_config.json",
+				size:   3764,
+				sum:    "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
+			}),
 	}
 }

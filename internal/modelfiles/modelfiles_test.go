@@ -106,14 +106,16 @@ func TestFetchMendsAnyLeftover(t *testing.T) {
 
 func TestWrongBytesNeverTakeTheFinalName(t *testing.T) {
 	hub(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bytes.ToUpper(weights)) })
-	if err := Fetch(t.Context(), policy, sample, nil); !errors.Is(err, ErrDamaged) || !errors.Is(sample.Verify(), ErrMissing) {
+	if err := Fetch(t.Context(), policy, sample, nil); !errors.Is(err, ErrDamaged) ||
+		!errors.Is(sample.Verify(), ErrMissing) {
 		t.Fatalf("got %v, then %v", err, sample.Verify())
 	}
 }
 
 func TestAMissingFileIsAskedForOnce(t *testing.T) {
 	requests := hub(t, http.NotFound)
-	if err := Fetch(t.Context(), policy, sample, nil); err == nil || !strings.Contains(err.Error(), "404") || requests.Load() != 1 {
+	err := Fetch(t.Context(), policy, sample, nil)
+	if err == nil || !strings.Contains(err.Error(), "404") || requests.Load() != 1 {
 		t.Fatalf("got %v after %d requests", err, requests.Load())
 	}
 }

@@ -45,10 +45,25 @@ func refused(err error) bool {
 func TestCheck(t *testing.T) {
 	p := New(listing("API.example", "db.example:6334", "*.hub.example", "https://url.example/v1", ""))
 	for target, want := range map[string]bool{
-		"localhost": true, "127.0.0.1:80": true, "[::1]:9": true, "::1": true, "http://127.0.0.2:1/x": true,
-		"api.example": true, "Api.Example.:443": true, "db.example:6334": true, "a.b.hub.example": true, "url.example:443": true,
-		"": false, ":80": false, "db.example:22": false, "hub.example": false, "nothub.example": false, "url.example:80": false,
-		"localhost.other.example": false, "api.example.other.example": false, "192.0.2.1": false,
+		"localhost":                       true,
+		"127.0.0.1:80":                    true,
+		"[::1]:9":                         true,
+		"::1":                             true,
+		"http://127.0.0.2:1/x":            true,
+		"api.example":                     true,
+		"Api.Example.:443":                true,
+		"db.example:6334":                 true,
+		"a.b.hub.example":                 true,
+		"url.example:443":                 true,
+		"":                                false,
+		":80":                             false,
+		"db.example:22":                   false,
+		"hub.example":                     false,
+		"nothub.example":                  false,
+		"url.example:80":                  false,
+		"localhost.other.example":         false,
+		"api.example.other.example":       false,
+		"192.0.2.1":                       false,
 		"http://localhost@other.example/": false,
 	} {
 		if err := p.Check(target); (err == nil) != want {
@@ -84,7 +99,8 @@ func TestRedirectToAnUnknownHostIsRefusedAndReported(t *testing.T) {
 	if _, err := p.DialContext(t.Context(), "tcp", "other.example:6334"); !refused(err) {
 		t.Fatalf("got %v", err)
 	}
-	if !slices.Equal(*dialled, []string{"good.example:80"}) || !slices.Equal(reported, []string{"other.example", "other.example"}) {
+	if !slices.Equal(*dialled, []string{"good.example:80"}) ||
+		!slices.Equal(reported, []string{"other.example", "other.example"}) {
 		t.Fatalf("dialled %v, reported %v", *dialled, reported)
 	}
 }

@@ -71,7 +71,8 @@ func OpenPrepared(spec Spec) (*Model, error) {
 	if err = errors.Join(err, Start()); err != nil {
 		return nil, err
 	}
-	kept := fmt.Sprintf("%s.prepared-%d-%s-%s-%x", spec.Path, preparation, ort.GetVersion(), runtime.GOARCH, info.ModTime().Unix())
+	kept := fmt.Sprintf("%s.prepared-%d-%s-%s-%x",
+		spec.Path, preparation, ort.GetVersion(), runtime.GOARCH, info.ModTime().Unix())
 	prepared := spec
 	prepared.Path = kept
 	if sum, err := os.ReadFile(kept + ".crc"); err == nil && bytes.Equal(sum, checksum(kept)) {
@@ -96,7 +97,10 @@ func OpenPrepared(spec Spec) (*Model, error) {
 	draft := fmt.Sprintf("%s.%d", kept, os.Getpid())
 	model, err := spec.load(data, func(o *ort.SessionOptions) error {
 		// Higher levels tie the graph to one processor.
-		return errors.Join(o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelEnableExtended), o.SetOptimizedModelFilePath(draft))
+		return errors.Join(
+			o.SetGraphOptimizationLevel(ort.GraphOptimizationLevelEnableExtended),
+			o.SetOptimizedModelFilePath(draft),
+		)
 	})
 	if err != nil { // perhaps only because the folder is read-only or full
 		_ = os.Remove(draft)
@@ -145,7 +149,8 @@ func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Mod
 		options.SetMemPattern(false), // every input has another length
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
 		options.AddSessionConfigEntry("session.use_env_allocators", "1"),
-		options.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"), // keeps weights out of the arena
+		// keeps weights out of the arena
+		options.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"),
 	)
 	if err == nil && configure != nil {
 		err = configure(options)

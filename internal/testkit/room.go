@@ -47,10 +47,14 @@ func (r *Room) Plug() {
 	r.t.Helper()
 	sink := fmt.Sprintf("--load=module-null-sink channels=1 rate=%d norewinds=1 sink_name=", r.rate)
 	r.server = r.start("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
-		"--load=module-native-protocol-unix", sink+"room", sink+"speaker", "--load=module-remap-source source_name=mic master=room.monitor")
-	Eventually(r.t, "PulseAudio to start", func() bool { return r.command("pactl", "set-default-source", "mic").Run() == nil })
+		"--load=module-native-protocol-unix", sink+"room", sink+"speaker",
+		"--load=module-remap-source source_name=mic master=room.monitor")
+	Eventually(r.t, "PulseAudio to start", func() bool {
+		return r.command("pactl", "set-default-source", "mic").Run() == nil
+	})
 	r.run("pactl", "set-default-sink", "speaker")
-	r.start("parec", "--device=speaker.monitor", "--latency-msec=20", fmt.Sprint("--rate=", RoomRate), "--channels=1", "--format=float32le")
+	r.start("parec", "--device=speaker.monitor", "--latency-msec=20",
+		fmt.Sprint("--rate=", RoomRate), "--channels=1", "--format=float32le")
 }
 
 // Unplug takes the devices away without warning.
@@ -62,7 +66,8 @@ func (r *Room) Unplug() {
 // Echo lets the microphone hear the speaker, after about this delay and at this gain in decibels.
 func (r *Room) Echo(delay time.Duration, gain int) {
 	r.t.Helper()
-	r.run("pactl", "load-module", "module-loopback", "source=speaker.monitor", "sink=room", "adjust_time=0", fmt.Sprint("latency_msec=", delay.Milliseconds()))
+	r.run("pactl", "load-module", "module-loopback", "source=speaker.monitor", "sink=room",
+		"adjust_time=0", fmt.Sprint("latency_msec=", delay.Milliseconds()))
 	for line := range strings.Lines(r.run("pactl", "list", "short", "sink-inputs")) {
 		if strings.Contains(line, "loopback") {
 			r.run("pactl", "--", "set-sink-input-volume", strings.Fields(line)[0], fmt.Sprintf("%+ddB", gain))

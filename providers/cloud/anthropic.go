@@ -10,7 +10,9 @@ import (
 	"max/providers"
 )
 
-func chatAnthropic(ctx context.Context, to endpoint, req providers.Request, emit func(string)) (response providers.Response, err error) {
+func chatAnthropic(
+	ctx context.Context, to endpoint, req providers.Request, emit func(string),
+) (response providers.Response, err error) {
 	params, err := anthropicParams(to.model, req)
 	if err != nil {
 		return response, err
@@ -32,12 +34,21 @@ func chatAnthropic(ctx context.Context, to endpoint, req providers.Request, emit
 	if message.StopReason == "" {
 		return response, brokenOff(stream.Err())
 	}
-	response.Usage = providers.Usage{Input: int(message.Usage.InputTokens), CachedInput: int(message.Usage.CacheReadInputTokens),
-		CacheWrite: int(message.Usage.CacheCreationInputTokens), Output: int(message.Usage.OutputTokens)}
-	response.Truncated = message.StopReason == anthropic.StopReasonMaxTokens || message.StopReason == anthropic.StopReasonModelContextWindowExceeded
+	response.Usage = providers.Usage{
+		Input:       int(message.Usage.InputTokens),
+		CachedInput: int(message.Usage.CacheReadInputTokens),
+		CacheWrite:  int(message.Usage.CacheCreationInputTokens),
+		Output:      int(message.Usage.OutputTokens),
+	}
+	response.Truncated = message.StopReason == anthropic.StopReasonMaxTokens ||
+		message.StopReason == anthropic.StopReasonModelContextWindowExceeded
 	for _, block := range message.Content {
 		if block.Type == "tool_use" {
-			response.ToolCalls = append(response.ToolCalls, providers.ToolCall{ID: block.ID, Name: block.Name, Arguments: block.Input})
+			response.ToolCalls = append(response.ToolCalls, providers.ToolCall{
+				ID:        block.ID,
+				Name:      block.Name,
+				Arguments: block.Input,
+			})
 		}
 	}
 	if message.StopReason == anthropic.StopReasonRefusal {
@@ -53,8 +64,11 @@ func anthropicParams(model string, req providers.Request) (params anthropic.Mess
 		params.System = []anthropic.TextBlockParam{{Text: req.System}}
 	}
 	for _, tool := range req.Tools {
-		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{Name: tool.Name,
-			Description: anthropic.String(tool.Description), InputSchema: param.Override[anthropic.ToolInputSchemaParam](parameters(tool))}})
+		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
+			Name:        tool.Name,
+			Description: anthropic.String(tool.Description),
+			InputSchema: param.Override[anthropic.ToolInputSchemaParam](parameters(tool)),
+		}})
 	}
 	if len(req.Schema) > 0 {
 		if params.OutputConfig.Format.Schema, err = object(req.Schema); err != nil {

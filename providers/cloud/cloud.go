@@ -25,7 +25,9 @@ var (
 )
 
 // chatFunc reports usage only when the count is final, and leaves the text to emit.
-type chatFunc func(ctx context.Context, to endpoint, req providers.Request, emit func(string)) (providers.Response, error)
+type chatFunc func(
+	ctx context.Context, to endpoint, req providers.Request, emit func(string),
+) (providers.Response, error)
 
 // endpoint is where one call goes.
 type endpoint struct {
@@ -93,7 +95,17 @@ func New(config Config) (*Call, error) {
 		return nil, fmt.Errorf("%s needs a key", provider)
 	}
 	w := &wire{next: config.Transport, redirected: config.Redirected}
-	return &Call{endpoint{provider, model, cmp.Or(config.Address, address), config.Key, &http.Client{Transport: w}}, chat, w}, nil
+	return &Call{
+		to: endpoint{
+			provider: provider,
+			model:    model,
+			address:  cmp.Or(config.Address, address),
+			key:      config.Key,
+			client:   &http.Client{Transport: w},
+		},
+		chat: chat,
+		wire: w,
+	}, nil
 }
 
 // Chat sends the request.

@@ -22,8 +22,10 @@ const longestOutput = 16 << 20
 
 // inherited is what a program needs to start and to find its own login. No key is among it.
 var inherited = []string{
-	"PATH", "HOME", "USER", "LOGNAME", "LANG", "TMPDIR", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
-	"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+	"PATH", "HOME", "USER", "LOGNAME", "LANG", "TMPDIR",
+	"XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
+	"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS",
+	"CLAUDE_CONFIG_DIR", "CODEX_HOME",
 	"SystemRoot", "ComSpec", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP",
 }
 
@@ -60,7 +62,8 @@ func (c *Command) Chat(ctx context.Context, req providers.Request, onText func(s
 		return providers.Response{}, errUsed
 	}
 	if len(req.Tools) > 0 {
-		return providers.Response{}, fmt.Errorf("%s cannot call MAX's tools; choose a model that is reached with a key", c.model)
+		return providers.Response{}, fmt.Errorf("%s cannot call MAX's tools; "+
+			"choose a model that is reached with a key", c.model)
 	}
 	output, failure := c.run(ctx, providers.Transcript(req))
 	result, err := c.read(output)
@@ -76,7 +79,8 @@ func (c *Command) Chat(ctx context.Context, req providers.Request, onText func(s
 	case failure != nil:
 		return result.Response, fmt.Errorf("%s: %w; check that it is up to date and logged in", c.name, failure)
 	case err != nil:
-		return result.Response, fmt.Errorf("%s gave output that MAX cannot read (%w); check that it is up to date", c.name, err)
+		return result.Response, fmt.Errorf("%s gave output that MAX cannot read (%w); "+
+			"check that it is up to date", c.name, err)
 	}
 	if onText != nil {
 		onText(result.Text)

@@ -21,7 +21,8 @@ func standIn(t *testing.T, model, script string) (command *Command, seen func() 
 	t.Helper()
 	dir := t.TempDir()
 	t.Setenv("PATH", dir)
-	script = fmt.Sprintf("#!/bin/sh\nPATH=/usr/bin:/bin\n{ printf '<%%s>' \"$@\"; echo \"files:$(ls -A).\"; env; cat; } >'%s/seen'\n%s\n", dir, script)
+	script = fmt.Sprintf("#!/bin/sh\nPATH=/usr/bin:/bin\n"+
+		"{ printf '<%%s>' \"$@\"; echo \"files:$(ls -A).\"; env; cat; } >'%s/seen'\n%s\n", dir, script)
 	if err := os.WriteFile(filepath.Join(dir, strings.Split(model, "/")[1]), []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -48,20 +49,25 @@ func TestCommands(t *testing.T) {
 		{"cli/codex", `{"type":"thread.started"}
 			{"type":"item.completed","item":{"type":"reasoning","text":"Hm."}}
 			{"type":"item.completed","item":{"type":"agent_message","text":"Hi."}}
-			{"type":"turn.completed","usage":{"input_tokens":100,"cached_input_tokens":40,"output_tokens":12}}`, "<features.shell_tool=false>", 0},
-		{"cli/gemini", `{"response":"Hi.","stats":{"models":{"m":{"tokens":{"prompt":100,"cached":40,"candidates":5,"thoughts":7}}}}}`, "<--policy>", 0},
+			{"type":"turn.completed","usage":{"input_tokens":100,"cached_input_tokens":40,"output_tokens":12}}`,
+			"<features.shell_tool=false>", 0},
+		{"cli/gemini", `{"response":"Hi.",` +
+			`"stats":{"models":{"m":{"tokens":{"prompt":100,"cached":40,"candidates":5,"thoughts":7}}}}}`,
+			"<--policy>", 0},
 	} {
 		t.Run(c.model, func(t *testing.T) {
 			command, seen := standIn(t, c.model, "echo '"+c.output+"'")
 			got, err := command.Chat(t.Context(), hello, nil)
-			if err != nil || got.Text != "Hi." || got.Usage != (providers.Usage{Input: 60, CachedInput: 40, Output: 12}) {
+			want := providers.Usage{Input: 60, CachedInput: 40, Output: 12}
+			if err != nil || got.Text != "Hi." || got.Usage != want {
 				t.Fatalf("got %+v, %v", got, err)
 			}
 			if micros, known := command.Billed(); micros != c.micros || known != (c.micros > 0) {
 				t.Errorf("billed %d, %v", micros, known)
 			}
 			contains(t, seen(), c.toolsOff, "files:.", "\n"+providers.Transcript(hello))
-			if strings.Contains(seen(), "unasked") || strings.Contains(seen(), "<--model><opus>") != strings.HasSuffix(c.model, "/opus") {
+			choseModel := strings.Contains(seen(), "<--model><opus>")
+			if strings.Contains(seen(), "unasked") || choseModel != strings.HasSuffix(c.model, "/opus") {
 				t.Errorf("it was given %s", seen())
 			}
 			if _, err := command.Chat(t.Context(), hello, nil); !errors.Is(err, errUsed) {

@@ -14,14 +14,20 @@ import (
 // noSignature is Google's stand-in for the thought signature of a call that is replayed without its own.
 const noSignature = "skip_thought_signature_validator"
 
-func chatGoogle(ctx context.Context, to endpoint, req providers.Request, emit func(string)) (response providers.Response, err error) {
+func chatGoogle(
+	ctx context.Context, to endpoint, req providers.Request, emit func(string),
+) (response providers.Response, err error) {
 	contents, err := googleContents(req.Messages)
 	if err != nil {
 		return response, err
 	}
 	// The SDK fills each of these from the environment if it is left empty.
-	client, err := genai.NewClient(ctx, &genai.ClientConfig{APIKey: to.key, Backend: genai.BackendGeminiAPI, HTTPClient: to.client,
-		HTTPOptions: genai.HTTPOptions{BaseURL: to.address, APIVersion: "v1beta"}})
+	client, err := genai.NewClient(ctx, &genai.ClientConfig{
+		APIKey:      to.key,
+		Backend:     genai.BackendGeminiAPI,
+		HTTPClient:  to.client,
+		HTTPOptions: genai.HTTPOptions{BaseURL: to.address, APIVersion: "v1beta"},
+	})
 	if err != nil {
 		return response, err
 	}
@@ -43,9 +49,13 @@ func chatGoogle(ctx context.Context, to endpoint, req providers.Request, emit fu
 	if finish == "" {
 		return response, errCutShort
 	}
-	response.Usage = providers.Usage{Input: int(max(0, usage.PromptTokenCount-usage.CachedContentTokenCount) + usage.ToolUsePromptTokenCount),
-		CachedInput: int(usage.CachedContentTokenCount), Output: int(usage.CandidatesTokenCount + usage.ThoughtsTokenCount)}
-	if response.Truncated = finish == genai.FinishReasonMaxTokens; !response.Truncated && finish != genai.FinishReasonStop {
+	response.Usage = providers.Usage{
+		Input:       int(max(0, usage.PromptTokenCount-usage.CachedContentTokenCount) + usage.ToolUsePromptTokenCount),
+		CachedInput: int(usage.CachedContentTokenCount),
+		Output:      int(usage.CandidatesTokenCount + usage.ThoughtsTokenCount),
+	}
+	response.Truncated = finish == genai.FinishReasonMaxTokens
+	if !response.Truncated && finish != genai.FinishReasonStop {
 		return response, fmt.Errorf("%w (%s)", errDeclined, finish)
 	}
 	return response, nil
@@ -62,7 +72,11 @@ func readGoogleParts(content *genai.Content, calls []providers.ToolCall, emit fu
 			if call.Args != nil {
 				arguments, _ = json.Marshal(call.Args) // it was JSON
 			}
-			calls = append(calls, providers.ToolCall{ID: cmp.Or(call.ID, fmt.Sprintf("call_%d", len(calls)+1)), Name: call.Name, Arguments: arguments})
+			calls = append(calls, providers.ToolCall{
+				ID:        cmp.Or(call.ID, fmt.Sprintf("call_%d", len(calls)+1)),
+				Name:      call.Name,
+				Arguments: arguments,
+			})
 		}
 	}
 	return calls
@@ -76,7 +90,11 @@ func googleConfig(req providers.Request) *genai.GenerateContentConfig {
 	}
 	var functions []*genai.FunctionDeclaration
 	for _, tool := range req.Tools {
-		functions = append(functions, &genai.FunctionDeclaration{Name: tool.Name, Description: tool.Description, ParametersJsonSchema: parameters(tool)})
+		functions = append(functions, &genai.FunctionDeclaration{
+			Name:                 tool.Name,
+			Description:          tool.Description,
+			ParametersJsonSchema: parameters(tool),
+		})
 	}
 	if len(functions) > 0 {
 		config.Tools = []*genai.Tool{{FunctionDeclarations: functions}}
@@ -96,7 +114,10 @@ func googleContents(messages []providers.Message) (contents []*genai.Content, er
 		}
 		if message.Role == providers.RoleTool {
 			next.Parts = append(next.Parts, &genai.Part{FunctionResponse: &genai.FunctionResponse{
-				ID: message.ToolCallID, Name: called[message.ToolCallID], Response: map[string]any{"output": message.Text}}})
+				ID:       message.ToolCallID,
+				Name:     called[message.ToolCallID],
+				Response: map[string]any{"output": message.Text},
+			}})
 		} else if message.Text != "" {
 			next.Parts = append(next.Parts, genai.NewPartFromText(message.Text))
 		}

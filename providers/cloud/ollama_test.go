@@ -13,7 +13,11 @@ import (
 func TestARealCompatibleServerKeepsTheCapAndTheSchema(t *testing.T) {
 	address := "http://" + strings.TrimPrefix(testkit.Ollama(t), "http://") + "/v1"
 	chat := func(req providers.Request) providers.Response {
-		call, err := New(Config{Model: "openai/" + testkit.ChatModel, Address: address, Transport: &http.Transport{DisableKeepAlives: true}})
+		call, err := New(Config{
+			Model:     "openai/" + testkit.ChatModel,
+			Address:   address,
+			Transport: &http.Transport{DisableKeepAlives: true},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -24,11 +28,15 @@ func TestARealCompatibleServerKeepsTheCapAndTheSchema(t *testing.T) {
 		}
 		return response
 	}
-	if got := chat(providers.Request{MaxTokens: 5}); !got.Truncated || got.Text == "" || got.Usage.Output != 5 || got.Usage.Input == 0 {
+	got := chat(providers.Request{MaxTokens: 5})
+	if !got.Truncated || got.Text == "" || got.Usage.Output != 5 || got.Usage.Input == 0 {
 		t.Errorf("%+v", got)
 	}
-	got := chat(providers.Request{MaxTokens: 40,
-		Schema: json.RawMessage(`{"type":"object","properties":{"mood":{"enum":["calm"]}},"required":["mood"],"additionalProperties":false}`)})
+	got = chat(providers.Request{
+		MaxTokens: 40,
+		Schema: json.RawMessage(`{"type":"object","properties":{"mood":{"enum":["calm"]}},` +
+			`"required":["mood"],"additionalProperties":false}`),
+	})
 	var reply struct{ Mood string }
 	if err := json.Unmarshal([]byte(got.Text), &reply); err != nil || reply.Mood != "calm" {
 		t.Errorf("%q, %v", got.Text, err)

@@ -17,7 +17,9 @@ import (
 const openAIAddress = "https://api.openai.com/v1"
 
 // chatOpenAI speaks Chat Completions, the one API that OpenAI, xAI and compatible servers share.
-func chatOpenAI(ctx context.Context, to endpoint, req providers.Request, emit func(string)) (response providers.Response, err error) {
+func chatOpenAI(
+	ctx context.Context, to endpoint, req providers.Request, emit func(string),
+) (response providers.Response, err error) {
 	params, err := openAIParams(to, req)
 	if err != nil {
 		return response, err
@@ -31,7 +33,8 @@ func chatOpenAI(ctx context.Context, to endpoint, req providers.Request, emit fu
 	var usage openai.CompletionUsage // the last one, not a sum: some servers repeat a running total
 	for stream.Next() {
 		chunk := stream.Current()
-		if chunk.ID = ""; !whole.AddChunk(chunk) { // some compatible servers give each chunk its own id
+		chunk.ID = ""
+		if !whole.AddChunk(chunk) { // some compatible servers give each chunk its own id
 			return response, errors.New("the answer's parts do not fit together")
 		}
 		if chunk.Usage.PromptTokens > 0 {
@@ -48,7 +51,11 @@ func chatOpenAI(ctx context.Context, to endpoint, req providers.Request, emit fu
 	response.Usage, response.Truncated = openAIUsage(to.provider, usage), choice.FinishReason == "length"
 	for _, call := range choice.Message.ToolCalls {
 		response.ToolCalls = append(response.ToolCalls,
-			providers.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: json.RawMessage(cmp.Or(call.Function.Arguments, "{}"))})
+			providers.ToolCall{
+				ID:        call.ID,
+				Name:      call.Function.Name,
+				Arguments: json.RawMessage(cmp.Or(call.Function.Arguments, "{}")),
+			})
 	}
 	if choice.Message.Refusal != "" || choice.FinishReason == "content_filter" {
 		return response, errDeclined
@@ -57,11 +64,18 @@ func chatOpenAI(ctx context.Context, to endpoint, req providers.Request, emit fu
 }
 
 func openAIUsage(provider string, u openai.CompletionUsage) providers.Usage {
-	cached, written, output := u.PromptTokensDetails.CachedTokens, u.PromptTokensDetails.CacheWriteTokens, u.CompletionTokens
+	cached := u.PromptTokensDetails.CachedTokens
+	written := u.PromptTokensDetails.CacheWriteTokens
+	output := u.CompletionTokens
 	if provider == "xai" {
 		output += u.CompletionTokensDetails.ReasoningTokens
 	}
-	return providers.Usage{Input: int(max(0, u.PromptTokens-cached-written)), CachedInput: int(cached), CacheWrite: int(written), Output: int(output)}
+	return providers.Usage{
+		Input:       int(max(0, u.PromptTokens-cached-written)),
+		CachedInput: int(cached),
+		CacheWrite:  int(written),
+		Output:      int(output),
+	}
 }
 
 // compatible reports a model that is neither OpenAI's nor xAI's, even behind a proxy.
@@ -85,11 +99,19 @@ func openAIParams(to endpoint, req providers.Request) (params openai.ChatComplet
 			return params, err
 		}
 		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(
-			shared.FunctionDefinitionParam{Name: tool.Name, Description: openai.String(tool.Description), Parameters: schema}))
+			shared.FunctionDefinitionParam{
+				Name:        tool.Name,
+				Description: openai.String(tool.Description),
+				Parameters:  schema,
+			}))
 	}
 	if len(req.Schema) > 0 {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Schema: req.Schema, Strict: openai.Bool(true)}}
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
+				Name:   "reply",
+				Schema: req.Schema,
+				Strict: openai.Bool(true),
+			}}
 	}
 	if req.System != "" {
 		params.Messages = append(params.Messages, openai.SystemMessage(req.System))
@@ -109,9 +131,16 @@ func openAIMessage(message providers.Message) openai.ChatCompletionMessageParamU
 	}
 	assistant := openai.AssistantMessage(message.Text)
 	for _, call := range message.ToolCalls {
-		assistant.OfAssistant.ToolCalls = append(assistant.OfAssistant.ToolCalls, openai.ChatCompletionMessageToolCallUnionParam{
-			OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{ID: call.ID,
-				Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: cmp.Or(string(call.Arguments), "{}")}}})
+		param := openai.ChatCompletionMessageToolCallUnionParam{
+			OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{
+				ID: call.ID,
+				Function: openai.ChatCompletionMessageFunctionToolCallFunctionParam{
+					Name:      call.Name,
+					Arguments: cmp.Or(string(call.Arguments), "{}"),
+				},
+			},
+		}
+		assistant.OfAssistant.ToolCalls = append(assistant.OfAssistant.ToolCalls, param)
 	}
 	return assistant
 }

@@ -26,18 +26,39 @@ type report struct {
 }
 
 var programs = map[string]program{
-	"claude": {vendor: "anthropic", read: readClaude,
-		args: []string{"-p", "--output-format", "json", "--tools", "", "--strict-mcp-config", "--setting-sources", "", "--no-session-persistence"},
-		env: []string{"CLAUDE_CODE_MAX_RETRIES=0", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1",
-			"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}},
-	"codex": {vendor: "openai", read: readCodex,
-		args: []string{"exec", "--json", "--ephemeral", "--ignore-user-config", "--skip-git-repo-check", "--sandbox", "read-only",
-			"-c", "web_search=disabled", "-c", "features.shell_tool=false", "-c", "features.unified_exec=false", "-c", "features.view_image=false",
+	"claude": {
+		vendor: "anthropic",
+		read:   readClaude,
+		args: []string{
+			"-p", "--output-format", "json", "--tools", "", "--strict-mcp-config",
+			"--setting-sources", "", "--no-session-persistence",
+		},
+		env: []string{
+			"CLAUDE_CODE_MAX_RETRIES=0",
+			"CLAUDE_CODE_DISABLE_ATTACHMENTS=1",
+			"CLAUDE_CODE_DISABLE_CLAUDE_MDS=1",
+			"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1",
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		},
+	},
+	"codex": {
+		vendor: "openai",
+		read:   readCodex,
+		args: []string{"exec", "--json", "--ephemeral", "--ignore-user-config", "--skip-git-repo-check",
+			"--sandbox", "read-only",
+			"-c", "web_search=disabled", "-c", "features.shell_tool=false",
+			"-c", "features.unified_exec=false", "-c", "features.view_image=false",
 			"-c", "features.apps=false", "-c", "features.plugins=false", "-c", "features.multi_agent=false",
-			"-c", "features.browser_use=false", "-c", "features.computer_use=false"}},
-	"gemini": {vendor: "google", read: readGemini,
-		args:   []string{"--output-format", "json", "--skip-trust", "--extensions", "none", "--allowed-mcp-server-names", "none"},
-		policy: "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n"},
+			"-c", "features.browser_use=false", "-c", "features.computer_use=false"},
+	},
+	"gemini": {
+		vendor: "google",
+		read:   readGemini,
+		args: []string{
+			"--output-format", "json", "--skip-trust", "--extensions", "none", "--allowed-mcp-server-names", "none",
+		},
+		policy: "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n",
+	},
 }
 
 func readClaude(output []byte) (r report, err error) {

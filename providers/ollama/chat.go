@@ -98,7 +98,11 @@ func absorb(resp *providers.Response, chunk api.ChatResponse) error {
 			return err
 		}
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d", len(resp.ToolCalls)+1))
-		resp.ToolCalls = append(resp.ToolCalls, providers.ToolCall{ID: id, Name: call.Function.Name, Arguments: arguments})
+		resp.ToolCalls = append(resp.ToolCalls, providers.ToolCall{
+			ID:        id,
+			Name:      call.Function.Name,
+			Arguments: arguments,
+		})
 	}
 	if chunk.Done {
 		resp.Truncated = chunk.DoneReason == "length"
@@ -138,7 +142,12 @@ func encode(model string, req providers.Request) (*api.ChatRequest, error) {
 	}
 	toolOf := map[string]string{}
 	for _, m := range req.Messages {
-		message := api.Message{Role: string(m.Role), Content: m.Text, ToolCallID: m.ToolCallID, ToolName: toolOf[m.ToolCallID]}
+		message := api.Message{
+			Role:       string(m.Role),
+			Content:    m.Text,
+			ToolCallID: m.ToolCallID,
+			ToolName:   toolOf[m.ToolCallID],
+		}
 		for _, c := range m.ToolCalls {
 			call := api.ToolCall{ID: c.ID, Function: api.ToolCallFunction{Name: c.Name}}
 			if err := decodeObject(c.Arguments, &call.Function.Arguments); err != nil {

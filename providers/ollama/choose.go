@@ -15,7 +15,8 @@ import (
 
 // specialist matches the names of models made for something other than conversation, or that
 // reason at length whatever they are told.
-var specialist = regexp.MustCompile(`code|embed|guard|ocr|math|sql|translate|function|rerank|deepseek-r1|qwq|thinking|reasoning|[-:](base|text)\b`)
+var specialist = regexp.MustCompile(`code|embed|guard|ocr|math|sql|translate|function|rerank|` +
+	`deepseek-r1|qwq|thinking|reasoning|[-:](base|text)\b`)
 
 type candidate struct {
 	name     string

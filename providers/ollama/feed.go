@@ -33,7 +33,8 @@ func (l *Local) Feed(ctx context.Context, req providers.Request) error {
 	}
 	l.evaluated.Store(&req)
 	prompt := asChatML(request.Messages)
-	return l.client.Generate(ctx, raw(request, prompt[:strings.LastIndex(prompt, "<|im_end|>")]), func(api.GenerateResponse) error { return nil })
+	unfinished := prompt[:strings.LastIndex(prompt, "<|im_end|>")]
+	return l.client.Generate(ctx, raw(request, unfinished), func(api.GenerateResponse) error { return nil })
 }
 
 // newWords counts what the last message of req adds to that of the request before.

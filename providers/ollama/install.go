@@ -34,10 +34,13 @@ var importables = []importable{
 	{candidate{"max-smollm2-135m", 0.135}, modelfiles.SmolLM135M, "q8_0", "smollm2:135m-instruct-q8_0"},
 }
 
-const chatML = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
+const chatML = "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}" +
+	"<|im_start|>assistant\n"
 
 func ownModel(name string) (importable, bool) {
-	i := slices.IndexFunc(importables, func(m importable) bool { return m.name == "max-"+strings.TrimPrefix(short(name), "max-") })
+	i := slices.IndexFunc(importables, func(m importable) bool {
+		return m.name == "max-"+strings.TrimPrefix(short(name), "max-")
+	})
 	if i < 0 {
 		return importable{}, false
 	}
@@ -87,8 +90,11 @@ func (l *Local) Install(ctx context.Context, report func(modelfiles.Progress)) (
 	return l.Ensure(ctx)
 }
 
-func (l *Local) installFitting(ctx context.Context, installed []api.ListModelResponse, report func(modelfiles.Progress)) error {
-	if best, err := l.choose(ctx, installed); err == nil && best.billions >= smallestUseful && best.billions <= l.budget() {
+func (l *Local) installFitting(
+	ctx context.Context, installed []api.ListModelResponse, report func(modelfiles.Progress),
+) error {
+	best, err := l.choose(ctx, installed)
+	if err == nil && best.billions >= smallestUseful && best.billions <= l.budget() {
 		return nil
 	}
 	var pullErr error
@@ -107,7 +113,8 @@ func (l *Local) installFitting(ctx context.Context, installed []api.ListModelRes
 func (l *Local) pull(ctx context.Context, name string, report func(modelfiles.Progress)) error {
 	parsed := model.ParseName(name)
 	if !parsed.IsValid() {
-		return fmt.Errorf("%q is not a model's name; set local.model to a name such as %s, or leave it empty", name, library[0].name)
+		return fmt.Errorf("%q is not a model's name; set local.model to a name such as %s, or leave it empty",
+			name, library[0].name)
 	}
 	if err := l.config.Policy.With(parsed.Host).Check(parsed.Host); err != nil {
 		return fmt.Errorf("getting %s: %w", name, err)

@@ -137,7 +137,8 @@ func (l *Local) Close() error {
 		defer cancel()
 		release := baseRequest(*held)
 		release.KeepAlive = &api.Duration{Duration: 5 * time.Minute}
-		_ = l.client.Chat(ctx, release, func(api.ChatResponse) error { return nil }) // a server that is gone holds nothing
+		// a server that is gone holds nothing
+		_ = l.client.Chat(ctx, release, func(api.ChatResponse) error { return nil })
 	}
 	return nil
 }

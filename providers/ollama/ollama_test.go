@@ -108,7 +108,8 @@ func TestInstallPullsWhatFitsOnce(t *testing.T) {
 	s := &scripted{models: []api.ListModelResponse{sized("big:70b", "70B")}}
 	var last modelfiles.Progress
 	for range 2 {
-		if got, err := s.open(t, "", 4).Install(t.Context(), func(p modelfiles.Progress) { last = p }); got != "granite4.1:3b" || err != nil {
+		report := func(p modelfiles.Progress) { last = p }
+		if got, err := s.open(t, "", 4).Install(t.Context(), report); got != "granite4.1:3b" || err != nil {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	}
@@ -126,8 +127,14 @@ func TestOfflineTheServerIsNotAskedToPull(t *testing.T) {
 }
 
 func TestAReplyThatBreaksOffIsAnError(t *testing.T) {
-	for ending, want := range map[string]string{"\n" + `{"error":"out of memory"}`: "out of memory", "": errCutOff.Error()} {
-		s := &scripted{models: []api.ListModelResponse{sized("mid:3b", "3B")}, reply: `{"message":{"content":"Half"}}` + ending}
+	for ending, want := range map[string]string{
+		"\n" + `{"error":"out of memory"}`: "out of memory",
+		"":                                 errCutOff.Error(),
+	} {
+		s := &scripted{
+			models: []api.ListModelResponse{sized("mid:3b", "3B")},
+			reply:  `{"message":{"content":"Half"}}` + ending,
+		}
 		resp, err := s.open(t, "", 4).Chat(t.Context(), providers.Request{}, nil)
 		if err == nil || !strings.Contains(err.Error(), want) || resp.Text != "Half" || len(s.chats) != 1 {
 			t.Errorf("got %+v, %v after %d requests", resp, err, len(s.chats))
@@ -138,21 +145,37 @@ func TestAReplyThatBreaksOffIsAnError(t *testing.T) {
 func TestToolsOptionsAndRelease(t *testing.T) {
 	s := &scripted{
 		models: []api.ListModelResponse{sized("mid:3b", "3B")},
-		reply:  `{"message":{"tool_calls":[{"function":{"name":"look","arguments":{"at":"sky"}}}]},"done":true,"prompt_eval_count":9,"prompt_eval_cached_count":5,"eval_count":2}`,
+		reply: `{"message":{"tool_calls":[{"function":{"name":"look","arguments":{"at":"sky"}}}]},` +
+			`"done":true,"prompt_eval_count":9,"prompt_eval_cached_count":5,"eval_count":2}`,
 	}
 	l := s.open(t, "", 4)
 	resp, err := l.Chat(t.Context(), providers.Request{
-		Tools: []providers.Tool{{Name: "look", Parameters: json.RawMessage(`{"type":"object","properties":{"at":{"type":"string"}}}`)}},
+		Tools: []providers.Tool{{
+			Name:       "look",
+			Parameters: json.RawMessage(`{"type":"object","properties":{"at":{"type":"string"}}}`),
+		}},
 		Messages: []providers.Message{
-			{Role: providers.RoleAssistant, ToolCalls: []providers.ToolCall{{ID: "c", Name: "look", Arguments: json.RawMessage(`{"at":"sea"}`)}}},
+			{
+				Role:      providers.RoleAssistant,
+				ToolCalls: []providers.ToolCall{{ID: "c", Name: "look", Arguments: json.RawMessage(`{"at":"sea"}`)}},
+			},
 			{Role: providers.RoleTool, ToolCallID: "c", Text: "grey"},
 		},
 	}, nil)
+	looksAtSky := func(c providers.ToolCall) bool { return c.ID != "" && string(c.Arguments) == `{"at":"sky"}` }
 	if err != nil || resp.Usage != (providers.Usage{Input: 4, CachedInput: 5, Output: 2}) ||
-		!slices.ContainsFunc(resp.ToolCalls, func(c providers.ToolCall) bool { return c.ID != "" && string(c.Arguments) == `{"at":"sky"}` }) {
+		!slices.ContainsFunc(resp.ToolCalls, looksAtSky) {
 		t.Fatalf("got %+v, %v", resp, err)
 	}
-	for _, want := range []string{`"think":false`, `"keep_alive":-1`, `"num_ctx":4096`, `"tool_name":"look"`, `{"at":"sea"}`, `"at":{"type":"string"}`} {
+	wanted := []string{
+		`"think":false`,
+		`"keep_alive":-1`,
+		`"num_ctx":4096`,
+		`"tool_name":"look"`,
+		`{"at":"sea"}`,
+		`"at":{"type":"string"}`,
+	}
+	for _, want := range wanted {
 		if !strings.Contains(s.chats[0], want) {
 			t.Errorf("no %s in %s", want, s.chats[0])
 		}

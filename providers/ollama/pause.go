@@ -34,7 +34,9 @@ func (l *Local) Pause() (resume func()) {
 }
 
 // pausable runs one request. Once it has called begun, Pause ends it, and paused is reported on resume.
-func (p *pauses) pausable(ctx context.Context, request func(ctx context.Context, begun func()) error) (paused bool, err error) {
+func (p *pauses) pausable(
+	ctx context.Context, request func(ctx context.Context, begun func()) error,
+) (paused bool, err error) {
 	attempt, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer p.replies.Delete(&cancel)
@@ -53,7 +55,12 @@ func (l *Local) learnPausing(ctx context.Context, model string) {
 		return
 	}
 	request := baseRequest(model)
-	request.Messages = []api.Message{{Role: "system", Content: "Be brief."}, {Role: "user", Content: "Hello"}, {Role: "assistant", Content: "Hi"}, {Role: "user", Content: "Well?"}}
+	request.Messages = []api.Message{
+		{Role: "system", Content: "Be brief."},
+		{Role: "user", Content: "Hello"},
+		{Role: "assistant", Content: "Hi"},
+		{Role: "user", Content: "Well?"},
+	}
 	request.Options["num_predict"], request.DebugRenderOnly = 1, true
 	var ending any = false
 	if l.client.Chat(ctx, request, func(chunk api.ChatResponse) error {
@@ -94,7 +101,10 @@ func (l *Local) stream(ctx context.Context, request *api.ChatRequest, spoken boo
 	for {
 		paused, err := l.pauses.pausable(ctx, func(ctx context.Context, begun func()) error {
 			keep := func(chunk api.ChatResponse) error {
-				if text, left, done = text+chunk.Message.Content, left-1, chunk.Done; text != "" {
+				text += chunk.Message.Content
+				left--
+				done = chunk.Done
+				if text != "" {
 					begun()
 				}
 				return take(chunk)
@@ -104,8 +114,14 @@ func (l *Local) stream(ctx context.Context, request *api.ChatRequest, spoken boo
 			}
 			begun()
 			request.Options["num_predict"] = max(1, left)
-			return l.client.Generate(ctx, raw(request, asChatML(request.Messages)+ending+text), func(chunk api.GenerateResponse) error {
-				return keep(api.ChatResponse{Message: api.Message{Content: chunk.Response}, Done: chunk.Done, DoneReason: chunk.DoneReason, Metrics: chunk.Metrics})
+			prompt := asChatML(request.Messages) + ending + text
+			return l.client.Generate(ctx, raw(request, prompt), func(chunk api.GenerateResponse) error {
+				return keep(api.ChatResponse{
+					Message:    api.Message{Content: chunk.Response},
+					Done:       chunk.Done,
+					DoneReason: chunk.DoneReason,
+					Metrics:    chunk.Metrics,
+				})
 			})
 		})
 		if !paused || done {

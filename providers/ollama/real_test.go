@@ -53,19 +53,22 @@ func TestRealServer(t *testing.T) {
 			providers.Message{Role: providers.RoleUser, Text: "What is my cat called?"})
 		var pieces []string
 		resp, err := local.Chat(t.Context(), req, func(text string) { pieces = append(pieces, text) })
-		if err != nil || !strings.Contains(resp.Text, "Biscuit") || len(pieces) < 2 || strings.Join(pieces, "") != resp.Text ||
+		if err != nil || !strings.Contains(resp.Text, "Biscuit") ||
+			len(pieces) < 2 || strings.Join(pieces, "") != resp.Text ||
 			resp.Model != testkit.ChatModel || resp.Usage.Input == 0 || resp.Usage.Output == 0 {
 			t.Fatalf("got %+v in %d pieces, %v", resp, len(pieces), err)
 		}
 	})
 	t.Run("goes on with the same reply after pauses", func(t *testing.T) {
 		pieces := 0
-		resp, err := local.Chat(t.Context(), asking("Say the days of the week in order, from Monday.", 40), func(string) {
+		request := asking("Say the days of the week in order, from Monday.", 40)
+		resp, err := local.Chat(t.Context(), request, func(string) {
 			if pieces++; pieces%4 == 0 {
 				local.Pause()()
 			}
 		})
-		if err != nil || !strings.Contains(resp.Text, "Monday, Tuesday, Wednesday, Thursday, Friday, Saturday") || resp.Usage.Output >= pieces {
+		const days = "Monday, Tuesday, Wednesday, Thursday, Friday, Saturday"
+		if err != nil || !strings.Contains(resp.Text, days) || resp.Usage.Output >= pieces {
 			t.Fatalf("got %+v in %d pieces, %v", resp, pieces, err)
 		}
 	})
@@ -77,7 +80,8 @@ func TestRealServer(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if got, err := local.Chat(t.Context(), asking(question, 12), nil); err != nil || got.Text != want.Text || !strings.Contains(got.Text, "Paris") {
+		got, err := local.Chat(t.Context(), asking(question, 12), nil)
+		if err != nil || got.Text != want.Text || !strings.Contains(got.Text, "Paris") {
 			t.Fatalf("got %q, want %q, %v", got.Text, want.Text, err)
 		}
 	})
@@ -96,7 +100,8 @@ func TestRealServer(t *testing.T) {
 		}
 	})
 	t.Run("refuses a prompt that does not fit", func(t *testing.T) {
-		if _, err := local.Chat(t.Context(), asking(strings.Repeat("word ", ollama.ContextTokens), 1), nil); !errors.Is(err, ollama.ErrTooLong) {
+		tooLong := asking(strings.Repeat("word ", ollama.ContextTokens), 1)
+		if _, err := local.Chat(t.Context(), tooLong, nil); !errors.Is(err, ollama.ErrTooLong) {
 			t.Fatalf("got %v", err)
 		}
 	})
@@ -124,7 +129,8 @@ func TestStartsRestartsAndStopsItsOwnServer(t *testing.T) {
 	first := local.Started()
 	if runtime.GOOS == "linux" {
 		env, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", first.Pid))
-		if err != nil || strings.Contains(string(env), "API_KEY") || !strings.Contains(string(env), "OLLAMA_NO_CLOUD=1") {
+		if err != nil || strings.Contains(string(env), "API_KEY") ||
+			!strings.Contains(string(env), "OLLAMA_NO_CLOUD=1") {
 			t.Errorf("the server has a key, or its cloud features (%v)", err)
 		}
 	}
@@ -142,8 +148,12 @@ func TestStartsRestartsAndStopsItsOwnServer(t *testing.T) {
 func TestAServerThatDiesMidAnswerIsAnErrorAndStartsAgain(t *testing.T) {
 	testkit.Ollama(t) // fills the store
 	local := open(t, ollama.Config{Host: testkit.FreeAddress(t), Store: testkit.OllamaStore(t)})
-	request := providers.Request{MaxTokens: 200, Messages: []providers.Message{{Role: providers.RoleUser, Text: "Tell a long story."}}}
-	if partial, err := local.Chat(t.Context(), request, func(string) { _ = local.Started().Kill() }); err == nil || partial.Text == "" {
+	request := providers.Request{
+		MaxTokens: 200,
+		Messages:  []providers.Message{{Role: providers.RoleUser, Text: "Tell a long story."}},
+	}
+	kill := func(string) { _ = local.Started().Kill() }
+	if partial, err := local.Chat(t.Context(), request, kill); err == nil || partial.Text == "" {
 		t.Fatalf("got %q, %v", partial.Text, err)
 	}
 	request.MaxTokens = 3
@@ -170,11 +180,17 @@ func BenchmarkFirstTokens(b *testing.B) {
 		if err := local.Warm(b.Context(), req); err != nil {
 			b.Fatal(err)
 		}
-		for _, topic := range []string{"a glacier", "yeast", "a violin", "a comet", "a lighthouse", "a tariff", "a fern"} {
-			req.Messages = append(req.Messages, providers.Message{Role: providers.RoleUser, Text: "Can you tell me what " + topic + " is?"})
+		topics := []string{"a glacier", "yeast", "a violin", "a comet", "a lighthouse", "a tariff", "a fern"}
+		for _, topic := range topics {
+			req.Messages = append(req.Messages, providers.Message{
+				Role: providers.RoleUser,
+				Text: "Can you tell me what " + topic + " is?",
+			})
 			var at []float64
 			start := time.Now()
-			resp, err := local.Chat(b.Context(), req, func(string) { at = append(at, time.Since(start).Seconds()*1000) })
+			resp, err := local.Chat(b.Context(), req, func(string) {
+				at = append(at, time.Since(start).Seconds()*1000)
+			})
 			if err != nil || len(at) < 6 {
 				b.Fatalf("got %+v, %v", resp, err)
 			}

@@ -24,9 +24,11 @@ const (
 
 // inherited matches the variables that Ollama needs to find its files, its graphics card and, for a
 // download, the network. API keys are not among them, nor are the switches that log prompts.
-var inherited = regexp.MustCompile(`(?i)^(PATH|HOME|TMPDIR|TE?MP|USERPROFILE|LOCALAPPDATA|SYSTEMROOT|(DY)?LD_LIBRARY_PATH|` +
+var inherited = regexp.MustCompile(`(?i)^(PATH|HOME|TMPDIR|TE?MP|USERPROFILE|LOCALAPPDATA|SYSTEMROOT|` +
+	`(DY)?LD_LIBRARY_PATH|` +
 	`SSL_CERT_(FILE|DIR)|(HTTPS|NO)_PROXY|\w+_VISIBLE_DEVICES|HSA_\w+|` +
-	`OLLAMA_(MODELS|NOPRUNE|LLM_LIBRARY|VULKAN|IGPU_ENABLE|FLASH_ATTENTION|KV_CACHE_TYPE|GPU_OVERHEAD|NUM_PARALLEL|LOAD_TIMEOUT))=`)
+	`OLLAMA_(MODELS|NOPRUNE|LLM_LIBRARY|VULKAN|IGPU_ENABLE|FLASH_ATTENTION|` +
+	`KV_CACHE_TYPE|GPU_OVERHEAD|NUM_PARALLEL|LOAD_TIMEOUT))=`)
 
 var errClosed = errors.New("MAX is shutting down")
 
@@ -85,7 +87,9 @@ func (l *Local) launch() (*child.Child, error) {
 	if thisMachine().graphicsGB == 0 { // on a CPU it slows each token by a third after ten exchanges
 		cmd.Env = []string{"OLLAMA_FLASH_ATTENTION=0"}
 	}
-	cmd.Env = append(cmd.Env, slices.DeleteFunc(os.Environ(), func(entry string) bool { return !inherited.MatchString(entry) })...)
+	cmd.Env = append(cmd.Env, slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return !inherited.MatchString(entry)
+	})...)
 	cmd.Env = append(cmd.Env, "OLLAMA_HOST="+l.base.Host, "OLLAMA_NO_CLOUD=1")
 	if l.config.Store != "" {
 		cmd.Env = append(cmd.Env, "OLLAMA_MODELS="+l.config.Store)

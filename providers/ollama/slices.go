@@ -47,7 +47,8 @@ func nextSlice(last *providers.Request, req providers.Request) (part providers.R
 		}
 		if from := read + max(1, room); from < len(text) && strings.Contains(text[from:], " ") {
 			text = text[:from+strings.Index(text[from:], " ")]
-			if part = req; i == 0 {
+			part = req
+			if i == 0 {
 				part.System, part.Messages = text, nil
 			} else {
 				part.Messages = slices.Clone(req.Messages[:i])

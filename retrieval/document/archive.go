@@ -46,7 +46,8 @@ func (a *archive) read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if a.left -= int64(len(data)); a.left < 0 {
+	a.left -= int64(len(data))
+	if a.left < 0 {
 		return nil, fmt.Errorf("it unpacks to more than %d MB; split it into smaller files", largestPart>>20)
 	}
 	return data, nil

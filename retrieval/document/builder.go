@@ -30,14 +30,16 @@ type builder struct {
 
 func (b *builder) add(p Passage) {
 	p.Page, p.Heading = b.page, b.section
-	if b.size += len(p.Text) + len(p.Labelled); b.size <= mostText {
+	b.size += len(p.Text) + len(p.Labelled)
+	if b.size <= mostText {
 		b.Passages = append(b.Passages, p)
 	}
 }
 
 // heading starts a section. written is the heading as the file has it, with any markup.
 func (b *builder) heading(name, written string) {
-	if name = collapse(name); name != "" && len(name) <= longestHeading {
+	name = collapse(name)
+	if name != "" && len(name) <= longestHeading {
 		if len(b.Passages) == 0 {
 			b.Title = cmp.Or(b.Title, name)
 		}
@@ -47,7 +49,8 @@ func (b *builder) heading(name, written string) {
 }
 
 func (b *builder) paragraph(text string) {
-	if text = strings.TrimSpace(text); !hasWords(text) {
+	text = strings.TrimSpace(text)
+	if !hasWords(text) {
 		b.open = b.open && text == "" // joining across a rule would misquote the file
 		return
 	}
@@ -58,7 +61,8 @@ func (b *builder) paragraph(text string) {
 	for _, piece := range pieces {
 		if b.open {
 			last := &b.Passages[len(b.Passages)-1]
-			if last.Page == b.page && len(last.Text) < longestHeading && (len(last.Text) < shortPassage || len(b.Passages) == 1) {
+			short := len(last.Text) < longestHeading && (len(last.Text) < shortPassage || len(b.Passages) == 1)
+			if last.Page == b.page && short {
 				last.Text += "\n\n" + piece
 				continue
 			}
@@ -103,7 +107,8 @@ func (b *builder) table(rows []row, named bool) {
 func label(columns, cells []string) string {
 	var parts []string
 	for i, cell := range cells {
-		if cell = collapse(cell); cell == "" {
+		cell = collapse(cell)
+		if cell == "" {
 			continue
 		}
 		if i < len(columns) && hasWords(columns[i]) && len(columns[i]) <= longestHeading {
@@ -119,7 +124,8 @@ var year = regexp.MustCompile(`^(19|20)\d\d$`)
 // namesColumns is false for a row with an amount or a date in it, which is data.
 func namesColumns(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool {
-		return hasWords(cell) && !strings.ContainsFunc(cell, unicode.IsLetter) && !year.MatchString(strings.TrimSpace(cell))
+		return hasWords(cell) && !strings.ContainsFunc(cell, unicode.IsLetter) &&
+			!year.MatchString(strings.TrimSpace(cell))
 	})
 }
 
@@ -133,7 +139,8 @@ func (b *builder) finish(name string) (*Document, error) {
 	case len(b.Passages) == 0:
 		return nil, ErrEmpty
 	}
-	if b.Title = collapse(b.Title); len(b.Title) > longestHeading || placeholder.MatchString(b.Title) {
+	b.Title = collapse(b.Title)
+	if len(b.Title) > longestHeading || placeholder.MatchString(b.Title) {
 		b.Title = ""
 	}
 	b.Date = cmp.Or(dateAtTop(b.Passages[0].Text), DateIn(filepath.Base(name)), b.stated)

@@ -86,7 +86,8 @@ func usualWidth(rows []row) (width, count int) {
 	counts := map[int]int{}
 	for _, r := range rows {
 		n := len(r.cells)
-		if counts[n]++; n > 1 && counts[n] >= count {
+		counts[n]++
+		if n > 1 && counts[n] >= count {
 			width, count = n, counts[n]
 		}
 	}
@@ -110,7 +111,10 @@ func filled(r row) (n int) {
 // would swallow the rows after it, and is an error.
 func csvRows(text string, separator rune, limit int) (rows []row, err error) {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
+	reader.TrimLeadingSpace = separator != '\t'
 	for len(rows) < limit {
 		start := reader.InputOffset()
 		cells, err := reader.Read()

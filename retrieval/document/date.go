@@ -11,10 +11,13 @@ const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
 
 var (
 	anyDate = regexp.MustCompile(`(?i)(?:19|20)\d\d[-/._]\d\d?[-/._]\d\d?|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d\b|` +
-		`\b\d\d?(?:st|nd|rd|th)?\.?[ -](?:of )?` + month + `,?[ -]\d{4}\b|\b` + month + ` \d\d?(?:st|nd|rd|th)?,? \d{4}\b`)
+		`\b\d\d?(?:st|nd|rd|th)?\.?[ -](?:of )?` + month + `,?[ -]\d{4}\b|` +
+		`\b` + month + ` \d\d?(?:st|nd|rd|th)?,? \d{4}\b`)
 	dateParts = regexp.MustCompile(`\d+|(?i:` + month + `)`)
 	// A date in a sentence, or after "due", is when something happens and not when it was written.
-	dateLabel = regexp.MustCompile(`(?i)^[\W_]*(?:(?:(?:(?:report|invoice|issue|statement|document) )?dated?|written|created|published|sent|(?:notes?|minutes|journal|diary|entry|meeting)(?: notes)?)` +
+	dateLabel = regexp.MustCompile(`(?i)^[\W_]*(?:(?:(?:(?:report|invoice|issue|statement|document) )?dated?|` +
+		`written|created|published|sent|` +
+		`(?:notes?|minutes|journal|diary|entry|meeting)(?: notes)?)` +
 		`(?: (?:on|of|from|for))?|\pL+,)?[\W_]*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[\W_]*)?$`)
 )
 

@@ -52,7 +52,8 @@ func zipped(parts ...string) string {
 
 func docx(body string) string {
 	return zipped("word/document.xml", `<w:document xmlns:w="w"><w:body>`+body+`</w:body></w:document>`,
-		"word/styles.xml", `<w:styles xmlns:w="w"><w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style></w:styles>`)
+		"word/styles.xml", `<w:styles xmlns:w="w">`+
+			`<w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style></w:styles>`)
 }
 
 func epub(extra ...string) string {
@@ -75,9 +76,11 @@ func pdf(pages ...string) string {
 		kids += fmt.Sprintf("%d 0 R ", 3+2*i)
 		objects += fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents %d 0 R"+
 			"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"+
-			"%[2]d 0 obj<</Length %d/Filter/FlateDecode>>stream\n%s\nendstream endobj\n", 3+2*i, 4+2*i, packed.Len(), &packed)
+			"%[2]d 0 obj<</Length %d/Filter/FlateDecode>>stream\n%s\nendstream endobj\n",
+			3+2*i, 4+2*i, packed.Len(), &packed)
 	}
-	return fmt.Sprintf("%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count %d/Kids[%s]>>endobj\n%strailer<</Root 1 0 R>>\n",
+	return fmt.Sprintf("%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"+
+		"2 0 obj<</Type/Pages/Count %d/Kids[%s]>>endobj\n%strailer<</Root 1 0 R>>\n",
 		len(pages), kids, objects)
 }
 
@@ -93,15 +96,20 @@ func TestFormats(t *testing.T) {
 		{"wide.txt", "\xff\xfeh\x00i\x00\r\x00\n\x00", "hi"},
 		{"a.md", "# Shed\nkey **inside**\n\n```\n# code\n```\nPrices\n---\nItem|Cost\n-|-\nrake|9\n|hoe|\n\nEnd",
 			"# Shed key **inside** ``` # code ``` / Prices / Item|Cost / Item: rake; Cost: 9 / Item: hoe / End"},
-		{"a.html", `<title>T</title><nav>menu</nav><script>x()</script><p>Open <b>dai</b>ly<br>at&nbsp;9<p hidden>no<div style="display: none">no</div>`,
+		{"a.html", `<title>T</title><nav>menu</nav><script>x()</script>` +
+			`<p>Open <b>dai</b>ly<br>at&nbsp;9<p hidden>no<div style="display: none">no</div>`,
 			"Open daily at 9"},
-		{"b.html", "<table><tr><th>Day<th>Meal<th>Dish<tr><td rowspan=2>Mon<td>lunch<td>soup<tr><td>supper<td>rice<tr><td colspan=2>Tue<td>pie</table>",
-			"Day Meal Dish / Day: Mon; Meal: lunch; Dish: soup / Day: Mon; Meal: supper; Dish: rice / Day: Tue; Dish: pie"},
+		{"b.html", "<table><tr><th>Day<th>Meal<th>Dish" +
+			"<tr><td rowspan=2>Mon<td>lunch<td>soup<tr><td>supper<td>rice<tr><td colspan=2>Tue<td>pie</table>",
+			"Day Meal Dish / Day: Mon; Meal: lunch; Dish: soup / " +
+				"Day: Mon; Meal: supper; Dish: rice / Day: Tue; Dish: pie"},
 		{"pairs.html", "<table><tr><td>Name<td>Ida<tr><td>Phone<td>555</table>", "Name Ida / Phone 555"},
-		{"a.docx", docx(`<w:p><w:r><w:t>Rent is </w:t></w:r><w:del><w:r><w:delText>800</w:delText></w:r></w:del><w:ins><w:r><w:t>9</w:t><w:t>00</w:t></w:r></w:ins></w:p>
+		{"a.docx", docx(`<w:p><w:r><w:t>Rent is </w:t></w:r><w:del><w:r><w:delText>800</w:delText></w:r></w:del>` +
+			`<w:ins><w:r><w:t>9</w:t><w:t>00</w:t></w:r></w:ins></w:p>
 			<w:p><w:pPr><w:pStyle w:val="Titre1"/></w:pPr><w:r><w:t>Pets</w:t></w:r></w:p>`), "Rent is 900 / Pets"},
 		{"b.docx", docx("<w:tbl><w:tr>" + cell("", "Day") + cell("", "Meal") + cell("", "Dish") + "</w:tr><w:tr>" +
-			cell(`<w:gridSpan w:val="2"/>`, "Mon") + cell("", "soup") + "</w:tr><w:tr>" + cell("<w:vMerge/>", "") + cell("", "tea") + cell("", "bun") + "</w:tr></w:tbl>"),
+			cell(`<w:gridSpan w:val="2"/>`, "Mon") + cell("", "soup") + "</w:tr><w:tr>" +
+			cell("<w:vMerge/>", "") + cell("", "tea") + cell("", "bun") + "</w:tr></w:tbl>"),
 			"Day Meal Dish / Day: Mon; Dish: soup / Day: Mon; Meal: tea; Dish: bun"},
 		{"a.epub", epub(), "First / Last"},
 		{"bare.csv", "rake,9\nhoe,7\n", "rake,9 / hoe,7"},
@@ -132,7 +140,8 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 
 func TestPDFKeepsPagesAndOwnsUpToBlankOnes(t *testing.T) {
 	d := parse(t, "a.pdf", pdf(shown("One"), "", shown("Three")))
-	if want := []Passage{{Page: 1, Text: "One"}, {Page: 3, Text: "Three"}}; !slices.Equal(d.Passages, want) || !strings.Contains(d.Note, "1 of its 3 pages") {
+	want := []Passage{{Page: 1, Text: "One"}, {Page: 3, Text: "Three"}}
+	if !slices.Equal(d.Passages, want) || !strings.Contains(d.Note, "1 of its 3 pages") {
 		t.Errorf("got %+v", d)
 	}
 }
@@ -165,7 +174,8 @@ func TestReasons(t *testing.T) {
 		{"a.html", strings.Repeat("<div>", 100_000), "nested"},
 		{"a.md", strings.Repeat("> ", 100_000) + "x", "nested"},
 		{"a.epub", epub("META-INF/encryption.xml",
-			`<encryption><EncryptedData><CipherData><CipherReference URI="b/a.xhtml"/></CipherData></EncryptedData></encryption>`), "locked"},
+			`<encryption><EncryptedData>`+
+				`<CipherData><CipherReference URI="b/a.xhtml"/></CipherData></EncryptedData></encryption>`), "locked"},
 	} {
 		if _, err := shared.Parse(t.Context(), c[0], []byte(c[1])); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s %.30q: got %v, want %q", c[0], c[1], err, c[2])
@@ -195,8 +205,14 @@ func TestDates(t *testing.T) {
 func TestSentences(t *testing.T) {
 	for _, want := range [][]string{
 		{"Ask Dr. Lind or J. Moe about the 3.5 m ladder.", " It is theirs."},
-		{"The spare key is under the blue pot next to the garden shed", "\nWifi is on the fridge", "\n- milk", "\n- eggs"},
-		{"The tenant shall pay the rent on the first working day of\nMarch and of every month that comes\nafter it.", " No pets."},
+		{
+			"The spare key is under the blue pot next to the garden shed",
+			"\nWifi is on the fridge", "\n- milk", "\n- eggs",
+		},
+		{
+			"The tenant shall pay the rent on the first working day of\nMarch and of every month that comes\nafter it.",
+			" No pets.",
+		},
 	} {
 		got := Sentences(strings.Join(want, ""))
 		if !slices.EqualFunc(got, want, func(a, b string) bool { return a == strings.TrimSpace(b) }) {
@@ -206,7 +222,8 @@ func TestSentences(t *testing.T) {
 }
 
 func TestPassagesAreTheFilesOwnWordsAndAllOfThem(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"word ", "Ünï. ", "\n", "\n\n", "# H\n", "- item", "a|b\n-|-\n", "|c|d|\n", "===\n", "```\n", "> ", "***\n",
+	piece := rapid.SampledFrom([]string{"word ", "Ünï. ", "\n", "\n\n", "# H\n", "- item",
+		"a|b\n-|-\n", "|c|d|\n", "===\n", "```\n", "> ", "***\n",
 		strings.Repeat("A long sentence goes on. ", 60), strings.Repeat("字", 900)})
 	letters := func(text string) string { return regexp.MustCompile(`\PL`).ReplaceAllString(text, "") }
 	rapid.Check(t, func(t *rapid.T) {
@@ -217,7 +234,8 @@ func TestPassagesAreTheFilesOwnWordsAndAllOfThem(t *testing.T) {
 		}
 		var all string
 		for _, p := range d.Passages {
-			if all += p.Text; !strings.Contains(collapse(text), collapse(p.Text)) || len(p.Text) > longestPassage+longestHeading+2 {
+			all += p.Text
+			if !strings.Contains(collapse(text), collapse(p.Text)) || len(p.Text) > longestPassage+longestHeading+2 {
 				t.Fatalf("%q is too long, or not in the file", p.Text)
 			}
 		}
@@ -231,7 +249,8 @@ func TestPassagesAreTheFilesOwnWordsAndAllOfThem(t *testing.T) {
 func TestPublicDocuments(t *testing.T) {
 	dir := testkit.Data(t, "documents")
 	source, _ := os.ReadFile(filepath.Join(dir, "SOURCE.txt"))
-	entries := regexp.MustCompile(`(?m)^(\S+) \(\d+ bytes\).*\n.*\n.*\n  contains: (.*)`).FindAllStringSubmatch(string(source), -1)
+	entry := regexp.MustCompile(`(?m)^(\S+) \(\d+ bytes\).*\n.*\n.*\n  contains: (.*)`)
+	entries := entry.FindAllStringSubmatch(string(source), -1)
 	if len(entries) < 19 {
 		t.Fatalf("only %d entries", len(entries))
 	}
@@ -239,12 +258,17 @@ func TestPublicDocuments(t *testing.T) {
 		name, contains := entry[1], entry[2]
 		data, _ := os.ReadFile(filepath.Join(dir, name))
 		d, err := shared.Parse(t.Context(), name, data)
-		if reason := map[bool]string{true: "locked", false: "scan"}[strings.Contains(contains, "locked")]; strings.Contains(contains, "without") {
+		if strings.Contains(contains, "without") {
+			reason := "scan"
+			if strings.Contains(contains, "locked") {
+				reason = "locked"
+			}
 			if err == nil || !strings.Contains(err.Error(), reason) {
 				t.Errorf("%s: got %v, want %q", name, err, reason)
 			}
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
 		phrases := regexp.MustCompile(`"(.*?)"`).FindAllStringSubmatch(contains, -1)
@@ -252,7 +276,8 @@ func TestPublicDocuments(t *testing.T) {
 			phrases = [][]string{{"", contains}}
 		}
 		for _, phrase := range phrases {
-			if !slices.ContainsFunc(d.Passages, func(p Passage) bool { return strings.Contains(collapse(p.Text), phrase[1]) }) {
+			quotes := func(p Passage) bool { return strings.Contains(collapse(p.Text), phrase[1]) }
+			if !slices.ContainsFunc(d.Passages, quotes) {
 				t.Errorf("%s lacks %q", name, phrase[1])
 			}
 		}

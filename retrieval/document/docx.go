@@ -20,7 +20,8 @@ var headingStyle = regexp.MustCompile(`(?i)^(?:heading ?\d|title)$`)
 // readDOCX reads the body, then notes, headers and footers. Tracked changes count as accepted.
 func readDOCX(data []byte, out *builder) error {
 	if bytes.HasPrefix(data, compoundFile) {
-		return errors.New("it is locked with a password, or is an old .doc file; save an unlocked .docx copy and read that")
+		return errors.New("it is locked with a password, or is an old .doc file; " +
+			"save an unlocked .docx copy and read that")
 	}
 	file, err := openArchive(data)
 	if err != nil {
@@ -176,7 +177,8 @@ func (w *wordText) end(name string) {
 	case name == "tc" && w.tables == 1 && len(w.rows) > 0:
 		w.endCell()
 	case name == "tbl":
-		if w.tables--; w.tables == 0 && len(w.rows) > 0 {
+		w.tables--
+		if w.tables == 0 && len(w.rows) > 0 {
 			first := w.rows[0]
 			w.out.table(w.rows, w.named || filled(first) > 2 && namesColumns(first.cells))
 			w.rows, w.named = nil, false

@@ -21,7 +21,8 @@ func set(names string) map[string]bool {
 var (
 	unseenElements  = set("script style noscript template nav svg iframe object select button rt rp")
 	headingElements = set("h1 h2 h3 h4 h5 h6")
-	blockElements   = set(`address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure
+	blockElements   = set(`address article aside blockquote body caption center dd details
+		div dl dt fieldset figcaption figure
 		footer form header hr li main ol p section summary table td th tr ul`)
 	dateFields = set("date dc.date dcterms.date dcterms.created article:published_time datepublished created")
 
@@ -115,7 +116,8 @@ func (h *htmlText) structure(n *html.Node) bool {
 	case n.Data == "title":
 		h.out.Title = cmp.Or(h.out.Title, wordsOf(n))
 	case n.Data == "meta":
-		if dateFields[strings.ToLower(cmp.Or(attribute(n, "name"), attribute(n, "property"), attribute(n, "itemprop")))] {
+		field := cmp.Or(attribute(n, "name"), attribute(n, "property"), attribute(n, "itemprop"))
+		if dateFields[strings.ToLower(field)] {
 			h.out.state(attribute(n, "content"))
 		}
 	case headingElements[n.Data]:

@@ -41,8 +41,11 @@ func readMarkdown(data []byte, out *builder) error {
 		source, out.open = source[len(front[0]):], false
 	}
 	raw := []byte(source)
-	root := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 0))).Parse(text.NewReader(raw))
+	withTables := util.Prioritized(extension.NewTableParagraphTransformer(), 0)
+	root := parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithParagraphTransformers(withTables),
+	).Parse(text.NewReader(raw))
 	done := 0
 	// take returns the whole lines around a range, after passing on the plain text before them.
 	take := func(start, stop int) string {
@@ -69,7 +72,8 @@ func markdownRows(table ast.Node, source []byte, take func(start, stop int) stri
 	for line := table.FirstChild(); line != nil; line = line.NextSibling() {
 		var r row
 		for cell := line.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			if r.cells = append(r.cells, string(cell.Lines().Value(source))); r.written == "" && cell.Lines().Len() > 0 {
+			r.cells = append(r.cells, string(cell.Lines().Value(source)))
+			if r.written == "" && cell.Lines().Len() > 0 {
 				r.written = take(cell.Lines().At(0).Start, cell.Lines().At(0).Stop)
 			}
 		}

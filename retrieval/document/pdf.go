@@ -34,8 +34,10 @@ func (e *pdfEngine) start(folder string) (err error) {
 	if e.pool != nil {
 		return nil
 	}
-	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithCloseOnContextDone(true).WithMemoryLimitPages(pdfMemory >> 16)
+	config := wazero.NewRuntimeConfig().
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		WithCloseOnContextDone(true).
+		WithMemoryLimitPages(pdfMemory >> 16)
 	if folder != "" {
 		if e.cache, err = wazero.NewCompilationCacheWithDir(folder); err == nil {
 			config = config.WithCompilationCache(e.cache)
@@ -99,7 +101,8 @@ func (p *Parser) readPDF(ctx context.Context, data []byte, out *builder) error {
 		return errors.New("it has no text layer, as in a scan; run text recognition (OCR) on it and read the result")
 	}
 	if blank > 0 {
-		out.Note = fmt.Sprintf("%d of its %d pages have no text; if they are scans, run text recognition (OCR) on it", blank, pages)
+		out.Note = fmt.Sprintf("%d of its %d pages have no text; "+
+			"if they are scans, run text recognition (OCR) on it", blank, pages)
 	}
 	return nil
 }
@@ -119,7 +122,8 @@ func openPDF(engine pdfium.Pdfium, data []byte, out *builder) (references.FPDF_D
 		return "", 0, fmt.Errorf("it has more than %d pages; split it into smaller files", mostPages)
 	}
 	property := func(tag string) string {
-		if found, err := engine.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: opened.Document, Tag: tag}); err == nil {
+		request := &requests.FPDF_GetMetaText{Document: opened.Document, Tag: tag}
+		if found, err := engine.FPDF_GetMetaText(request); err == nil {
 			return strings.ToValidUTF8(found.Value, "")
 		}
 		return ""
@@ -134,7 +138,8 @@ func openPDF(engine pdfium.Pdfium, data []byte, out *builder) (references.FPDF_D
 // PDFium marks a hyphen that only breaks a word. Where a font names no characters, TeX's
 // ligatures come through as their places in its T1 encoding.
 var pdfMarks = strings.NewReplacer("\r\n", "\n", "\x02", "", "\ufffe", "", "\u00ad", "",
-	"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "\x1b", "ff", "\x1c", "fi", "\x1d", "fl", "\x1e", "ffi", "\x1f", "ffl")
+	"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl",
+	"\x1b", "ff", "\x1c", "fi", "\x1d", "fl", "\x1e", "ffi", "\x1f", "ffl")
 
 var sentenceEnd = regexp.MustCompile(`[.!?:]["”’)]?\s*$`)
 

@@ -13,9 +13,11 @@ import (
 type Span struct{ Start, End int }
 
 var (
-	abbreviation = regexp.MustCompile(`(?:^|[\s(.])(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Rev|Gen|Capt|Lt|Fig|vs|cf|e\.g|i\.e)\.$|^\d{1,3}\.$`)
-	fullStop     = regexp.MustCompile(`\pL{3}[.!?]\W*(?:\s|$)`)
-	itemStart    = regexp.MustCompile(`^\s*(?:[-*+•>#|]|\d{1,3}[.)]\s|\pL[\pL ]{0,24}:\s)`)
+	abbreviation = regexp.MustCompile(`(?:^|[\s(.])` +
+		`(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Rev|Gen|Capt|Lt|Fig|vs|cf|e\.g|i\.e)\.$|` +
+		`^\d{1,3}\.$`)
+	fullStop  = regexp.MustCompile(`\pL{3}[.!?]\W*(?:\s|$)`)
+	itemStart = regexp.MustCompile(`^\s*(?:[-*+•>#|]|\d{1,3}[.)]\s|\pL[\pL ]{0,24}:\s)`)
 )
 
 // Sentences cuts text into its sentences and lines. Each is a part of text, byte for byte.
@@ -42,7 +44,8 @@ func Spans(text string) []Span {
 			spans = append(spans, Span{Start: start})
 		}
 		spans[len(spans)-1].End = start + len(words)
-		joined = !strings.Contains(raw, "\n") && strings.HasSuffix(words, ".") && abbreviation.MatchString(words[max(0, len(words)-8):])
+		ending := words[max(0, len(words)-8):]
+		joined = !strings.Contains(raw, "\n") && strings.HasSuffix(words, ".") && abbreviation.MatchString(ending)
 	}
 	return spans
 }
@@ -55,7 +58,9 @@ func unwrap(text string) string {
 	end, previous := 0, ""
 	for line := range strings.Lines(text) {
 		first, _ := utf8.DecodeRuneInString(strings.TrimSpace(line))
-		full := prose && len(previous) >= fullLine && !tabular(previous) || len(previous) >= mostOfALine && unicode.IsLower(first)
+		fullProse := prose && len(previous) >= fullLine && !tabular(previous)
+		runsOn := len(previous) >= mostOfALine && unicode.IsLower(first)
+		full := fullProse || runsOn
 		if full && first != utf8.RuneError && !strings.HasPrefix(previous, "#") && !itemStart.MatchString(line) {
 			flat[end-1] = ' '
 		}

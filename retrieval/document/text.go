@@ -19,7 +19,8 @@ func decode(data []byte) (string, error) {
 	encoding, _, _ := charset.DetermineEncoding(data, declared)
 	text, err := encoding.NewDecoder().String(string(data))
 	if err != nil || strings.ContainsRune(text, 0) {
-		return "", errors.New("it holds NUL bytes, so it is damaged, not text, or UTF-16 without a byte order mark; save it as UTF-8")
+		return "", errors.New("it holds NUL bytes, so it is damaged, not text, " +
+			"or UTF-16 without a byte order mark; save it as UTF-8")
 	}
 	return lineEnds.Replace(text), nil
 }

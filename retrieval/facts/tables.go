@@ -30,7 +30,8 @@ func (s *Store) Add(tx *audit.Tx, f Fact) error {
 	}
 	s.changed.Store(tx.Seq)
 	for _, e := range []Entity{f.Subject, f.Object} {
-		if err := tx.Exec(`INSERT INTO entities SELECT $1, $2, $3 WHERE NOT EXISTS (FROM entities WHERE key = $1)`, e.Key, e.Name, e.Person); err != nil {
+		const addEntity = `INSERT INTO entities SELECT $1, $2, $3 WHERE NOT EXISTS (FROM entities WHERE key = $1)`
+		if err := tx.Exec(addEntity, e.Key, e.Name, e.Person); err != nil {
 			return err
 		}
 		if e.Person {
@@ -39,7 +40,8 @@ func (s *Store) Add(tx *audit.Tx, f Fact) error {
 			}
 		}
 	}
-	if err := tx.Exec(`INSERT INTO relations SELECT $1, $2 WHERE NOT EXISTS (FROM relations WHERE name = $1)`, f.Relation.Name, f.Relation.Single); err != nil {
+	const addRelation = `INSERT INTO relations SELECT $1, $2 WHERE NOT EXISTS (FROM relations WHERE name = $1)`
+	if err := tx.Exec(addRelation, f.Relation.Name, f.Relation.Single); err != nil {
 		return err
 	}
 	vector, err := binary.Append([]byte{}, binary.LittleEndian, f.Vector)
@@ -47,8 +49,10 @@ func (s *Store) Add(tx *audit.Tx, f Fact) error {
 		return err
 	}
 	if err := tx.Exec(`INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		f.ID, f.Subject.Key, f.Relation.Name, f.Object.Key, f.Statement, f.Question, string(f.Source.Kind), f.Source.Quote, tx.Seq,
-		tx.Now.UnixNano(), nanos(f.Until), string(f.Ended), f.ReplacedBy, f.Certainty, nanos(f.Confirmed), tx.Seq, vector); err != nil {
+		f.ID, f.Subject.Key, f.Relation.Name, f.Object.Key, f.Statement, f.Question,
+		string(f.Source.Kind), f.Source.Quote, tx.Seq,
+		tx.Now.UnixNano(), nanos(f.Until), string(f.Ended), f.ReplacedBy,
+		f.Certainty, nanos(f.Confirmed), tx.Seq, vector); err != nil {
 		return err
 	}
 	return tx.OnUndo(undoer, change{f.ID, Standing{Certainty: f.Certainty, Until: tx.Now, Ended: Undone}, f.Standing})
@@ -76,8 +80,11 @@ func (s *Store) amend(tx *audit.Tx, id string, edit func(*Standing)) error {
 
 func (s *Store) write(tx *audit.Tx, c change) error {
 	s.changed.Store(tx.Seq)
-	if err := tx.Exec(`UPDATE facts SET certainty = ?, confirmed_ns = ?, until_ns = ?, ended = ?, replaced_by = ?, changed_seq = ? WHERE id = ?`,
-		c.After.Certainty, nanos(c.After.Confirmed), nanos(c.After.Until), string(c.After.Ended), c.After.ReplacedBy, tx.Seq, c.ID); err != nil {
+	const update = `UPDATE facts
+		SET certainty = ?, confirmed_ns = ?, until_ns = ?, ended = ?, replaced_by = ?, changed_seq = ?
+		WHERE id = ?`
+	if err := tx.Exec(update, c.After.Certainty, nanos(c.After.Confirmed), nanos(c.After.Until),
+		string(c.After.Ended), c.After.ReplacedBy, tx.Seq, c.ID); err != nil {
 		return err
 	}
 	return tx.OnUndo(undoer, c)
@@ -131,20 +138,30 @@ func each(q audit.Querier, since int64, yield func(Fact)) error {
 	var f Fact
 	var from, until, confirmed int64
 	var vector []byte
-	return audit.Each(q, `SELECT id, statement, question, s.key, s.name, s.person, r.name, r.single, o.key, o.name, o.person,
-			source_kind, source_quote, source_seq, from_ns, until_ns, ended, replaced_by, certainty, confirmed_ns, vector
-		FROM facts JOIN entities s ON s.key = subject JOIN relations r ON r.name = relation JOIN entities o ON o.key = object
-		WHERE changed_seq > ? ORDER BY id`, []any{since},
-		[]any{&f.ID, &f.Statement, &f.Question, &f.Subject.Key, &f.Subject.Name, &f.Subject.Person, &f.Relation.Name, &f.Relation.Single,
-			&f.Object.Key, &f.Object.Name, &f.Object.Person, &f.Source.Kind, &f.Source.Quote, &f.Source.Seq,
-			&from, &until, &f.Ended, &f.ReplacedBy, &f.Certainty, &confirmed, &vector},
-		func() error {
-			f.From, f.Until, f.Confirmed = instant(from), instant(until), instant(confirmed)
-			f.Vector = make([]float32, len(vector)/4)
-			_, err := binary.Decode(vector, binary.LittleEndian, f.Vector)
-			yield(f)
-			return err
-		})
+	const query = `SELECT id, statement, question,
+			s.key, s.name, s.person, r.name, r.single, o.key, o.name, o.person,
+			source_kind, source_quote, source_seq,
+			from_ns, until_ns, ended, replaced_by, certainty, confirmed_ns, vector
+		FROM facts
+		JOIN entities s ON s.key = subject
+		JOIN relations r ON r.name = relation
+		JOIN entities o ON o.key = object
+		WHERE changed_seq > ? ORDER BY id`
+	into := []any{
+		&f.ID, &f.Statement, &f.Question,
+		&f.Subject.Key, &f.Subject.Name, &f.Subject.Person,
+		&f.Relation.Name, &f.Relation.Single,
+		&f.Object.Key, &f.Object.Name, &f.Object.Person,
+		&f.Source.Kind, &f.Source.Quote, &f.Source.Seq,
+		&from, &until, &f.Ended, &f.ReplacedBy, &f.Certainty, &confirmed, &vector,
+	}
+	return audit.Each(q, query, []any{since}, into, func() error {
+		f.From, f.Until, f.Confirmed = instant(from), instant(until), instant(confirmed)
+		f.Vector = make([]float32, len(vector)/4)
+		_, err := binary.Decode(vector, binary.LittleEndian, f.Vector)
+		yield(f)
+		return err
+	})
 }
 
 func nanos(t time.Time) int64 {

@@ -133,7 +133,8 @@ func (x *Index) compact() {
 		for slot, count := range x.live(list) {
 			kept.add(moved[slot], count)
 		}
-		if *list = kept; len(kept.Data) == 0 {
+		*list = kept
+		if len(kept.Data) == 0 {
 			delete(x.lists, term)
 		}
 	}
@@ -181,7 +182,8 @@ func (x *Index) Search(terms []string, k int, also func() []int64) (best []rank.
 		list := x.lists[term]
 		weight := float32(x.weight(list)) * (saturation + 1)
 		for slot, count := range x.live(list) {
-			scores[slot] += weight * float32(count) / (float32(count) + saturation*(1-lengthPenalty) + perWord*float32(x.lengths[slot]))
+			damping := float32(count) + saturation*(1-lengthPenalty) + perWord*float32(x.lengths[slot])
+			scores[slot] += weight * float32(count) / damping
 		}
 	}
 	top := rank.Top{K: k}

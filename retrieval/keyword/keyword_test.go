@@ -30,7 +30,13 @@ func TestQueryTerms(t *testing.T) {
 
 func TestRareWordsAndShortTextsWin(t *testing.T) {
 	x := New()
-	for id, text := range []string{"boiler room door", "boiler serviced", "boiler serviced, and a long story about the weather that day", "garden"} {
+	texts := []string{
+		"boiler room door",
+		"boiler serviced",
+		"boiler serviced, and a long story about the weather that day",
+		"garden",
+	}
+	for id, text := range texts {
 		x.Add(int64(id), text)
 	}
 	best, others := x.Search(QueryTerms("boiler servicing"), 5, func() []int64 { return []int64{3, 1} })

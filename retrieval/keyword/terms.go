@@ -15,9 +15,10 @@ import (
 const longestTerm = 64 // bytes; anything longer is data, such as base64
 
 // stopWords carry a question's grammar and not its subject. They are indexed all the same.
-var stopWords = strings.Fields(`a about am an and any are as at be been being but by can could did do does for from had has have
-	he her him his how i if in into is it its me much my of on or our she should so some such than that the their them then there these
-	they this those to was we were what when where which who whom whose why will with would you your`)
+var stopWords = strings.Fields(`a about am an and any are as at be been being but by can could did do does
+	for from had has have he her him his how i if in into is it its me much my of on or our she should so some
+	such than that the their them then there these they this those to was we were what when where which who
+	whom whose why will with would you your`)
 
 // Terms are the stems of the words in text, in order, without case or accents.
 func Terms(text string) []string {

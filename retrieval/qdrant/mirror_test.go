@@ -30,7 +30,8 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	fmt.Println(os.Args, os.Environ())
-	listener, err := net.Listen("tcp", net.JoinHostPort(os.Getenv("QDRANT__SERVICE__HOST"), os.Getenv("QDRANT__SERVICE__GRPC_PORT")))
+	address := net.JoinHostPort(os.Getenv("QDRANT__SERVICE__HOST"), os.Getenv("QDRANT__SERVICE__GRPC_PORT"))
+	listener, err := net.Listen("tcp", address)
 	if err == nil {
 		err = qdranttest.StandIn(os.Getenv("QDRANT__SERVICE__API_KEY")).Serve(listener)
 	}
@@ -121,7 +122,8 @@ func TestCatchesUpAfterOutageAndWipe(t *testing.T) {
 func TestRebuildReplacesWrongVectors(t *testing.T) {
 	m, _ := mirrorOf(t, Target{URL: qdranttest.Start(t).URL, KeyEnv: qdranttest.KeyEnv})
 	wantSynced(t, m, 1, 2, 3)
-	if err := errors.Join(m.index.Add(t.Context(), []vector.Point{{ID: 2, Vector: axis(9)}}), m.Rebuild(t.Context())); err != nil {
+	stray := []vector.Point{{ID: 2, Vector: axis(9)}}
+	if err := errors.Join(m.index.Add(t.Context(), stray), m.Rebuild(t.Context())); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := m.index.Nearest(t.Context(), axis(2), 1); err != nil || got[0].ID != 2 || got[0].Score < 0.99 {

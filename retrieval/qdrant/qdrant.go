@@ -75,12 +75,18 @@ func (x *Index) Close() { _ = x.server.Close() }
 
 // Prepare makes the collection, unless it is there.
 func (x *Index) Prepare(ctx context.Context) error {
-	found, err := x.server.Collections().CollectionExists(ctx, &client.CollectionExistsRequest{CollectionName: x.collection})
+	request := &client.CollectionExistsRequest{CollectionName: x.collection}
+	found, err := x.server.Collections().CollectionExists(ctx, request)
 	if err != nil || found.GetResult().GetExists() {
 		return err
 	}
-	_, err = x.server.Collections().Create(ctx, &client.CreateCollection{CollectionName: x.collection,
-		VectorsConfig: client.NewVectorsConfig(&client.VectorParams{Size: embed.Dimensions, Distance: client.Distance_Cosine})})
+	_, err = x.server.Collections().Create(ctx, &client.CreateCollection{
+		CollectionName: x.collection,
+		VectorsConfig: client.NewVectorsConfig(&client.VectorParams{
+			Size:     embed.Dimensions,
+			Distance: client.Distance_Cosine,
+		}),
+	})
 	return err
 }
 
@@ -97,7 +103,10 @@ func (x *Index) Add(ctx context.Context, points []vector.Point) error {
 	}
 	request := &client.UpsertPoints{CollectionName: x.collection, Wait: new(true)}
 	for _, p := range points {
-		request.Points = append(request.Points, &client.PointStruct{Id: client.NewIDNum(uint64(p.ID)), Vectors: client.NewVectorsDense(p.Vector)})
+		request.Points = append(request.Points, &client.PointStruct{
+			Id:      client.NewIDNum(uint64(p.ID)),
+			Vectors: client.NewVectorsDense(p.Vector),
+		})
 	}
 	_, err := x.server.Points().Upsert(ctx, request)
 	return err
@@ -120,7 +129,11 @@ func (x *Index) Remove(ctx context.Context, ids []int64) error {
 
 // IDs implements vector.Index.
 func (x *Index) IDs(ctx context.Context) (ids []int64, err error) {
-	request := &client.ScrollPoints{CollectionName: x.collection, Limit: new(uint32(pageSize)), WithPayload: client.NewWithPayload(false)}
+	request := &client.ScrollPoints{
+		CollectionName: x.collection,
+		Limit:          new(uint32(pageSize)),
+		WithPayload:    client.NewWithPayload(false),
+	}
 	for {
 		page, err := x.server.Points().Scroll(ctx, request)
 		if err != nil {
@@ -148,8 +161,12 @@ func (x *Index) Nearest(ctx context.Context, query []float32, k int) ([]rank.Mat
 	if k <= 0 {
 		return nil, nil
 	}
-	reply, err := x.server.Points().Query(ctx, &client.QueryPoints{CollectionName: x.collection, Query: client.NewQueryDense(query),
-		Limit: new(uint64(k)), Params: &client.SearchParams{HnswEf: new(uint64(max(k, searchBreadth)))}})
+	reply, err := x.server.Points().Query(ctx, &client.QueryPoints{
+		CollectionName: x.collection,
+		Query:          client.NewQueryDense(query),
+		Limit:          new(uint64(k)),
+		Params:         &client.SearchParams{HnswEf: new(uint64(max(k, searchBreadth)))},
+	})
 	var matches []rank.Match
 	for _, p := range reply.GetResult() {
 		matches = append(matches, rank.Match{ID: int64(p.GetId().GetNum()), Score: p.GetScore()})

@@ -27,7 +27,9 @@ func (t *Top) Offer(id int64, score float32) {
 }
 
 func (t *Top) insert(id int64, score float32) {
-	at := sort.Search(len(t.Best), func(i int) bool { return t.Best[i].Score < score || t.Best[i].Score == score && t.Best[i].ID > id })
+	at := sort.Search(len(t.Best), func(i int) bool {
+		return t.Best[i].Score < score || t.Best[i].Score == score && t.Best[i].ID > id
+	})
 	t.Best = slices.Insert(t.Best, at, Match{id, score})
 	t.Best = t.Best[:min(len(t.Best), t.K)]
 }

@@ -58,7 +58,8 @@ func Files(t testing.TB, passages int, write func(words int) string) string {
 		for range perFile {
 			text.WriteString(write(words/2) + "\n" + write(words/2) + "\n\n")
 		}
-		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(file, ".txt")), []byte(text.String()), 0o600); err != nil {
+		path := filepath.Join(folder, fmt.Sprint(file, ".txt"))
+		if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -47,7 +47,8 @@ func TestContract(t *testing.T) {
 		"embedded": func(*testing.T) vector.Index { return &vector.Embedded{} },
 		"qdrant": func(t *testing.T) vector.Index {
 			url := qdranttest.Start(t).URL
-			x := must(qdrant.Dial(url, os.Getenv(qdranttest.KeyEnv), "contract-"+rand.Text(), netguard.New(netguard.Config{})))
+			policy := netguard.New(netguard.Config{})
+			x := must(qdrant.Dial(url, os.Getenv(qdranttest.KeyEnv), "contract-"+rand.Text(), policy))
 			check(x.Prepare(t.Context()))
 			check(x.Prepare(t.Context()))
 			return x
@@ -78,7 +79,8 @@ func empty(t *testing.T, x vector.Index) {
 		t.Errorf("an empty index gave %v and %v", ids, matches)
 	}
 	check(x.Add(ctx, []vector.Point{{ID: 7, Vector: query}}))
-	if none, all := must(x.Nearest(ctx, query, 0)), must(x.Nearest(ctx, query, 5)); len(none) != 0 || len(all) != 1 || all[0].Score < 1-tolerance {
+	none, all := must(x.Nearest(ctx, query, 0)), must(x.Nearest(ctx, query, 5))
+	if len(none) != 0 || len(all) != 1 || all[0].Score < 1-tolerance {
 		t.Errorf("k = 0 gave %v, and k = 5 gave %v", none, all)
 	}
 }
@@ -112,7 +114,8 @@ func agreesWithModel(t *testing.T, x vector.Index) {
 		}
 		got := must(x.Nearest(ctx, query, 10))
 		if !slices.EqualFunc(got, exact.Best, func(got, want rank.Match) bool {
-			return model[got.ID] != nil && math.Abs(float64(got.Score-embed.Cosine(query, model[got.ID]))) < tolerance &&
+			return model[got.ID] != nil &&
+				math.Abs(float64(got.Score-embed.Cosine(query, model[got.ID]))) < tolerance &&
 				math.Abs(float64(got.Score-want.Score)) < tolerance
 		}) {
 			t.Fatalf("round %d: got %v, want %v", round, got, exact.Best)

@@ -79,7 +79,8 @@ func (x *Embedded) Add(_ context.Context, points []Point) error {
 	defer x.mu.Unlock()
 	for _, p := range points {
 		slot := x.place(p.ID)
-		step := max(slices.Max(p.Vector), -slices.Min(p.Vector), math.SmallestNonzeroFloat32*math.MaxInt8) / math.MaxInt8
+		largest := max(slices.Max(p.Vector), -slices.Min(p.Vector), math.SmallestNonzeroFloat32*math.MaxInt8)
+		step := largest / math.MaxInt8
 		row := x.row(slot)
 		var along float32
 		for i, value := range p.Vector {

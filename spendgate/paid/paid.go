@@ -70,7 +70,8 @@ func (c connector) key(ctx context.Context, provider, address string) (string, e
 			With("variable", variable)
 	}
 	key, err := c.stored(ctx, provider)
-	if provider == "openai" && address != "" && (errors.Is(err, keystore.ErrNoKey) || errors.Is(err, keystore.ErrNoStore)) {
+	noKey := errors.Is(err, keystore.ErrNoKey) || errors.Is(err, keystore.ErrNoStore)
+	if provider == "openai" && address != "" && noKey {
 		return "", nil // a compatible server, such as Ollama, may take none
 	}
 	return key, advise(provider, err)
@@ -84,8 +85,12 @@ func SetKey(ctx context.Context, log *audit.Log, actor, provider, key string) er
 
 // RemoveKey deletes a provider's key from the system's key store.
 func RemoveKey(ctx context.Context, log *audit.Log, actor, provider string) error {
-	return changeKey(log, provider, audit.Entry{Actor: actor, Action: "keys.remove", What: "Removed the key for " + provider},
-		func() error { return keystore.Remove(ctx, provider) })
+	entry := audit.Entry{
+		Actor:  actor,
+		Action: "keys.remove",
+		What:   "Removed the key for " + provider,
+	}
+	return changeKey(log, provider, entry, func() error { return keystore.Remove(ctx, provider) })
 }
 
 // changeKey works outside the commit, because the store may wait for the person to unlock it.

@@ -71,11 +71,17 @@ func (r *rig) set(key, value string) {
 // send queues a request, approves it and checks how it ends.
 func (r *rig) send(status spendgate.Status, problem string) spendgate.Request {
 	r.t.Helper()
-	ask := spendgate.Ask{ID: audit.NewID(), Request: providers.Request{Messages: []providers.Message{{Role: providers.RoleUser, Text: "Ring 555-0142"}}}}
-	_, queued := r.log.Commit(audit.Entry{Actor: audit.Max, Action: "answer.cloud"}, func(tx *audit.Tx) error { return r.Queue(tx, ask) })
+	ask := spendgate.Ask{
+		ID:      audit.NewID(),
+		Request: providers.Request{Messages: []providers.Message{{Role: providers.RoleUser, Text: "Ring 555-0142"}}},
+	}
+	_, queued := r.log.Commit(audit.Entry{Actor: audit.Max, Action: "answer.cloud"}, func(tx *audit.Tx) error {
+		return r.Queue(tx, ask)
+	})
 	_, approved := r.Approve(r.t.Context(), audit.CommandLine, ask.ID, "")
 	request, err := r.Wait(r.t.Context(), ask.ID)
-	if err := errors.Join(queued, approved, err); err != nil || request.Status != status || !strings.Contains(request.Problem, problem) {
+	err = errors.Join(queued, approved, err)
+	if err != nil || request.Status != status || !strings.Contains(request.Problem, problem) {
 		r.t.Fatalf("%s (%s), %v; want %s (%s)", request.Status, request.Problem, err, status, problem)
 	}
 	return request
@@ -86,9 +92,17 @@ func TestCostsAndFailuresOfEachProvider(t *testing.T) {
 		t.Run(provider, func(t *testing.T) {
 			r := newRig(t, provider)
 			r.set("price."+provider+"/stand-in", "3,15,0.30")
-			r.server.Answer(standin.Reply{Text: "Ringing [NUMBER_1].", Input: 1000, Cached: 2000, Output: 100, Reasoning: 400})
+			r.server.Answer(standin.Reply{
+				Text:      "Ringing [NUMBER_1].",
+				Input:     1000,
+				Cached:    2000,
+				Output:    100,
+				Reasoning: 400,
+			})
 			// 1,000 × 3 + 2,000 × 0.30 + (100 + 400) × 15 micro-dollars.
-			if got := r.send(spendgate.Answered, ""); got.Charge.Amount != 11_100 || got.Charge.Basis != spendgate.Settled || got.Answer != "Ringing 555-0142." {
+			got := r.send(spendgate.Answered, "")
+			if got.Charge.Amount != 11_100 || got.Charge.Basis != spendgate.Settled ||
+				got.Answer != "Ringing 555-0142." {
 				t.Errorf("%q for %+v", got.Answer, got.Charge)
 			}
 			for _, status := range []int{500, 429} {
@@ -97,7 +111,8 @@ func TestCostsAndFailuresOfEachProvider(t *testing.T) {
 			}
 			r.server.Answer(standin.Reply{Text: "Half", Cut: true})
 			cut := r.send(spendgate.Failed, "broke off")
-			if spent := r.Spend(time.Time{}).Spent; spent != 11_100+cut.Highest || cut.Charge.Basis != spendgate.Estimated || cut.Answer != "Half" {
+			spent := r.Spend(time.Time{}).Spent
+			if spent != 11_100+cut.Highest || cut.Charge.Basis != spendgate.Estimated || cut.Answer != "Half" {
 				t.Errorf("spent %s; the last is %+v", spent, cut)
 			}
 			if all := r.server.Received(); len(all) != 4 || strings.Contains(all[0].Body, "0142") {
@@ -128,7 +143,8 @@ func TestAKeyComesOnlyFromWhereThePersonPutIt(t *testing.T) {
 	}
 	var copies int
 	if err := r.log.Read(t.Context(), func(q audit.Querier) error {
-		return q.QueryRow(`SELECT count(*) FROM (SELECT body FROM records UNION ALL SELECT body || undo FROM audit_text) WHERE contains(body, 'key-in-the')`).Scan(&copies)
+		return q.QueryRow(`SELECT count(*) FROM (SELECT body FROM records UNION ALL SELECT body || undo FROM audit_text)
+			WHERE contains(body, 'key-in-the')`).Scan(&copies)
 	}); err != nil || copies != 0 {
 		t.Errorf("the database holds a key %d times, %v", copies, err)
 	}

@@ -38,7 +38,8 @@ func TestADamagedFileIsReadOrRefusedButNeverCrashes(t *testing.T) {
 	if err := WriteWAV(path, tone(440, Rate)); err != nil {
 		t.Fatal(err)
 	}
-	if sound, err := ReadWAV(path); err != nil || len(sound.Samples) != Rate || math.Abs(Loudness(sound.Samples)-0.3535) > 0.001 {
+	sound, err := ReadWAV(path)
+	if err != nil || len(sound.Samples) != Rate || math.Abs(Loudness(sound.Samples)-0.3535) > 0.001 {
 		t.Fatalf("%d samples, %v", len(sound.Samples), err)
 	}
 	whole, _ := os.ReadFile(path)

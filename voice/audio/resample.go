@@ -32,7 +32,8 @@ func (r *Resampler) Append(out, samples []float32) []float32 {
 	room := len(samples)*r.to/r.from + 2
 	out = slices.Grow(out, room)
 	read, written := C.spx_uint32_t(len(samples)), C.spx_uint32_t(room)
-	C.speex_resampler_process_float(r.state, 0, (*C.float)(&samples[0]), &read, (*C.float)(&out[:len(out)+1][len(out)]), &written)
+	spare := &out[:len(out)+1][len(out)]
+	C.speex_resampler_process_float(r.state, 0, (*C.float)(&samples[0]), &read, (*C.float)(spare), &written)
 	runtime.KeepAlive(r)
 	return out[:len(out)+int(written)]
 }

@@ -45,7 +45,8 @@ func ReadWAV(path string) (Sound, error) {
 		return Sound{}, fmt.Errorf("%s lasts more than an hour; split the recording", path)
 	}
 	for i := range len(sound.Samples) * info.Channels {
-		sound.Samples[i/info.Channels] += float32(int16(binary.LittleEndian.Uint16(data[2*i:]))) / 32768 / float32(info.Channels)
+		sample := int16(binary.LittleEndian.Uint16(data[2*i:]))
+		sound.Samples[i/info.Channels] += float32(sample) / 32768 / float32(info.Channels)
 	}
 	return sound.At(Rate), nil
 }
@@ -54,10 +55,12 @@ func ReadWAV(path string) (Sound, error) {
 func WriteWAV(path string, sound Sound) error {
 	data := make([]byte, 0, 2*len(sound.Samples))
 	for _, sample := range sound.Samples {
-		data = binary.LittleEndian.AppendUint16(data, uint16(int16(math.Round(float64(max(-1, min(1, sample)))*math.MaxInt16))))
+		clipped := max(-1, min(1, sample))
+		data = binary.LittleEndian.AppendUint16(data, uint16(int16(math.Round(float64(clipped)*math.MaxInt16))))
 	}
 	var file bytes.Buffer
-	if err := pcm.EncodeInterleaved(&file, pcm.Config{SampleRate: sound.Rate, BitDepth: 16, Channels: 1}, data); err != nil {
+	config := pcm.Config{SampleRate: sound.Rate, BitDepth: 16, Channels: 1}
+	if err := pcm.EncodeInterleaved(&file, config, data); err != nil {
 		return err
 	}
 	if err := atomic.WriteFile(path, &file); err != nil {

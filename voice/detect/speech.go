@@ -25,11 +25,16 @@ type Speech struct {
 
 // OpenSpeech loads the bundled model.
 func OpenSpeech() (*Speech, error) {
-	model, err := onnx.Open(paths.Bundled("silero_vad.onnx"), 1, []string{"input", "state", "sr"}, []string{"output", "stateN"})
+	path := paths.Bundled("silero_vad.onnx")
+	model, err := onnx.Open(path, 1, []string{"input", "state", "sr"}, []string{"output", "stateN"})
 	if err != nil {
 		return nil, err
 	}
-	return &Speech{model: model, input: make([]float32, overlap+audio.FrameSize), state: make([]float32, stateSize)}, nil
+	return &Speech{
+		model: model,
+		input: make([]float32, overlap+audio.FrameSize),
+		state: make([]float32, stateSize),
+	}, nil
 }
 
 // Chance is the probability that the stream's next frame is speech.
@@ -44,7 +49,11 @@ func (s *Speech) Chance(frame []float32) (float64, error) {
 			return 0, nil
 		}
 	}
-	out, err := s.model.Run(onnx.Floats(s.input, 1, int64(len(s.input))), onnx.Floats(s.state, 2, 1, 128), onnx.Of([]int64{audio.Rate}))
+	out, err := s.model.Run(
+		onnx.Floats(s.input, 1, int64(len(s.input))),
+		onnx.Floats(s.state, 2, 1, 128),
+		onnx.Of([]int64{audio.Rate}),
+	)
 	if err != nil {
 		return 0, err
 	}

@@ -10,7 +10,8 @@ type TurnEnd struct{ model *onnx.Model }
 
 // OpenTurnEnd loads the bundled model. It gets one thread, as it runs beside the language model.
 func OpenTurnEnd() (*TurnEnd, error) {
-	model, err := onnx.Open(paths.Bundled("smart-turn-v3.2-cpu.onnx"), 1, []string{"input_features"}, []string{"logits"})
+	path := paths.Bundled("smart-turn-v3.2-cpu.onnx")
+	model, err := onnx.Open(path, 1, []string{"input_features"}, []string{"logits"})
 	if err != nil {
 		return nil, err
 	}

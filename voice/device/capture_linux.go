@@ -7,7 +7,8 @@ package device
 #include <unistd.h>
 
 // What a full pipe has no room for is dropped.
-static int pass_on(const void *in, void *out, unsigned long count, const PaStreamCallbackTimeInfo *time, PaStreamCallbackFlags flags, void *pipe) {
+static int pass_on(const void *in, void *out, unsigned long count,
+	const PaStreamCallbackTimeInfo *time, PaStreamCallbackFlags flags, void *pipe) {
 	ssize_t written __attribute__((unused)) = write((intptr_t)pipe, in, count * sizeof(float));
 	return paContinue;
 }

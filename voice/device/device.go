@@ -91,7 +91,9 @@ func (d *Device) Run(ctx context.Context, choose func() Choice, report func(Stat
 
 // watch returns when the streams should be opened again: one has stalled, the choice has
 // changed, or it is time to look for a missing device and nothing is playing.
-func (d *Device) watch(ctx context.Context, changed func() bool, choice Choice, status Status, retry time.Duration) Status {
+func (d *Device) watch(
+	ctx context.Context, changed func() bool, choice Choice, status Status, retry time.Duration,
+) Status {
 	ticker := time.NewTicker(checkEvery)
 	defer ticker.Stop()
 	in, out := pulse{count: &d.captured}, pulse{count: &d.rendered}
@@ -107,7 +109,9 @@ func (d *Device) watch(ctx context.Context, changed func() bool, choice Choice, 
 			resting, unused = false, 0
 			continue
 		case <-ticker.C:
-			if waited, unused = waited+checkEvery, unused+checkEvery; d.playing() {
+			waited += checkEvery
+			unused += checkEvery
+			if d.playing() {
 				unused = 0
 			}
 		}
@@ -173,7 +177,8 @@ func (d *Device) open(choice Choice) (status Status, closeAll func()) {
 	}
 	if !choice.Muted {
 		if err := begin(d.openMicrophone(choice.Microphone)); err != nil {
-			status.Microphone = fmt.Errorf("no microphone (%w); plug one in, or choose another. Typing still works", err)
+			status.Microphone = fmt.Errorf("no microphone (%w); "+
+				"plug one in, or choose another. Typing still works", err)
 		}
 	}
 	return status, func() {
@@ -195,7 +200,9 @@ func start() error {
 }
 
 func (d *Device) openSpeaker(name string) (*portaudio.Stream, error) {
-	info, err := find(name, portaudio.DefaultOutputDevice, func(i *portaudio.DeviceInfo) int { return i.MaxOutputChannels })
+	info, err := find(name, portaudio.DefaultOutputDevice, func(i *portaudio.DeviceInfo) int {
+		return i.MaxOutputChannels
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -208,7 +215,9 @@ func (d *Device) openSpeaker(name string) (*portaudio.Stream, error) {
 }
 
 func (d *Device) openMicrophone(name string) (stream, error) {
-	info, err := find(name, portaudio.DefaultInputDevice, func(i *portaudio.DeviceInfo) int { return i.MaxInputChannels })
+	info, err := find(name, portaudio.DefaultInputDevice, func(i *portaudio.DeviceInfo) int {
+		return i.MaxInputChannels
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -229,7 +238,9 @@ func (d *Device) openMicrophone(name string) (stream, error) {
 	})
 }
 
-func find(name string, fallback func() (*portaudio.DeviceInfo, error), channels func(*portaudio.DeviceInfo) int) (*portaudio.DeviceInfo, error) {
+func find(
+	name string, fallback func() (*portaudio.DeviceInfo, error), channels func(*portaudio.DeviceInfo) int,
+) (*portaudio.DeviceInfo, error) {
 	if name == "" {
 		return fallback()
 	}

@@ -125,7 +125,8 @@ func (p *playback) extendPlayed(n int) []float32 {
 func (p *playback) takePlayed() []float32 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if excess := len(p.played) - audio.FrameSize; excess > 0 && !slices.ContainsFunc(p.played[:excess], func(s float32) bool { return s != 0 }) {
+	audible := func(s float32) bool { return s != 0 }
+	if excess := len(p.played) - audio.FrameSize; excess > 0 && !slices.ContainsFunc(p.played[:excess], audible) {
 		p.played = p.played[excess:]
 	}
 	frame := make([]float32, audio.FrameSize)

@@ -61,8 +61,12 @@ type Canceller struct {
 // New returns a canceller that knows of no echo.
 func New() *Canceller {
 	return &Canceller{
-		heard: make(history, searchSpan), left: make(history, searchSpan), played: make(history, longestDelay+taps+4*frame),
-		search: newSearch(), noise: newNoise(), silence: longestDelay + ringing,
+		heard:   make(history, searchSpan),
+		left:    make(history, searchSpan),
+		played:  make(history, longestDelay+taps+4*frame),
+		search:  newSearch(),
+		noise:   newNoise(),
+		silence: longestDelay + ringing,
 	}
 }
 
@@ -96,7 +100,8 @@ func (c *Canceller) Clean(heard, played []float32) []float32 {
 // mayBeEcho looks for an echo while none is known, and starts the filter once two frames agree on it.
 func (c *Canceller) mayBeEcho() bool {
 	c.playedFor++
-	early, previous := c.playedFor < evidence, c.candidate
+	justBegun := c.playedFor < evidence
+	previous := c.candidate
 	c.candidate = match{}
 	if c.sounding == 0 || (c.sounding > 8 && c.sounding%4 != 0 && !previous.likely()) {
 		return false
@@ -106,7 +111,7 @@ func (c *Canceller) mayBeEcho() bool {
 		c.start(c.candidate.delay)
 		return true
 	}
-	return c.candidate.sure() || (early && c.sounding <= withheld)
+	return c.candidate.sure() || (justBegun && c.sounding <= withheld)
 }
 
 func (c *Canceller) start(delay float64) {
@@ -154,13 +159,14 @@ func (c *Canceller) echoLeft() bool {
 // refit answers a change in the echo's delay, level or path, and reports whether there still is one.
 func (c *Canceller) refit() bool {
 	c.open = 0
-	if m := c.search.find(c.heard, c.played, c.filter.response()); m.likely() && c.filter.move(m.delay, c.heard.last(frame), c.left.last(frame), c.played) {
+	m := c.search.find(c.heard, c.played, c.filter.response())
+	if m.likely() && c.filter.move(m.delay, c.heard.last(frame), c.left.last(frame), c.played) {
 		c.misfits = 0
 		clear(c.left)
 		return true
 	}
 	c.misfits++
-	m := c.search.find(c.heard, c.played, nil)
+	m = c.search.find(c.heard, c.played, nil)
 	if m.sure() && c.misfits >= misfitsToRestart {
 		c.start(m.delay)
 	} else if c.misfits >= misfitsToDrop {

@@ -24,7 +24,8 @@ func TestSoundPassesUntouchedWithoutPlayback(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c, random := New(), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		for range 10 {
-			heard := hiss(random, rapid.SampledFrom([]int{frame, frame, frame, 0, 100}).Draw(t, "heard"), rapid.Float64Range(0, 1).Draw(t, "loudness"))
+			length := rapid.SampledFrom([]int{frame, frame, frame, 0, 100}).Draw(t, "heard")
+			heard := hiss(random, length, rapid.Float64Range(0, 1).Draw(t, "loudness"))
 			played := make([]float32, rapid.SampledFrom([]int{frame, 0, 2 * frame}).Draw(t, "played"))
 			if !slices.Equal(c.Clean(slices.Clone(heard), played), heard) {
 				t.Fatal("the frame was changed")
@@ -77,11 +78,18 @@ func TestConversation(t *testing.T) {
 		slips := 0
 		for i, r := range append(rooms, newRoom(5, 0, headphones)) {
 			p := people[i%len(people)]
-			best, o := s.run(scene{room: newRoom(r.seed, 0, headphones), replies: 1, person: p, onset: 0.2, raw: true}), s.run(scene{room: r, replies: 1, person: p, onset: 2})
+			best, o := s.run(scene{
+				room:    newRoom(r.seed, 0, headphones),
+				replies: 1,
+				person:  p,
+				onset:   0.2,
+				raw:     true,
+			}), s.run(scene{room: r, replies: 1, person: p, onset: 2})
 			if o.noticed == 0 {
 				t.Errorf("%v: %q went unnoticed", r, p.words)
 			}
-			if o.noticed > 300*time.Millisecond || wordErrors(p.words, o.words) > wordErrors(p.words, best.words)+len(wordsOf(p.words))/4 {
+			allowed := wordErrors(p.words, best.words) + len(wordsOf(p.words))/4
+			if o.noticed > 300*time.Millisecond || wordErrors(p.words, o.words) > allowed {
 				t.Logf("%v: %q after %v; without echo %q after %v", r, o.words, o.noticed, best.words, best.noticed)
 				slips++
 			}

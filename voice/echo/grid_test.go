@@ -28,7 +28,8 @@ func recorded(t testing.TB, set string) (people []person) {
 // spoken is words in one of espeak-ng's voices.
 func spoken(t testing.TB, voice, words string) person {
 	path := filepath.Join(t.TempDir(), "person.wav")
-	if out, err := exec.CommandContext(t.Context(), "espeak-ng", "-v", voice, "-s", "150", "-w", path, words).CombinedOutput(); err != nil {
+	command := exec.CommandContext(t.Context(), "espeak-ng", "-v", voice, "-s", "150", "-w", path, words)
+	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("espeak-ng: %v: %s", err, out)
 	}
 	return newPerson(must(audio.ReadWAV(path)).Samples, words)
@@ -67,7 +68,9 @@ func BenchmarkEchoAlone(b *testing.B) {
 			var replies, pauses, worded float64
 			for _, c.room = range grid(c.levels...) {
 				o := s.run(c.scene)
-				replies, pauses, worded = replies+float64(c.replies), pauses+float64(len(o.falsePauses)), worded+float64(min(1, len(o.falseWords)))
+				replies += float64(c.replies)
+				pauses += float64(len(o.falsePauses))
+				worded += float64(min(1, len(o.falseWords)))
 			}
 			b.ReportMetric(replies, "replies")
 			b.ReportMetric(pauses, "false-pauses")
@@ -110,9 +113,12 @@ func BenchmarkInterruption(b *testing.B) {
 			var missed, late, wrong, words float64
 			for i, r := range grid(c.levels...) {
 				sc := c.scene
-				sc.room, sc.person, sc.onset = r, c.people[i%len(c.people)], c.onset*(1+0.3*float64(i%7))+0.1*float64(i%6)
+				sc.room = r
+				sc.person = c.people[i%len(c.people)]
+				sc.onset = c.onset*(1+0.3*float64(i%7)) + 0.1*float64(i%6)
 				o := s.run(sc)
-				wrong, words = wrong+float64(wordErrors(sc.person.words, o.words)), words+float64(len(wordsOf(sc.person.words)))
+				wrong += float64(wordErrors(sc.person.words, o.words))
+				words += float64(len(wordsOf(sc.person.words)))
 				if o.noticed == 0 {
 					missed++
 					continue

@@ -64,7 +64,13 @@ func (r *residue) measure(left history, estimates [2]estimate, n *noise) (surpri
 		r.spread = 0.7*r.spread + 0.3*energy(r.played[:])/2
 		for k := lowest; k < block; k++ {
 			r.tail[k] += 0.12 * (played[k] - r.tail[k])
-			o.causes[k] = [causes]float64{fromDoubt: e.doubt[k], fromEcho: echo[k], fromPlayed: played[k], fromTail: r.tail[k], fromDistortion: r.spread}
+			o.causes[k] = [causes]float64{
+				fromDoubt:      e.doubt[k],
+				fromEcho:       echo[k],
+				fromPlayed:     played[k],
+				fromTail:       r.tail[k],
+				fromDistortion: r.spread,
+			}
 			o.echo[k] = 0
 			for cause, share := range r.shares[k/bandWidth] {
 				o.echo[k] += share * o.causes[k][cause]

@@ -32,14 +32,25 @@ type room struct {
 }
 
 func (r room) String() string {
-	return fmt.Sprintf("room %d: %.0f ms%+.0f, %.0f dB, noise %.0f dB, decay %.2f s, direct %.0f dB, %.0f ppm, drive %.1f",
+	return fmt.Sprintf("room %d: %.0f ms%+.0f, %.0f dB, noise %.0f dB, "+
+		"decay %.2f s, direct %.0f dB, %.0f ppm, drive %.1f",
 		r.seed, r.delay, r.jump, r.level, r.noise, r.decay, r.direct, r.drift, r.drive)
 }
 
 func newRoom(seed uint64, delay, level float64) room {
 	random := rand.New(rand.NewPCG(seed, 1))
 	between := func(low, high float64) float64 { return low + (high-low)*random.Float64() }
-	return room{seed, delay, level, between(-45, -22), between(0.15, 0.6), between(-3, 12), between(-150, 150), between(0.3, 1.5), between(max(-50, 12-delay), 50)}
+	return room{
+		seed:   seed,
+		delay:  delay,
+		level:  level,
+		noise:  between(-45, -22),
+		decay:  between(0.15, 0.6),
+		direct: between(-3, 12),
+		drift:  between(-150, 150),
+		drive:  between(0.3, 1.5),
+		jump:   between(max(-50, 12-delay), 50),
+	}
 }
 
 func decibels(level float64) float64 { return math.Pow(10, level/20) }
@@ -95,7 +106,8 @@ type air struct {
 func newAir(r room, typical []float32) *air {
 	a := &air{room: r, random: rand.New(rand.NewPCG(r.seed, 3)), response: r.response()}
 	typical = typical[:3*second]
-	gain := personLoudness * decibels(r.level) / math.Sqrt(energy(convolve(a.distort(typical), a.response))/float64(len(typical)))
+	echo := convolve(a.distort(typical), a.response)
+	gain := personLoudness * decibels(r.level) / math.Sqrt(energy(echo)/float64(len(typical)))
 	a.turn(gain)
 	return a
 }

@@ -70,7 +70,8 @@ func newPerson(samples []float32, words string) person {
 		if run++; must(detector.Chance(samples[at:at+frame])) < 0.5 {
 			run = 0
 		} else if run >= 5 {
-			start, end, loudest = cmp.Or(start, at-4*frame), at+frame, max(loudest, audio.Loudness(samples[at:at+frame]))
+			start, end = cmp.Or(start, at-4*frame), at+frame
+			loudest = max(loudest, audio.Loudness(samples[at:at+frame]))
 		}
 	}
 	loud := func(at int) bool { return audio.Loudness(samples[at:at+step]) > loudest/10 }
@@ -128,7 +129,8 @@ func (s *stage) run(sc scene) (o outcome) {
 	var cleaned []float32
 	var began, ended, speech int
 	transcribe := func() string {
-		sound := slices.Concat(cleaned[max(0, began-3*second/10):min(len(cleaned), ended+2*frame)], make([]float32, second/5-2*frame))
+		speech := cleaned[max(0, began-3*second/10):min(len(cleaned), ended+2*frame)]
+		sound := slices.Concat(speech, make([]float32, second/5-2*frame))
 		return must(s.recognizer.Transcribe(s.Context(), sound)).Text
 	}
 	for now := 0; now < end; now += frame {
@@ -181,7 +183,9 @@ func (s *stage) run(sc scene) (o outcome) {
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' })
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\''
+	})
 }
 
 // wordErrors is the edit distance in words.

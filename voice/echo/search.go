@@ -30,7 +30,12 @@ type search struct {
 }
 
 func newSearch() *search {
-	return &search{fourier.NewFFT(searchSize), make([]float64, searchSize), make([]complex128, searchSize/2+1), make([]complex128, searchSize/2+1)}
+	return &search{
+		fft:     fourier.NewFFT(searchSize),
+		samples: make([]float64, searchSize),
+		cross:   make([]complex128, searchSize/2+1),
+		other:   make([]complex128, searchSize/2+1),
+	}
 }
 
 // find looks for played in heard, after passing it through a room's response if one is given.

@@ -54,10 +54,19 @@ func Open() (*Recognizer, error) {
 	var r Recognizer
 	var faults [3]error
 	r.words, faults[0] = loadVocabulary(files.Path("tokenizer.json"))
-	r.encoder, faults[1] = onnx.OpenPrepared(onnx.Spec{Path: files.Path("encoder_model_quantized.onnx"), Threads: threads,
-		Inputs: []string{"input_values"}, Outputs: []string{"last_hidden_state"}})
-	r.decoder, faults[2] = onnx.OpenPrepared(onnx.Spec{Path: files.Path("decoder_model_merged_quantized.onnx"), Threads: threads,
-		Inputs: inputs, Outputs: outputs, Edit: keepOutputLayerQuantized})
+	r.encoder, faults[1] = onnx.OpenPrepared(onnx.Spec{
+		Path:    files.Path("encoder_model_quantized.onnx"),
+		Threads: threads,
+		Inputs:  []string{"input_values"},
+		Outputs: []string{"last_hidden_state"},
+	})
+	r.decoder, faults[2] = onnx.OpenPrepared(onnx.Spec{
+		Path:    files.Path("decoder_model_merged_quantized.onnx"),
+		Threads: threads,
+		Inputs:  inputs,
+		Outputs: outputs,
+		Edit:    keepOutputLayerQuantized,
+	})
 	if err := errors.Join(faults[:]...); err != nil {
 		r.Close()
 		return nil, err
@@ -73,8 +82,17 @@ func keepOutputLayerQuantized(n onnx.Node) []onnx.Node {
 	case slices.Contains(n.Outputs, table+"transposed"):
 		return nil
 	case slices.Contains(n.Inputs, table+"transposed"):
-		return []onnx.Node{{Domain: "com.microsoft", Op: "DynamicQuantizeMatMul", Outputs: n.Outputs,
-			Inputs: []string{n.Inputs[0], table + "transposed_quantized", table + "merged_0_scale", table + "merged_0_zero_point"}}}
+		return []onnx.Node{{
+			Domain:  "com.microsoft",
+			Op:      "DynamicQuantizeMatMul",
+			Outputs: n.Outputs,
+			Inputs: []string{
+				n.Inputs[0],
+				table + "transposed_quantized",
+				table + "merged_0_scale",
+				table + "merged_0_zero_point",
+			},
+		}}
 	}
 	return []onnx.Node{n}
 }
@@ -87,7 +105,8 @@ func (r *Recognizer) Close() {
 
 // Transcribe does best with 0.4 s before and after the speech, and 30 s at most in all.
 func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcript, error) {
-	out, err := r.encoder.RunContext(ctx, len(samples) > 6*audio.Rate, onnx.Floats(levelled(samples), 1, int64(len(samples))))
+	long := len(samples) > 6*audio.Rate
+	out, err := r.encoder.RunContext(ctx, long, onnx.Floats(levelled(samples), 1, int64(len(samples))))
 	if err != nil {
 		return Transcript{}, err
 	}
@@ -140,8 +159,11 @@ func (r *Recognizer) decode(ctx context.Context, encoded onnx.Tensor, limit int)
 	return t, nil
 }
 
-func (r *Recognizer) step(tokens []int64, encoded onnx.Tensor, cache []onnx.Tensor, cached bool) ([]onnx.Tensor, error) {
-	return r.decoder.Run(append([]onnx.Tensor{onnx.Of(tokens, 1, int64(len(tokens))), encoded, onnx.Of([]bool{cached}, 1)}, cache...)...)
+func (r *Recognizer) step(
+	tokens []int64, encoded onnx.Tensor, cache []onnx.Tensor, cached bool,
+) ([]onnx.Tensor, error) {
+	inputs := []onnx.Tensor{onnx.Of(tokens, 1, int64(len(tokens))), encoded, onnx.Of([]bool{cached}, 1)}
+	return r.decoder.Run(append(inputs, cache...)...)
 }
 
 func emptyCache() []onnx.Tensor {

@@ -55,7 +55,9 @@ func TestDoubtGrowsWithTheDifference(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	same, near, far := heard.Doubt(strings.ToLower(heard.Text)), heard.Doubt("turn on the land"), heard.Doubt("what is the date")
+	same := heard.Doubt(strings.ToLower(heard.Text))
+	near := heard.Doubt("turn on the land")
+	far := heard.Doubt("what is the date")
 	if same > 0.01 || near <= same || far < near+3 {
 		t.Errorf("%q: doubts %.1f, %.1f, %.1f", heard.Text, same, near, far)
 	}

@@ -19,16 +19,23 @@ type plain struct {
 	ownLine  bool // the line is a heading, list item or table row, and ends in a pause
 }
 
-const tagNames = `a|b|i|u|p|br|hr|em|strong|span|div|img|ul|ol|li|h[1-6]|code|pre|sub|sup|table|tr|td|th|think|thinking|answer`
+const tagNames = `a|b|i|u|p|br|hr|em|strong|span|div|img|ul|ol|li|h[1-6]|code|pre|sub|sup|` +
+	`table|tr|td|th|think|thinking|answer`
 
 var (
 	opener     = regexp.MustCompile("```|~~~|<(?:think|thinking|reasoning)>|<!--|<(?:a|span|div|img|p|br)$")
 	lineMarker = regexp.MustCompile(`^(?:#{1,6}|>+|[-*+•]|[-*_=]{3,}|\|[-:|]*)$`)
 	itemNumber = regexp.MustCompile(`^\**(\d{1,2})[.)]\**$`)
 	lineBreak  = regexp.MustCompile(`</?(?:br|p|li|div)/?>`)
-	invisible  = regexp.MustCompile(`</?(?:` + tagNames + `)/?>|<\|\w+\|>|\]\((?:[^()]|\([^()]*\))*\)|\[\^?\d{1,2}\]|!\[|[\[\]` + "`" + `]|~~|\\[()\[\]]|^[:;]-?[()DP]$|^[-:|]{3,}$`)
-	product    = regexp.MustCompile(`(\d)\*(\d)`)
-	emphasis   = regexp.MustCompile(`\*+|(^|[^\pL\pN])_+|_+($|[^\pL\pN])`)
+	invisible  = regexp.MustCompile(`</?(?:` + tagNames + `)/?>` +
+		`|<\|\w+\|>` + // a model's control token
+		`|\]\((?:[^()]|\([^()]*\))*\)` + // a link's target
+		`|\[\^?\d{1,2}\]` + // a footnote mark
+		`|!\[|[\[\]` + "`" + `]|~~|\\[()\[\]]` + // other Markdown and TeX marks
+		`|^[:;]-?[()DP]$` + // a smiley
+		`|^[-:|]{3,}$`) // a rule
+	product  = regexp.MustCompile(`(\d)\*(\d)`)
+	emphasis = regexp.MustCompile(`\*+|(^|[^\pL\pN])_+|_+($|[^\pL\pN])`)
 )
 
 func (p *plain) write(chunk string) {
@@ -56,7 +63,8 @@ func (p *plain) endWord(spaceFollows bool) {
 	for raw != "" {
 		if p.closer != "" {
 			var closed bool
-			if _, raw, closed = strings.Cut(raw, p.closer); closed {
+			_, raw, closed = strings.Cut(raw, p.closer)
+			if closed {
 				p.closer = ""
 			}
 			continue

@@ -12,7 +12,14 @@ var (
 	scales = []struct {
 		size int
 		name string
-	}{{1e15, "quadrillion"}, {1e12, "trillion"}, {1e9, "billion"}, {1e6, "million"}, {1e3, "thousand"}, {100, "hundred"}}
+	}{
+		{1e15, "quadrillion"},
+		{1e12, "trillion"},
+		{1e9, "billion"},
+		{1e6, "million"},
+		{1e3, "thousand"},
+		{100, "hundred"},
+	}
 )
 
 func spell(n int) string {
@@ -57,7 +64,13 @@ func decimal(s string) string {
 }
 
 var irregularOrdinals = map[string]string{
-	"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth", "twelve": "twelfth",
+	"one":    "first",
+	"two":    "second",
+	"three":  "third",
+	"five":   "fifth",
+	"eight":  "eighth",
+	"nine":   "ninth",
+	"twelve": "twelfth",
 }
 
 func ordinal(s string) string {

@@ -15,21 +15,27 @@ const (
 	number   = `(?:` + integer + `(?:\.\d+)?|\.\d+)`
 	meridiem = `([aApP])(?:\.[mM]\b\.?|[mM]\b)`
 	suffix   = `(?i:st|nd|rd|th)`
-	domains  = `com|org|net|edu|gov|io|ai|dev|app|info|co|uk|de|fr|ca|au|eu|txt|pdf|md|docx|csv|html|json|png|jpg|wav|epub`
+	domains  = `com|org|net|edu|gov|io|ai|dev|app|info|co|uk|de|fr|ca|au|eu|` +
+		`txt|pdf|md|docx|csv|html|json|png|jpg|wav|epub`
 )
 
 // The first reading that accepts a position wins, so the specific come first.
 var readings = []reading{
-	reads(`(?:https?://|www\.)[^\s<>"]*[\pL\pN]/?|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\w[\w-]*(?:\.[\w-]+)*\.(?:`+domains+`)\b(?:/[\w./-]*\w)?`, address),
+	reads(`(?:https?://|www\.)[^\s<>"]*[\pL\pN]/?|`+
+		`[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|`+
+		`\w[\w-]*(?:\.[\w-]+)*\.(?:`+domains+`)\b(?:/[\w./-]*\w)?`, address),
 	reads(`\d{1,3}(?:\.\d{1,3}){3}\b`, func(m match) string { return groups(m.group[0], " dot ") }),
-	reads(`(?:\+?\d{1,2}[-. ]?)??(?:\(\d{3}\) ?|\d{3}[-.])\d{3}[-.]\d{4}\b|\+\d{1,3}(?:[ -]\d{2,6}){2,5}\b|\d{3}-\d{2}-\d{4}\b`, telephone),
+	reads(`(?:\+?\d{1,2}[-. ]?)??(?:\(\d{3}\) ?|\d{3}[-.])\d{3}[-.]\d{4}\b|`+
+		`\+\d{1,3}(?:[ -]\d{2,6}){2,5}\b|\d{3}-\d{2}-\d{4}\b`, telephone),
 	reads(`\d{3}-\d{4}\b`, func(m match) string {
 		if strings.HasSuffix(m.group[0], "00") && !identifies.MatchString(m.before) {
 			return "" // a range
 		}
 		return telephone(m)
 	}),
-	reads(`(\d{4})[-/](\d\d?)[-/](\d\d?)\b`, func(m match) string { return numericDate(m.group[1], m.group[2], m.group[3]) }),
+	reads(`(\d{4})[-/](\d\d?)[-/](\d\d?)\b`, func(m match) string {
+		return numericDate(m.group[1], m.group[2], m.group[3])
+	}),
 	reads(`(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b|(\d\d?)/(\d\d?)/(\d\d)\b`, func(m match) string {
 		g := m.group
 		return cmp.Or(numericDate(g[3]+g[6], g[1]+g[4], g[2]+g[5]), numericDate(g[3]+g[6], g[2]+g[5], g[1]+g[4]))
@@ -37,7 +43,8 @@ var readings = []reading{
 	reads(`(`+monthPattern+`)\.? (\d\d?)`+suffix+`?\b(?:(,? )(\d{4})\b)?`, monthDay),
 	reads(`(\d\d?)`+suffix+`? (`+monthPattern+`)\b(?:(\.?,? )(\d{4})\b)?`, dayMonth),
 	reads(`(\d\d?)(?:[:.]([0-5]\d)(?::([0-5]\d))?)? ?`+meridiem+`|(\d\d?):([0-5]\d)(?::([0-5]\d))?`, clock),
-	reads(`(US\$|[$€£¥₩₹]) ?(`+number+`)(?: ?(?i:(thousand|million|billion|trillion))\b|(?i:(k|m|bn?|t))\b)?(?:/([a-z]+)\b)?`, money),
+	reads(`(US\$|[$€£¥₩₹]) ?(`+number+`)`+
+		`(?: ?(?i:(thousand|million|billion|trillion))\b|(?i:(k|m|bn?|t))\b)?(?:/([a-z]+)\b)?`, money),
 	reads(`['’]?(\d0|\d{3}0)['’]?s\b`, decade),
 	reads(`(`+integer+`)`+suffix+`\b`, func(m match) string { return ordinal(m.group[1]) }),
 	reads(`(?:(\d+) ?)?([½⅓⅔¼¾⅛])`, func(m match) string {
@@ -51,10 +58,17 @@ var readings = []reading{
 		}
 		return mixed(m.group[1], m.group[2], m.group[3])
 	}),
-	reads(`(\d)['’′] ?(\d\d?)["”″]`, func(m match) string { return cardinal(m.group[1]) + " foot " + cardinal(m.group[2]) }),
-	reads(`(`+number+`)([ -]?)(?:(sq|cu|fl)\.? )?(° ?[CF]\b|°|%|[µμ]?[a-zA-Z]+)([²³]|[23]\b)?(?:/([a-zA-Z]+)\b(²)?)?(\.?)`, measure),
+	reads(`(\d)['’′] ?(\d\d?)["”″]`, func(m match) string {
+		return cardinal(m.group[1]) + " foot " + cardinal(m.group[2])
+	}),
+	reads(`(`+number+`)([ -]?)(?:(sq|cu|fl)\.? )?`+
+		`(° ?[CF]\b|°|%|[µμ]?[a-zA-Z]+)([²³]|[23]\b)?(?:/([a-zA-Z]+)\b(²)?)?(\.?)`, measure),
 	reads(`(\d+(?:\.\d+)?)[eE]([-+]?)(\d+)\b`, func(m match) string {
-		return decimal(m.group[1]) + " times ten to the power of " + map[string]string{"-": "minus "}[m.group[2]] + cardinal(m.group[3])
+		sign := ""
+		if m.group[2] == "-" {
+			sign = "minus "
+		}
+		return decimal(m.group[1]) + " times ten to the power of " + sign + cardinal(m.group[3])
 	}),
 	reads(`\d+(?:\.\d+){2,}`, func(m match) string {
 		parts := strings.Split(m.group[0], ".")
@@ -74,7 +88,8 @@ var readings = []reading{
 
 // fullStop restores the end of a sentence that an abbreviation's own stop stood for.
 func fullStop(after string) string {
-	if next := strings.Fields(after[:min(len(after), 40)]); len(next) == 0 || after[0] == ' ' && startsSentence(next[0]) {
+	next := strings.Fields(after[:min(len(after), 40)])
+	if len(next) == 0 || after[0] == ' ' && startsSentence(next[0]) {
 		return "."
 	}
 	return ""
@@ -228,10 +243,13 @@ func measure(m match) string {
 	g := m.group
 	name := unitName(g[4])
 	// A lone letter inside a code such as "B2L7" or "5 V-shaped" is no unit.
-	if name == "" || endsWith(m.before, unicode.IsLetter) || g[8] == "" && len(g[4]) == 1 && g[4] != "%" && (startsWith(m.after, alphanumeric) || partOfWord.MatchString(m.after)) {
+	loneLetter := g[8] == "" && len(g[4]) == 1 && g[4] != "%"
+	inCode := loneLetter && (startsWith(m.after, alphanumeric) || partOfWord.MatchString(m.after))
+	if name == "" || endsWith(m.before, unicode.IsLetter) || inCode {
 		return ""
 	}
-	s := decimal(g[1]) + " " + unitPrefixes[g[3]] + unitPrefixes[g[5]] + inflect(name, g[1] == "1" || g[2] == "-") + per(g[6])
+	singular := g[1] == "1" || g[2] == "-"
+	s := decimal(g[1]) + " " + unitPrefixes[g[3]] + unitPrefixes[g[5]] + inflect(name, singular) + per(g[6])
 	if g[7] != "" {
 		s += " squared"
 	}
@@ -243,9 +261,18 @@ func measure(m match) string {
 
 var (
 	partOfWord = regexp.MustCompile(`^[-'’]\pL`)
-	identifies = regexp.MustCompile(`(?i)\b(?:code|pin|passcode|password|zip|extension|combination|(?:phone|account|serial|order) number|dial|call|ending in)(?: is| was|:)? $`)
+	identifies = regexp.MustCompile(`(?i)\b(?:code|pin|passcode|password|zip|extension|combination|` +
+		`(?:phone|account|serial|order) number|dial|call|ending in)(?: is| was|:)? $`)
 	countsNext = regexp.MustCompile(`^ (?:[a-z]{3,}s|people|feet|men|women|children)\b`)
 )
+
+// isCode reports digits that name something and count nothing.
+func isCode(s, before string) bool {
+	if len(s) > 9 || len(s) > 1 && s[0] == '0' {
+		return true
+	}
+	return len(s) > 2 && (identifies.MatchString(before) || endsWith(before, unicode.IsLetter))
+}
 
 func bareNumber(m match) string {
 	s := m.group[0]
@@ -254,7 +281,7 @@ func bareNumber(m match) string {
 		return "" // a full stop without its space
 	case strings.ContainsAny(s, ".,"):
 		return decimal(s)
-	case len(s) > 1 && s[0] == '0', len(s) > 9, len(s) > 2 && (identifies.MatchString(m.before) || endsWith(m.before, unicode.IsLetter)):
+	case isCode(s, m.before):
 		return digits(s)
 	case len(s) == 4 && s > "1000" && s < "2100" && !countsNext.MatchString(m.after):
 		return year(s)
@@ -266,7 +293,13 @@ var (
 	operandBefore = regexp.MustCompile(`(?:[\d%°)]|\d ?[aApP]\.?[mM]\.?|\d(?:s|st|nd|rd|th)) ?$`)
 	operandAfter  = regexp.MustCompile(`^ ?[$€£(]?\.?\d`)
 	equation      = regexp.MustCompile(`^ ?[\d.]+ ?=`)
-	operators     = map[string]string{"*": "times", "x": "times", "/": "over", "<": "is less than", ">": "is greater than"}
+	operators     = map[string]string{
+		"*": "times",
+		"x": "times",
+		"/": "over",
+		"<": "is less than",
+		">": "is greater than",
+	}
 )
 
 func operator(m match) string {
@@ -286,7 +319,8 @@ func operator(m match) string {
 		return operators[op]
 	case op == "x" && left && !spacedLeft && !startsWith(m.after, unicode.IsLetter):
 		return "times"
-	case op == "/" && endsWith(m.before, alphanumeric) && startsWith(m.after, alphanumeric) && !strings.HasSuffix(m.before, "and"):
+	case op == "/" && endsWith(m.before, alphanumeric) && startsWith(m.after, alphanumeric) &&
+		!strings.HasSuffix(m.before, "and"):
 		return "slash"
 	case right:
 		return map[string]string{"~": "about", "#": "number", "<": "less than", ">": "more than"}[op]
@@ -334,7 +368,8 @@ func abbreviation(m match) string {
 		return "Drive" + ownStop(m)
 	case titles[key] != "" && startsWith(titles[key], unicode.IsLower):
 		return titles[key]
-	case titles[key] != "" && capital && written != strings.ToUpper(written) && (dotted || nameFollows && len(key) < 3 || key == "mrs"):
+	case titles[key] != "" && capital && written != strings.ToUpper(written) &&
+		(dotted || nameFollows && len(key) < 3 || key == "mrs"):
 		return titles[key]
 	case len(key) > 1 && units[key] != "" && fractionBefore.MatchString(m.before):
 		return inflect(units[key], false) + ownStop(m)

@@ -90,12 +90,13 @@ func next(text string, pos int) (string, int) {
 		return w, len(w)
 	}
 	r, size := utf8.DecodeRuneInString(rest)
+	spaced := endsWith(text[:pos], unicode.IsSpace) && startsWith(rest[size:], unicode.IsSpace)
 	switch word, ok := symbols[r]; {
 	case ok:
 		return " " + word + " ", size
 	case r == '-' && endsWith(text[:pos], unicode.IsLetter) && startsWith(rest[1:], unicode.IsLetter):
 		return "-", size
-	case strings.ContainsRune("-–", r) && endsWith(text[:pos], unicode.IsSpace) && startsWith(rest[size:], unicode.IsSpace), r == '—':
+	case strings.ContainsRune("-–", r) && spaced, r == '—':
 		return ", ", size
 	case r == '…':
 		return "... ", size

@@ -14,21 +14,25 @@ import (
 )
 
 var spokenAs = map[string]string{
-	"It cost $500 in 1908.":                       "It cost five hundred dollars in nineteen oh eight.",
-	"Dr. Lee is free at 4:05 pm.":                 "Doctor Lee is free at four oh five PM.",
-	"Come at 7 a.m. Then we eat.":                 "Come at seven AM. Then we eat.",
-	"About 3.5 km, or 1,000 steps":                "About three point five kilometers, or one thousand steps",
-	"£4.01 and €2.5m":                             "four pounds and one penny and two point five million euros",
-	"-7°C, 40% of 2 1/2 tsp":                      "minus seven degrees Celsius, forty percent of two and a half teaspoons",
-	"On March 3, 2021 and 2024-11-09":             "On March third, twenty twenty-one and November ninth, twenty twenty-four",
-	"the 22nd of the 1970s":                       "the twenty-second of the nineteen seventies",
-	"See https://example.org/a-b?x=1.":            "See example dot org slash a dash b.",
-	"Mail jo.k@example.com!":                      "Mail jo dot k at example dot com!",
-	"Ring (415) 555-0132":                         "Ring four one five, five five five, zero one three two",
-	"The gate code is 4821.":                      "The gate code is four eight two one.",
-	"1200 people ran 10-15 km/h":                  "one thousand two hundred people ran ten to fifteen kilometers per hour",
-	"6 * 7 = 42":                                  "six times seven equals forty-two",
-	"Henry VIII, World War II":                    "Henry the eighth, World War two",
+	"It cost $500 in 1908.":        "It cost five hundred dollars in nineteen oh eight.",
+	"Dr. Lee is free at 4:05 pm.":  "Doctor Lee is free at four oh five PM.",
+	"Come at 7 a.m. Then we eat.":  "Come at seven AM. Then we eat.",
+	"About 3.5 km, or 1,000 steps": "About three point five kilometers, or one thousand steps",
+	"£4.01 and €2.5m":              "four pounds and one penny and two point five million euros",
+
+	"-7°C, 40% of 2 1/2 tsp":          "minus seven degrees Celsius, forty percent of two and a half teaspoons",
+	"On March 3, 2021 and 2024-11-09": "On March third, twenty twenty-one and November ninth, twenty twenty-four",
+	"the 22nd of the 1970s":           "the twenty-second of the nineteen seventies",
+
+	"See https://example.org/a-b?x=1.": "See example dot org slash a dash b.",
+	"Mail jo.k@example.com!":           "Mail jo dot k at example dot com!",
+	"Ring (415) 555-0132":              "Ring four one five, five five five, zero one three two",
+	"The gate code is 4821.":           "The gate code is four eight two one.",
+
+	"1200 people ran 10-15 km/h": "one thousand two hundred people ran ten to fifteen kilometers per hour",
+	"6 * 7 = 42":                 "six times seven equals forty-two",
+	"Henry VIII, World War II":   "Henry the eighth, World War two",
+
 	"St. Paul lives on Oak St. in the U.S.":       "Saint Paul lives on Oak Street in the US.",
 	"Fruit, e.g. figs, etc.":                      "Fruit, for example figs, et cetera.",
 	"<think>2 + 2\nhm</think>**Four** 🎉!":         "Four!",
@@ -93,11 +97,14 @@ func TestInAHurryAClauseEndsWhereItCan(t *testing.T) {
 }
 
 func words(s string) []string {
-	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
 
 func TestChunkingNeverChangesTheWords(t *testing.T) {
-	pieces := strings.Fields("and the is of in tree runs Paris It No. 5 12, 1999 kg lb. sq ft May Jan. pm p.m. million metres (12 feet) - x * = , . <think> </think> ``` St. I A.")
+	pieces := strings.Fields("and the is of in tree runs Paris It No. 5 12, 1999 kg lb. sq ft May Jan. pm p.m. " +
+		"million metres (12 feet) - x * = , . <think> </think> ``` St. I A.")
 	pieces = append(pieces, "\n", "\n\n")
 	for written := range spokenAs {
 		pieces = append(append(pieces, written), strings.Fields(written)...)

@@ -95,11 +95,15 @@ func (s *Splitter) clauseLength() int {
 		return aim - 1
 	}
 	for n := limit; n < len(words); n++ {
-		if pauses(words, n) || opensPhrase(words, n) || ordinary(words[n-1]) && !leaning[strings.ToLower(words[n-1])] && ordinary(words[n]) {
+		if pauses(words, n) || opensPhrase(words, n) || betweenOrdinaryWords(words, n) {
 			return n
 		}
 	}
 	return s.hurried(words)
+}
+
+func betweenOrdinaryWords(words []string, n int) bool {
+	return ordinary(words[n-1]) && !leaning[strings.ToLower(words[n-1])] && ordinary(words[n])
 }
 
 // hurried cuts at the last place that changes no reading, natural or not. A number takes a model
@@ -112,7 +116,9 @@ func (s *Splitter) hurried(words []string) int {
 	switch {
 	case closesAside.MatchString(words[n-1]):
 		return n
-	case strings.HasPrefix(next, "(") && endsWith(words[n-1], unicode.IsLower) && len(words[n-1]) > 3, startsWith(next, unicode.IsDigit) && loose(words, n) && startsWith(words[n-1], unicode.IsLower):
+	case strings.HasPrefix(next, "(") && endsWith(words[n-1], unicode.IsLower) && len(words[n-1]) > 3:
+		return n
+	case startsWith(next, unicode.IsDigit) && loose(words, n) && startsWith(words[n-1], unicode.IsLower):
 		return n
 	case n > fewestWords && (opensPhrase(words, n-1) || loose(words, n-1) && ordinary(words[n-1])):
 		return n - 1
@@ -148,7 +154,8 @@ func pauses(words []string, n int) bool {
 	})+1:], "."))
 	_, title := titles[stem]
 	_, short := abbreviations[stem]
-	if title || short || initials.MatchString(last) || stem == "no" || stem == "st" || units[stem] != "" || shortMonth(stem) {
+	abbreviated := short || initials.MatchString(last) || stem == "no" || stem == "st"
+	if title || abbreviated || units[stem] != "" || shortMonth(stem) {
 		// The full stop may be the abbreviation's own: only the next word can tell.
 		return known && !title && startsSentence(words[n])
 	}
@@ -164,7 +171,8 @@ func startsSentence(word string) bool {
 func opensPhrase(words []string, n int) bool {
 	last := strings.ToLower(words[n-1])
 	_, title := titles[strings.TrimSuffix(last, ".")]
-	return openers[words[n]] && !leaning[last] && !openers[last] && !starters[last] && !title && endsWith(last, alphanumeric)
+	needsNext := leaning[last] || openers[last] || starters[last] || title
+	return openers[words[n]] && !needsNext && endsWith(last, alphanumeric)
 }
 
 // ordinary words take no part in a reading, so a cut between two of them is safe.
@@ -186,11 +194,14 @@ func set(words string) map[string]bool {
 
 var (
 	// A phrase begins with an opener, so a breath before one sounds natural.
-	openers = set(`and but or so yet because since although though while when whenever where whereas which who whose that if unless until
-		as than to for from with without within in into on onto at by about above below after before during through between among
-		under over across against around along toward towards like due using including is are was were has have had can could will
-		would should might must does did means makes causes appears looks seems uses contains comes becomes happens occurs refers`)
+	openers = set(`and but or so yet because since although though while when whenever where whereas
+		which who whose that if unless until as than to for from with without within in into on onto at by
+		about above below after before during through between among under over across against around along
+		toward towards like due using including is are was were has have had can could will would should
+		might must does did means makes causes appears looks seems uses contains comes becomes happens
+		occurs refers`)
 	// These lean on the word after them.
-	leaning  = set(`a an the of my your his her its our their this these those some any each every no not very more most such also just only both`)
+	leaning = set(`a an the of my your his her its our their this these those
+		some any each every no not very more most such also just only both`)
 	starters = set(`i you he she it we they there here then now what how why please however say do shall let`)
 )

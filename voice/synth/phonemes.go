@@ -47,17 +47,20 @@ func phonemize(ctx context.Context, language, text string) (string, error) {
 	command.Stdin = strings.NewReader(strings.ReplaceAll(text, "[[", "[ [")) // "[[" would start raw phonemes
 	// It looks for a sound server even when it plays nothing; an empty environment also keeps keys from it.
 	command.Env = []string{"PULSE_SERVER=unix:/nonexistent"}
-	if data := paths.Bundled("espeak-ng-data"); isFolder(data) { // by a relative name, as it reads no Unicode path on Windows
+	// by a relative name, as it reads no Unicode path on Windows
+	if data := paths.Bundled("espeak-ng-data"); isFolder(data) {
 		command.Dir, command.Args = filepath.Dir(data), append(command.Args, "--path=.")
 	}
 	out, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("cannot run espeak-ng: %w; install it, for example with `sudo apt install espeak-ng`", err)
+		return "", fmt.Errorf("cannot run espeak-ng: %w; "+
+			"install it, for example with `sudo apt install espeak-ng`", err)
 	}
 	lines := strings.Split(strings.TrimSpace(languageMark.ReplaceAllString(string(out), "")), "\n")
 	marks := clauseEnd.FindAllStringSubmatch(text, -1)
 	for i := range lines {
-		if lines[i] = strings.TrimSpace(lines[i]); i < len(marks) {
+		lines[i] = strings.TrimSpace(lines[i])
+		if i < len(marks) {
 			lines[i] += marks[i][1]
 		}
 	}

@@ -103,8 +103,10 @@ func (v *Voice) Speak(ctx context.Context, text string, speed float64) (audio.So
 	if err != nil {
 		return audio.Sound{}, err
 	}
-	scales := []float32{v.config.Inference.NoiseScale, v.config.Inference.LengthScale / float32(speed), v.config.Inference.NoiseW}
-	out, err := v.model.RunContext(ctx, len(ids) > longClause, onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
+	inference := v.config.Inference
+	scales := []float32{inference.NoiseScale, inference.LengthScale / float32(speed), inference.NoiseW}
+	out, err := v.model.RunContext(ctx, len(ids) > longClause,
+		onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
 	if err != nil {
 		return audio.Sound{}, err
 	}

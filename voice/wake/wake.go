@@ -47,7 +47,9 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 	for i := 0; i+len(called) <= len(words); i++ {
 		span := words[i : i+len(called)]
 		before, after := text[:span[0].start], text[span[len(span)-1].end:]
-		rest := strings.TrimLeftFunc(after, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",.!?:;-—…", r) })
+		rest := strings.TrimLeftFunc(after, func(r rune) bool {
+			return unicode.IsSpace(r) || strings.ContainsRune(",.!?:;-—…", r)
+		})
 		opens, closes := opensSentence(before), rest == "" && strings.HasSuffix(before, ", ")
 		heard, wanted := join(span), join(called)
 		if (!opens && !closes) || (heard != wanted && !alike(heard, wanted)) {

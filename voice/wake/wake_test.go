@@ -5,7 +5,8 @@ import "testing"
 func TestFind(t *testing.T) {
 	// The recogniser finds these wordings about as likely as what it wrote, and no others.
 	doubt := func(wording string) float64 {
-		if wording == "Max, how late is it?" || wording == "Max, stop the timer." || wording == "Max, nine times six" || wording == "Max add tea." {
+		if wording == "Max, how late is it?" || wording == "Max, stop the timer." ||
+			wording == "Max, nine times six" || wording == "Max add tea." {
 			return 1
 		}
 		return 20

@@ -26,8 +26,22 @@ var anthropic = format{
 	path: "v1/messages", named: true,
 	start: func(r Reply) []any {
 		return []any{
-			object{"type": "message_start", "message": object{"id": "msg_1", "type": "message", "role": "assistant", "model": "stand-in", "content": []any{},
-				"usage": object{"input_tokens": r.Input, "cache_read_input_tokens": r.Cached, "cache_creation_input_tokens": 0, "output_tokens": 1}}},
+			object{
+				"type": "message_start",
+				"message": object{
+					"id":      "msg_1",
+					"type":    "message",
+					"role":    "assistant",
+					"model":   "stand-in",
+					"content": []any{},
+					"usage": object{
+						"input_tokens":                r.Input,
+						"cache_read_input_tokens":     r.Cached,
+						"cache_creation_input_tokens": 0,
+						"output_tokens":               1,
+					},
+				},
+			},
 			object{"type": "content_block_start", "index": 0, "content_block": object{"type": "text", "text": ""}},
 			object{"type": "ping"},
 		}
@@ -40,13 +54,29 @@ var anthropic = format{
 		if r.Tool != "" {
 			first, second := r.halves()
 			events = append(events,
-				object{"type": "content_block_start", "index": 1, "content_block": object{"type": "tool_use", "id": "call_1", "name": r.Tool, "input": object{}}},
-				object{"type": "content_block_delta", "index": 1, "delta": object{"type": "input_json_delta", "partial_json": first}},
-				object{"type": "content_block_delta", "index": 1, "delta": object{"type": "input_json_delta", "partial_json": second}},
+				object{
+					"type":          "content_block_start",
+					"index":         1,
+					"content_block": object{"type": "tool_use", "id": "call_1", "name": r.Tool, "input": object{}},
+				},
+				object{
+					"type":  "content_block_delta",
+					"index": 1,
+					"delta": object{"type": "input_json_delta", "partial_json": first},
+				},
+				object{
+					"type":  "content_block_delta",
+					"index": 1,
+					"delta": object{"type": "input_json_delta", "partial_json": second},
+				},
 				object{"type": "content_block_stop", "index": 1})
 		}
 		return append(events,
-			object{"type": "message_delta", "delta": object{"stop_reason": r.stop("end_turn", "tool_use", "max_tokens")}, "usage": object{"output_tokens": r.Output + r.Reasoning}},
+			object{
+				"type":  "message_delta",
+				"delta": object{"stop_reason": r.stop("end_turn", "tool_use", "max_tokens")},
+				"usage": object{"output_tokens": r.Output + r.Reasoning},
+			},
 			object{"type": "message_stop"})
 	},
 	failure: func(_ int, message string) any {
@@ -56,7 +86,13 @@ var anthropic = format{
 
 func openAI(xai bool) format {
 	chunk := func(choices ...any) object {
-		return object{"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": "stand-in", "choices": append([]any{}, choices...)}
+		return object{
+			"id":      "chatcmpl-1",
+			"object":  "chat.completion.chunk",
+			"created": 1,
+			"model":   "stand-in",
+			"choices": append([]any{}, choices...),
+		}
 	}
 	delta := func(fields object) any { return chunk(object{"index": 0, "delta": fields}) }
 	return format{
@@ -67,17 +103,31 @@ func openAI(xai bool) format {
 			if r.Tool != "" {
 				first, second := r.halves()
 				events = append(events,
-					delta(object{"tool_calls": []any{object{"index": 0, "id": "call_1", "type": "function", "function": object{"name": r.Tool, "arguments": first}}}}),
+					delta(object{"tool_calls": []any{object{
+						"index":    0,
+						"id":       "call_1",
+						"type":     "function",
+						"function": object{"name": r.Tool, "arguments": first},
+					}}}),
 					delta(object{"tool_calls": []any{object{"index": 0, "function": object{"arguments": second}}}}))
 			}
-			events = append(events, chunk(object{"index": 0, "delta": object{}, "finish_reason": r.stop("stop", "tool_calls", "length")}))
+			events = append(events, chunk(object{
+				"index":         0,
+				"delta":         object{},
+				"finish_reason": r.stop("stop", "tool_calls", "length"),
+			}))
 			if strings.Contains(body, `"include_usage":true`) {
 				completion, last := r.Output+r.Reasoning, chunk()
 				if xai {
 					completion = r.Output
 				}
-				last["usage"] = object{"prompt_tokens": r.Input + r.Cached, "completion_tokens": completion, "total_tokens": r.Input + r.Cached + r.Output + r.Reasoning,
-					"prompt_tokens_details": object{"cached_tokens": r.Cached}, "completion_tokens_details": object{"reasoning_tokens": r.Reasoning}}
+				last["usage"] = object{
+					"prompt_tokens":             r.Input + r.Cached,
+					"completion_tokens":         completion,
+					"total_tokens":              r.Input + r.Cached + r.Output + r.Reasoning,
+					"prompt_tokens_details":     object{"cached_tokens": r.Cached},
+					"completion_tokens_details": object{"reasoning_tokens": r.Reasoning},
+				}
 				events = append(events, last)
 			}
 			return append(events, "[DONE]")
@@ -95,17 +145,31 @@ var google = format{
 	path:  ":streamGenerateContent",
 	start: func(Reply) []any { return nil },
 	piece: func(text string) any {
-		return object{"candidates": []any{object{"content": object{"role": "model", "parts": []any{object{"text": text}}}}}, "usageMetadata": object{"promptTokenCount": 1}}
+		return object{
+			"candidates":    []any{object{"content": object{"role": "model", "parts": []any{object{"text": text}}}}},
+			"usageMetadata": object{"promptTokenCount": 1},
+		}
 	},
 	end: func(r Reply, _ string) []any {
 		part := object{"text": ""}
 		if r.Tool != "" {
-			part = object{"functionCall": object{"name": r.Tool, "args": json.RawMessage(r.Arguments)}, "thoughtSignature": "c2lnbmVk"}
+			part = object{
+				"functionCall":     object{"name": r.Tool, "args": json.RawMessage(r.Arguments)},
+				"thoughtSignature": "c2lnbmVk",
+			}
 		}
 		return []any{object{
-			"candidates": []any{object{"content": object{"role": "model", "parts": []any{part}}, "finishReason": r.stop("STOP", "STOP", "MAX_TOKENS")}},
-			"usageMetadata": object{"promptTokenCount": r.Input + r.Cached, "cachedContentTokenCount": r.Cached, "candidatesTokenCount": r.Output,
-				"thoughtsTokenCount": r.Reasoning, "totalTokenCount": r.Input + r.Cached + r.Output + r.Reasoning}}}
+			"candidates": []any{object{
+				"content":      object{"role": "model", "parts": []any{part}},
+				"finishReason": r.stop("STOP", "STOP", "MAX_TOKENS"),
+			}},
+			"usageMetadata": object{
+				"promptTokenCount":        r.Input + r.Cached,
+				"cachedContentTokenCount": r.Cached,
+				"candidatesTokenCount":    r.Output,
+				"thoughtsTokenCount":      r.Reasoning,
+				"totalTokenCount":         r.Input + r.Cached + r.Output + r.Reasoning,
+			}}}
 	},
 	failure: func(status int, message string) any {
 		return object{"error": object{"code": status, "message": message, "status": "UNAVAILABLE"}}

@@ -131,7 +131,8 @@ func (f format) stream(w http.ResponseWriter, r *http.Request, reply Reply, body
 		for _, event := range events {
 			data := []byte(fmt.Sprint(event))
 			if fields, ok := event.(object); ok {
-				if data, _ = json.Marshal(fields); f.named {
+				data, _ = json.Marshal(fields)
+				if f.named {
 					fmt.Fprintf(w, "event: %s\n", fields["type"])
 				}
 			}

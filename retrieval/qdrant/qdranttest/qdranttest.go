@@ -67,7 +67,8 @@ func listen(t testing.TB) net.Listener {
 func (s *Server) relay(conn net.Conn, address string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.open = append(s.open, conn); s.state == hung {
+	s.open = append(s.open, conn)
+	if s.state == hung {
 		return
 	}
 	behind, err := net.Dial("tcp", address)

@@ -47,11 +47,16 @@ type collections struct {
 	all map[string]map[uint64][]float32
 }
 
-func (c collections) CollectionExists(_ context.Context, r *qdrant.CollectionExistsRequest) (*qdrant.CollectionExistsResponse, error) {
-	return &qdrant.CollectionExistsResponse{Result: &qdrant.CollectionExists{Exists: c.all[r.GetCollectionName()] != nil}}, nil
+func (c collections) CollectionExists(
+	_ context.Context, r *qdrant.CollectionExistsRequest,
+) (*qdrant.CollectionExistsResponse, error) {
+	exists := c.all[r.GetCollectionName()] != nil
+	return &qdrant.CollectionExistsResponse{Result: &qdrant.CollectionExists{Exists: exists}}, nil
 }
 
-func (c collections) Create(_ context.Context, r *qdrant.CreateCollection) (*qdrant.CollectionOperationResponse, error) {
+func (c collections) Create(
+	_ context.Context, r *qdrant.CreateCollection,
+) (*qdrant.CollectionOperationResponse, error) {
 	if c.all[r.GetCollectionName()] != nil {
 		return nil, status.Error(codes.AlreadyExists, "the collection exists")
 	}
@@ -59,7 +64,9 @@ func (c collections) Create(_ context.Context, r *qdrant.CreateCollection) (*qdr
 	return &qdrant.CollectionOperationResponse{Result: true}, nil
 }
 
-func (c collections) Delete(_ context.Context, r *qdrant.DeleteCollection) (*qdrant.CollectionOperationResponse, error) {
+func (c collections) Delete(
+	_ context.Context, r *qdrant.DeleteCollection,
+) (*qdrant.CollectionOperationResponse, error) {
 	delete(c.all, r.GetCollectionName())
 	return &qdrant.CollectionOperationResponse{Result: true}, nil
 }
