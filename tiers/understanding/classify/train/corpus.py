@@ -1,0 +1,173 @@
+"""The sentences that main.go prepared, as batches of tensors."""
+
+import json
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict
+
+import torch
+from torch import Tensor
+
+DIMENSIONS = 384
+BATCH = 48
+LEAST_EXAMPLES = 3  # that a key or a term must occur in to be learned
+
+# A follow-up is sometimes shown in a state where it makes no sense. It is then as likely to be talk.
+OUT_OF_PLACE = 0.2
+DOUBT = 0.55
+FALLBACK = "talk"
+
+
+class Record(TypedDict):
+    Example: int
+    HeldOut: bool
+    Class: str
+    After: str
+    Keys: list[str]
+    Terms: list[str]
+    Marks: list[int]
+    Tags: list[str]
+
+
+@dataclass
+class Sentence:
+    label: int
+    after: str
+    vectors: Tensor  # the sentence's, then each word's
+    keys: list[int]
+    marks: list[int]
+    tags: list[int]
+    terms: list[int]
+
+
+@dataclass
+class Batch:
+    """Sentences of one length, so that nothing is padded but the terms."""
+
+    sentence: Tensor
+    words: Tensor
+    keys: Tensor
+    marks: Tensor
+    terms: Tensor
+    states: Tensor
+    labels: Tensor
+    targets: Tensor
+    tags: Tensor
+
+
+def family(action: str) -> str:
+    return action.partition(".")[0]
+
+
+def rows(names: list[str]) -> dict[str, int]:
+    return {name: row for row, name in enumerate(names)}
+
+
+def common(occurrences: Iterable[tuple[int, str]]) -> list[str]:
+    """Lists what enough examples have, after "" for all the rest."""
+    counts = Counter(name for _, name in set(occurrences))
+    return ["", *sorted(name for name, count in counts.items() if count >= LEAST_EXAMPLES)]
+
+
+class Corpus:
+    def __init__(self, folder: Path) -> None:
+        prepared = json.loads((folder / "sentences.json").read_text(encoding="utf-8"))
+        records: list[Record] = prepared["Records"]
+        self.digest: str = prepared["Digest"]
+        self.classes = sorted({r["Class"] for r in records})
+
+        originals = {r["Example"]: r for r in reversed(records) if not r["HeldOut"]}
+        self.keys = common((i, key) for i, r in originals.items() for key in r["Keys"])
+        self.terms = common((i, term) for i, r in originals.items() for term in r["Terms"])
+
+        marked = sorted({(r["Class"], tag[2:]) for r in records for tag in r["Tags"] if tag != "O"})
+        self.slots = sorted({slot for _, slot in marked})
+        self.slots_of = {name: [slot for other, slot in marked if other == name] for name, _ in marked}
+
+        self.followed = [r["After"] for r in originals.values() if r["After"]]
+        self.actions = sorted({name for name in self.classes if "." in name})
+        states = {*self.actions, *self.followed}
+        self.states = ["", *sorted(states | {family(state) for state in states})]
+        self.state_rows = rows(self.states)
+
+        self.held_out: list[Sentence] = []
+        self.wordings: dict[int, list[Sentence]] = defaultdict(list)
+        self._read(records, folder / "vectors.bin")
+
+    def _read(self, records: list[Record], path: Path) -> None:
+        vectors = torch.from_file(str(path), size=path.stat().st_size // 2, dtype=torch.bfloat16)
+        each = vectors.view(-1, DIMENSIONS).split([len(r["Keys"]) + 1 for r in records])
+        keys, terms = rows(self.keys), rows(self.terms)
+        tags = rows(["O", *(f"{part}-{slot}" for slot in self.slots for part in "BI")])
+        for r, own in zip(records, each, strict=True):
+            sentence = Sentence(
+                label=self.classes.index(r["Class"]),
+                after=r["After"],
+                vectors=own,
+                keys=[keys.get(key, 0) for key in r["Keys"]],
+                marks=r["Marks"],
+                tags=[tags[tag] for tag in r["Tags"]],
+                terms=[terms[term] for term in r["Terms"] if term in terms],
+            )
+            (self.held_out if r["HeldOut"] else self.wordings[r["Example"]]).append(sentence)
+
+    def epoch(self) -> list[list[Sentence]]:
+        """Draws one wording of each example, and groups them into batches."""
+        sentences = [random.choice(wordings) for wordings in self.wordings.values()]
+        random.shuffle(sentences)
+        groups = by_length(sentences)
+        random.shuffle(groups)
+        return groups
+
+    def _action(self, after: str) -> str:
+        """Draws an action that a section's "after" covers."""
+        members = [action for action in self.actions if family(action) == after]
+        return random.choice([after, *members])
+
+    def _any_state(self) -> str:
+        chance = random.random()
+        if chance < 0.3:
+            return ""
+        if chance < 0.8:
+            return self._action(random.choice(self.followed))
+        return random.choice(self.states)
+
+    def _situation(self, after: str) -> tuple[str, float]:
+        """Draws a state for a sentence, and says how much doubt that casts on its class."""
+        if not after:
+            return self._any_state(), 0
+        if random.random() < OUT_OF_PLACE:
+            state = self._any_state()
+            if family(state) != family(after):
+                return state, DOUBT
+        return self._action(after), 0
+
+    def batch(self, sentences: list[Sentence], *, training: bool) -> Batch:
+        situations = [self._situation(s.after) if training else (s.after, 0) for s in sentences]
+        labels = torch.tensor([s.label for s in sentences])
+        doubts = torch.tensor([float(doubt) for _, doubt in situations])
+        targets = torch.nn.functional.one_hot(labels, len(self.classes)) * (1 - doubts[:, None])
+        targets[:, self.classes.index(FALLBACK)] += doubts
+        vectors = torch.stack([s.vectors for s in sentences]).float()
+        width = max(len(s.terms) for s in sentences) + 1
+        return Batch(
+            sentence=vectors[:, 0],
+            words=vectors[:, 1:],
+            keys=torch.tensor([s.keys for s in sentences]),
+            marks=torch.tensor([s.marks for s in sentences]),
+            terms=torch.tensor([s.terms + [0] * (width - len(s.terms)) for s in sentences]),
+            states=torch.tensor([[self.state_rows[s], self.state_rows[family(s)]] for s, _ in situations]),
+            labels=labels,
+            targets=targets,
+            tags=torch.tensor([s.tags for s in sentences]),
+        )
+
+
+def by_length(sentences: list[Sentence]) -> list[list[Sentence]]:
+    groups: dict[int, list[Sentence]] = defaultdict(list)
+    for sentence in sentences:
+        groups[len(sentence.keys)].append(sentence)
+    return [group[i : i + BATCH] for group in groups.values() for i in range(0, len(group), BATCH)]
