@@ -22,6 +22,7 @@ const (
 	Voice       = Person + "voice"
 	Window      = Person + "window"
 	CommandLine = Person + "cli"
+	Client      = "mcp:" // followed by the name that an MCP client gives itself
 )
 
 // Entry describes a change. Actor and Action stay in the chain for good, so they never hold
@@ -52,6 +53,7 @@ type Tx struct {
 	erases       bool
 	undoes       int64
 	voids        []int64
+	after        []func()
 }
 
 // Commit runs change, which may be nil, and appends the entry's row in the same transaction.
@@ -109,14 +111,15 @@ func (l *Log) append(seq int64, previous []byte, entry Entry, change func(*Tx) e
 		return Row{}, err
 	}
 	if err := tx.store(k); err != nil {
-		return Row{}, fmt.Errorf("cannot save to the database: %w; check the space and rights in the data folder", err)
+		return Row{}, fmt.Errorf(
+			"cannot save to the database: %w; check the space and rights in the data folder", err)
 	}
 	committed = true
 	l.records.apply(tx.written)
 	l.head = k.Hash
 	l.seq.Store(seq)
 	row := k.row()
-	row.Erases = tx.erases
+	row.Erases, row.after = tx.erases, tx.after
 	return row, nil
 }
 
@@ -124,8 +127,16 @@ func (tx *Tx) link(previous []byte) (*link, error) {
 	if tx.Entry.Actor == "" || tx.Entry.Action == "" {
 		return nil, errors.New("an audit entry needs an actor and an action")
 	}
-	k := &link{Seq: tx.Seq, Version: chainVersion, At: tx.Now.UnixNano(), Actor: tx.Entry.Actor, Action: tx.Entry.Action,
-		Undoes: tx.undoes, Voids: joinSeqs(tx.voids), Salt: make([]byte, 16)}
+	k := &link{
+		Seq:     tx.Seq,
+		Version: chainVersion,
+		At:      tx.Now.UnixNano(),
+		Actor:   tx.Entry.Actor,
+		Action:  tx.Entry.Action,
+		Undoes:  tx.undoes,
+		Voids:   joinSeqs(tx.voids),
+		Salt:    make([]byte, 16),
+	}
 	_, _ = rand.Read(k.Salt) // documented never to fail
 	text, err := json.Marshal(body[any]{tx.Entry.What, tx.Entry.Why, tx.Entry.Data})
 	if err != nil {
@@ -145,7 +156,8 @@ func (tx *Tx) link(previous []byte) (*link, error) {
 }
 
 func (tx *Tx) store(k *link) error {
-	if err := tx.Insert("audit_rows", k.Seq, k.Version, k.At, k.Actor, k.Action, k.Undoes, k.Voids, k.TextHash, k.Hash); err != nil {
+	err := tx.Insert("audit_rows", k.Seq, k.Version, k.At, k.Actor, k.Action, k.Undoes, k.Voids, k.TextHash, k.Hash)
+	if err != nil {
 		return err
 	}
 	if err := tx.Insert("audit_text", k.Seq, k.Salt, k.Body, k.Undo); err != nil {
@@ -154,7 +166,14 @@ func (tx *Tx) store(k *link) error {
 	return tx.log.db.repeat(`COMMIT`)
 }
 
+// After has f called once the transaction has committed and the writer is free, as to delete a
+// file that it has disowned. A crash in between loses the call.
+func (tx *Tx) After(f func()) { tx.after = append(tx.after, f) }
+
 func (l *Log) notify(row Row) {
+	for _, f := range row.after {
+		f()
+	}
 	l.hooks.Lock()
 	watchers := slices.Collect(maps.Keys(l.watchers))
 	l.hooks.Unlock()

@@ -53,6 +53,14 @@ func (tx *Tx) OnUndo(undoer string, data any) error {
 // Irreversible stores this row without undo data, as for a call that has left the PC.
 func (tx *Tx) Irreversible() { tx.irreversible = true }
 
+// WithoutUndo makes a change that undoing this row leaves as it is, such as bookkeeping.
+func (tx *Tx) WithoutUndo(change func() error) error {
+	before := len(tx.steps)
+	err := change()
+	tx.steps = tx.steps[:before]
+	return err
+}
+
 // Undo reverses row seq as part of this transaction. A transaction undoes one row at most.
 // Anyone in the room can cause this call, so it refuses to loosen a limit.
 func (tx *Tx) Undo(seq int64) error {

@@ -5,40 +5,57 @@ import (
 	"sync"
 	"time"
 
-	"max/tiers/skill"
+	"max/tiers/actions"
 )
 
-// stream keeps a generated reply as it grows, so that it can start before anyone may hear it
-// and be read from the start more than once.
+// stream runs a turn's slow work, and keeps its reply as it grows. So a model can start before
+// anyone may hear it, and the reply can be read from the start more than once.
 type stream struct {
-	grown   *sync.Cond
-	parts   []string
-	done    bool
-	answer  skill.Answer // valid once chunks has returned
-	first   time.Duration
-	elapsed time.Duration
+	grown *sync.Cond
+	parts []string
+	done  bool
+
+	// These are valid once chunks has returned.
+	plans          []actions.Plan // what is left to commit
+	first, elapsed time.Duration
 }
 
-func startStream(ctx context.Context, generate func(context.Context, func(string)) skill.Answer) *stream {
-	s := &stream{grown: sync.NewCond(&sync.Mutex{})}
-	update := func(change func()) {
-		s.grown.L.Lock()
-		defer s.grown.L.Unlock()
-		change()
-		s.grown.Broadcast()
+// startStream starts the model now, if it alone is to answer. Otherwise it returns nil.
+func (d decision) startStream(ctx context.Context) *stream {
+	if len(d.plans) != 1 || !d.plans[0].Streams() {
+		return nil
+	}
+	return startStream(ctx, d.plans)
+}
+
+func startStream(ctx context.Context, plans []actions.Plan) *stream {
+	s, start := &stream{grown: sync.NewCond(&sync.Mutex{})}, time.Now()
+	say := func(text string) {
+		if len(plans) > 1 {
+			return // the parts are said together, after their commit
+		}
+		s.update(func() {
+			if len(s.parts) == 0 {
+				s.first = time.Since(start)
+			}
+			s.parts = append(s.parts, text)
+		})
 	}
 	go func() {
-		start := time.Now()
-		answer := generate(ctx, func(text string) {
-			update(func() {
-				if s.parts = append(s.parts, text); len(s.parts) == 1 {
-					s.first = time.Since(start)
-				}
-			})
-		})
-		update(func() { s.answer, s.done, s.elapsed = answer, true, time.Since(start) })
+		var left []actions.Plan
+		for _, plan := range plans {
+			left = append(left, plan.Run(ctx, say))
+		}
+		s.update(func() { s.plans, s.elapsed, s.done = left, time.Since(start), true })
 	}()
 	return s
+}
+
+func (s *stream) update(change func()) {
+	s.grown.L.Lock()
+	defer s.grown.L.Unlock()
+	change()
+	s.grown.Broadcast()
 }
 
 // chunks yields the reply from its start, and waits for each part still to come.
@@ -54,9 +71,4 @@ func (s *stream) chunks(yield func(string) bool) {
 			return
 		}
 	}
-}
-
-// times gives the milliseconds to the first part and to the end, once chunks has returned.
-func (s *stream) times() (first, total int) {
-	return int(s.first.Milliseconds()), int(s.elapsed.Milliseconds())
 }

@@ -1,199 +1,145 @@
-// Package tiers runs a turn: it asks the deciders in order, lowest tier first, and commits the
-// first plan together with its audit row.
 package tiers
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"iter"
+	"slices"
 	"strings"
-	"sync"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"max/audit"
-	"max/tiers/skill"
+	"max/tiers/actions"
+	"max/tiers/turn"
+	"max/tiers/understanding"
 )
 
-// LongestRequest is the most characters that one request may have.
-const LongestRequest = 10_000
-
-// Engine holds the one conversation that the voice, the window and the command line share.
-type Engine struct {
-	log      *audit.Log
-	deciders []skill.Decider
-	history  *history
-	acting   sync.Mutex // from the last look at the state to the commit
-}
-
-// New returns an engine that resumes the conversation found in the log.
-func New(log *audit.Log, deciders ...skill.Decider) *Engine {
-	return &Engine{log: log, deciders: deciders, history: newHistory(log)}
-}
-
-// Turn is a request that is decided but has had no effect. Cancelling the context given to
-// Prepare discards it, or cuts its answer short.
+// Turn is a request that is decided but has had no effect. Its fields never change, so any
+// goroutine may read it while another finishes it.
 type Turn struct {
 	engine  *Engine
 	ctx     context.Context
-	request skill.Request
-	plan    skill.Plan
-	decided int64 // the newest audit row when the plan was made
-	ms      map[string]int
-	stream  *stream // nil unless the answer is generated
+	request Request
+	first   decision
+	stream  *stream // nil unless a model is answering
 }
 
-// Prepare routes a request and starts generating its answer, if that needs a model.
-func (e *Engine) Prepare(ctx context.Context, r skill.Request) *Turn {
-	t := &Turn{engine: e, ctx: ctx, request: r, ms: map[string]int{}}
-	t.decide()
-	t.generate()
-	return t
+func (t *Turn) decideNow() decision {
+	e := t.engine
+	seq := e.log.Seq()
+	d := e.decide(t.ctx, t.request, e.dialogue.State(t.request.Actor), e.now())
+	d.seq = seq
+	return d
 }
 
-// Preview routes a request on its own, with no language model. The turn is read, never finished.
-func (e *Engine) Preview(ctx context.Context, r skill.Request) *Turn {
-	t := &Turn{engine: e, ctx: ctx, request: r, ms: map[string]int{}}
-	t.route()
-	return t
-}
+// Heard is the request as it was taken.
+func (t *Turn) Heard() string { return t.first.heard }
 
 // Record is the turn as it is planned.
-func (t *Turn) Record() skill.Record { return t.record(t.plan.Answer) }
+func (t *Turn) Record() turn.Record { return t.first.record() }
 
-// History is the conversation so far, oldest first.
-func (e *Engine) History() []skill.Exchange { return e.history.current(time.Now()) }
+// Changes reports whether finishing the turn would change anything.
+func (t *Turn) Changes() bool { return slices.ContainsFunc(t.first.plans, actions.Plan.Changes) }
 
-func (t *Turn) decide() {
-	t.decided = t.engine.log.Seq()
-	t.request.Now = time.Now()
-	t.request.History = t.engine.history.current(t.request.Now)
-	t.route()
+// Direct reports whether the request is understood as it stands, with no language model.
+func (t *Turn) Direct() bool { return !t.first.pending() && t.Record().Certainty != turn.Unknown }
+
+// Unprompted reports whether the words were no request, and would be kept as they stand.
+// Any mishearing can pass for such words.
+func (t *Turn) Unprompted() bool {
+	return strings.HasPrefix(t.first.meaning.Class, "statement") && t.Changes()
 }
 
-func (t *Turn) route() {
-	defer t.timed("route", time.Now())
-	t.request.Text = strings.TrimSpace(strings.ToValidUTF8(t.request.Text, "\uFFFD"))
-	if t.request.Now.IsZero() {
-		t.request.Now = time.Now()
+// Ending says whether more words could follow. They must, after "take a note" and its like.
+func (t *Turn) Ending() understanding.Ending {
+	q := t.first.leaves().Question
+	if q != nil && q.Takes == actions.Words && q.Call.Same(actions.Call{Action: q.Call.Action}) {
+		return understanding.Unfinished
 	}
-	switch length := utf8.RuneCountInString(t.request.Text); {
-	case length > LongestRequest:
-		t.request.Text = string([]rune(t.request.Text)[:80]) + "…"
-		t.plan = refusal(fmt.Sprintf("That is too long for me: %d characters, and I take %d at most.", length, LongestRequest))
-		return
-	case !strings.ContainsFunc(t.request.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }):
-		t.plan = skill.Plan{Answer: skill.Answer{Status: skill.Ignored, Certainty: skill.Unknown}}
-		return
-	}
-	for _, decider := range t.engine.deciders {
-		if plan, ok := decider.Decide(t.ctx, t.request); ok {
-			t.plan = plan
-			return
-		}
-	}
-	t.plan = refusal("I can't answer that.")
+	return t.first.meaning.Ending
 }
 
-func refusal(reply string) skill.Plan {
-	return skill.Plan{Skill: "control.refuse", Answer: skill.Answer{Reply: reply, Status: skill.Failed, Certainty: skill.Unknown}}
+// Continues reports whether rest, spoken just after the reply began, is the remainder of this
+// request. whole is the two joined.
+func (t *Turn) Continues(ctx context.Context, rest, whole string) bool {
+	first := t.first.meaning
+	first.Ending = t.Ending()
+	return t.engine.understanding.Continues(ctx, first, rest, understanding.Request{
+		Sentence: understanding.Normalize(whole),
+		Now:      t.engine.now(),
+		Dialogue: t.first.state,
+	})
 }
 
-func (t *Turn) generate() {
-	if t.plan.Generate != nil && !t.plan.Late {
-		t.stream = startStream(t.ctx, t.plan.Generate)
-	}
-}
-
-// Request is what the turn answers.
-func (t *Turn) Request() skill.Request { return t.request }
-
-// Plan is what the turn would do.
-func (t *Turn) Plan() skill.Plan { return t.plan }
-
-// Peek yields the reply as it is now expected, so that its sound can be made early.
+// Peek yields the reply as it is now expected, so that its sound can be made in advance.
 // Finish has the last word.
 func (t *Turn) Peek() iter.Seq[string] {
 	if t.stream != nil {
 		return t.stream.chunks
 	}
-	reply := t.plan.Reply
-	return func(yield func(string) bool) { yield(reply) }
+	return slices.Values([]string{t.Record().Reply})
 }
 
-// Finish acts, commits and passes the reply to say. A direct reply is said after its commit;
-// a generated one as it grows. Call it once.
-func (t *Turn) Finish(say func(text string)) skill.Record {
-	if t.stream == nil {
+// Finish acts, commits and passes the reply to say. A direct reply is said after its commit, and
+// a model's as it grows. Call it once.
+func (t *Turn) Finish(say func(text string)) turn.Record {
+	defer t.engine.dialogue.Release()
+	d, started := t.first, t.stream
+	if started == nil {
 		t.engine.acting.Lock()
-		if t.engine.log.Seq() != t.decided {
-			t.decide() // something changed while the person was pausing
-			t.generate()
+		if t.engine.log.Seq() != d.seq {
+			d = t.decideNow() // something changed while the person was pausing
 		}
-		if t.plan.Late {
-			t.stream = startStream(t.ctx, t.plan.Generate)
-		}
-		if t.stream == nil {
-			record := t.commit(t.plan.Answer)
+		if !d.pending() {
+			record := t.commit(d)
 			t.engine.acting.Unlock()
 			say(record.Reply)
 			return record
 		}
 		t.engine.acting.Unlock()
+		started = startStream(t.ctx, d.plans)
 	}
+	return t.finishSlowly(d, started, say)
+}
+
+// finishSlowly follows work that runs outside the commit: a model, a run or an effect.
+func (t *Turn) finishSlowly(d decision, s *stream, say func(string)) turn.Record {
 	var said strings.Builder
-	for chunk := range t.stream.chunks {
+	for chunk := range s.chunks {
 		said.WriteString(chunk)
 		say(chunk)
 	}
-	t.ms["first_token"], t.ms["model"] = t.stream.times()
+	d.plans = s.plans
 	t.engine.acting.Lock()
-	record := t.commit(t.stream.answer)
+	record := t.commit(d)
 	t.engine.acting.Unlock()
+	if said.Len() > 0 || record.Model != "" {
+		record.MS["first_token"], record.MS["model"] = milliseconds(s.first), milliseconds(s.elapsed)
+	}
 	if rest, continues := strings.CutPrefix(record.Reply, said.String()); continues {
 		say(rest)
-	} else if record.Status == skill.Failed {
+	} else if record.Status == turn.Failed {
 		say(" " + record.Reply)
 	}
 	return record
 }
 
-func (t *Turn) commit(answer skill.Answer) skill.Record {
-	record := t.record(answer)
-	if record.Status == skill.Ignored {
+// commit stores the turn and every change of its parts as one row, so that one undo reverses all.
+func (t *Turn) commit(d decision) turn.Record {
+	record := d.record()
+	if record.Status == turn.Ignored {
 		return record
 	}
-	defer t.timed("commit", time.Now())
-	seq, err := t.engine.history.commit(t.request.Actor, record, answer, false)
-	var broken *audit.BreakError
-	if err != nil && answer.Act != nil {
-		reply := fmt.Sprintf("I couldn't do that: %v.", err)
-		if errors.As(err, &broken) {
-			reply = fmt.Sprintf("I can't change anything: my audit log is broken at row %d. Accept the break, and I'll go on.", broken.Seq)
-		}
-		return t.commit(refusal(reply).Answer)
+	start := time.Now()
+	seq, err := t.engine.dialogue.Commit(t.request.Actor, record, d.leaves(), changeOf(d.plans))
+	if err != nil {
+		d.plans = []actions.Plan{actions.Plan{Call: actions.Call{Action: refuse}}.Failing(err)}
+		d.meaning = understanding.Meaning{}
+		return t.commit(d)
 	}
-	if err == nil {
+	if seq > 0 {
 		record.Audit = []int64{seq}
 	}
+	record.MS = map[string]int{"route": record.MS["route"], "commit": milliseconds(time.Since(start))}
 	return record
 }
 
-func (t *Turn) record(answer skill.Answer) skill.Record {
-	r := skill.NewRecord(cmp.Or(t.plan.Heard, t.request.Text), cmp.Or(answer.Status, skill.Answered))
-	if r.Status != skill.Ignored {
-		r.Tier = cmp.Or(t.plan.Tier, 1)
-	}
-	r.Skill, r.Slots, r.MS = t.plan.Skill, t.plan.Slots, t.ms
-	r.Reply, r.Model, r.Approval = answer.Reply, answer.Model, answer.Approval
-	r.Certainty = cmp.Or(answer.Certainty, skill.Sure)
-	r.Sources = append(r.Sources, answer.Sources...)
-	return r
-}
-
-func (t *Turn) timed(stage string, start time.Time) {
-	t.ms[stage] = int(time.Since(start).Round(time.Millisecond).Milliseconds())
-}
+func milliseconds(d time.Duration) int { return int(d.Round(time.Millisecond).Milliseconds()) }

@@ -3,70 +3,93 @@ package control
 
 import (
 	"embed"
-	"errors"
 	"slices"
-	"strings"
+	"time"
 
 	"max/audit"
-	"max/tiers/router"
-	"max/tiers/skill"
+	"max/tiers/actions"
+	"max/tiers/dialogue"
+	"max/tiers/skills/skill"
+	"max/tiers/turn"
+	"max/tiers/understanding"
 )
 
 //go:embed *.txt
 var data embed.FS
 
-// Skill declares the controls.
-var Skill = router.Skill{
-	Data: data,
-	Verbs: map[string]router.Verb{
-		"control.stop":    say(""),
-		"control.cancel":  say("OK."),
-		"control.decline": say("OK, I won't."),
-		"control.repeat":  repeat,
-		audit.ActionUndo:  undo,
-	},
-	Help: []router.Help{{Family: "control", Topic: "undoing a change", Try: []string{"undo that", "say that again", "never mind"}}},
+// New declares the controls.
+func New(log *audit.Log) skill.Skill {
+	spec := func(name, description string, risk actions.Risk) actions.Spec {
+		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
+	}
+	u := undoer{log}
+	return skill.Skill{
+		Actions: []*actions.Action{
+			actions.Define(spec("control.stop", "Stop speaking.", actions.Read), say("")),
+			actions.Define(spec("control.decline", "Agree not to do something.", actions.Read), say("OK, I won't.")),
+			actions.Define(spec(dialogue.Drop, "Drop the matter in hand.", actions.Read), drop),
+			actions.Define(spec("control.repeat", "Say the last reply again.", actions.Read), repeat),
+			actions.Define(spec("control.recap", "Say what was last changed.", actions.Read), u.recap),
+			actions.Define(spec(audit.ActionUndo, "Undo the last change, or any other.", actions.Change), u.undo),
+			actions.Define(spec(understanding.Relearn,
+				"Undo a misunderstood turn, and learn what its words meant.", actions.Change), u.relearn),
+		},
+		Grammar: understanding.Grammar{
+			Data: data,
+			Readers: map[string]understanding.Reader{
+				dialogue.Drop:    func(in understanding.Input) *understanding.Reading { return in.Call(actions.None{}) },
+				audit.ActionUndo: u.read,
+			},
+			Closed: []string{
+				"control.stop", "control.decline", dialogue.Drop, "control.repeat", "control.recap", audit.ActionUndo,
+			},
+			Help: []understanding.Help{{
+				Family: "control",
+				Topic:  "undoing a change",
+				Words:  []string{"undo"},
+				Try:    []string{"undo that", "say that again", "never mind"},
+			}},
+		},
+	}
 }
 
-func closed(answer skill.Answer) (skill.Plan, bool) {
-	return skill.Plan{Ending: skill.Closed, Answer: answer}, true
+type saying = *actions.Outcome[actions.Message]
+
+func say(text string) func(actions.Context, actions.None) (saying, error) {
+	return func(actions.Context, actions.None) (saying, error) {
+		return actions.Answer(actions.Message{Text: text}), nil
+	}
 }
 
-func say(reply string) router.Verb {
-	return func(router.Call) (skill.Plan, bool) { return closed(skill.Answer{Reply: reply}) }
+func drop(_ actions.Context, why dialogue.Dropped) (saying, error) {
+	if why.NeededYes {
+		return actions.Answer(actions.Message{Text: "I've changed nothing. That needs a plain yes."}), nil
+	}
+	return actions.Answer(actions.Message{Text: "OK."}), nil
 }
 
-func repeat(c router.Call) (skill.Plan, bool) {
+// Repeated is an earlier reply.
+type Repeated struct {
+	Text      string         `json:"text"`
+	Certainty turn.Certainty `json:"certainty"`
+	Sources   []turn.Source  `json:"sources"`
+
+	question *actions.Question // that the reply asked, and so asks again
+}
+
+// Reply implements actions.Result.
+func (r Repeated) Reply(time.Time) actions.Reply {
+	return actions.Reply{Text: r.Text, Certainty: r.Certainty, Sources: r.Sources, Question: r.question, Aside: true}
+}
+
+func repeat(c actions.Context, _ actions.None) (*actions.Outcome[Repeated], error) {
+	if c.Open != nil && c.Open.Text != "" {
+		return actions.Answer(Repeated{Text: c.Open.Text, Certainty: turn.Sure, question: c.Open}), nil
+	}
 	for _, e := range slices.Backward(c.History) {
 		if e.Reply != "" {
-			return closed(skill.Answer{Reply: e.Reply, Certainty: e.Certainty, Sources: e.Sources})
+			return actions.Answer(Repeated{Text: e.Reply, Certainty: e.Certainty, Sources: e.Sources}), nil
 		}
 	}
-	return closed(skill.Answer{Reply: "I haven't said anything yet."})
-}
-
-func undo(c router.Call) (skill.Plan, bool) {
-	row, err := c.Log.LastChange(c.Ctx)
-	loosens := false
-	if err == nil {
-		loosens, err = c.Log.UndoLoosens(c.Ctx, row.Seq)
-	}
-	switch {
-	case loosens:
-		return closed(skill.Answer{Status: skill.Failed,
-			Reply: "Undoing that would loosen a setting, which I don't do from conversation. That was: " + gist(row)})
-	case errors.Is(err, audit.ErrNothingToUndo):
-		return closed(skill.Answer{Reply: "There's nothing to undo."})
-	case err != nil:
-		return closed(skill.Answer{Status: skill.Failed, Reply: "I can't read my log: " + err.Error() + "."})
-	case !c.Exact:
-		return closed(skill.Answer{Status: skill.Asked, Reply: `Say "undo" to take back this: ` + gist(row)})
-	}
-	return closed(skill.Answer{Reply: "Undone. That was: " + gist(row), Act: func(tx *audit.Tx) error { return tx.Undo(row.Seq) }})
-}
-
-// gist is what a row did, without its advice on how to undo it.
-func gist(row audit.Row) string {
-	what, _, _ := strings.Cut(row.What, ` Say "undo"`)
-	return strings.TrimSuffix(what, ".") + "."
+	return actions.Answer(Repeated{Text: "I haven't said anything yet.", Certainty: turn.Sure}), nil
 }

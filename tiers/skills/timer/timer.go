@@ -1,59 +1,38 @@
-// Package timer is the skill of countdowns: several at once, with or without names.
 package timer
 
 import (
-	"embed"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"max/audit"
 	"max/internal/phrase"
-	"max/tiers/router"
-	"max/tiers/skills/schedule"
+	"max/tiers/schedule"
 )
-
-//go:embed *.txt
-var data embed.FS
-
-// Skill declares the timers.
-var Skill = router.Skill{
-	Data: data,
-	Verbs: map[string]router.Verb{
-		"timer.set":        verb("set"),
-		"timer.status":     verb("status"),
-		"timer.pause":      verb("pause"),
-		"timer.resume":     verb("resume"),
-		"timer.add":        verb("add"),
-		"timer.subtract":   verb("subtract"),
-		"timer.change":     verb("change"),
-		"timer.restart":    verb("restart"),
-		"timer.rename":     verb("rename"),
-		"timer.cancel":     verb("cancel"),
-		"timer.cancel_all": verb("cancel_all"),
-	},
-	Deeds:  map[string]string{"timer.add": "add that to the timer", "timer.subtract": "take that off the timer"},
-	Answer: answer,
-	Help: []router.Help{{Family: "timer", Topic: "timers",
-		Try: []string{"set a tea timer for four minutes", "how long is left", "add two minutes to the timer"}}},
-	Names: names,
-	Due:   due,
-}
 
 const (
-	longest    = 30 * 24 * time.Hour
-	mostTimers = 100
+	longest      = 30 * 24 * time.Hour
+	mostTimers   = 100
+	longestLabel = 100 // bytes
+	ringAction   = "timer.ring"
 )
 
+// timer's JSON is a stored format.
 type timer struct {
 	ID      string    `json:"id"`
 	Label   string    `json:"label,omitempty"`
 	Seconds float64   `json:"seconds"` // the length it was set for
 	Ends    time.Time `json:"ends"`
 	Paused  time.Time `json:"paused,omitzero"` // since when
+
+	rung bool // it is over, and only its ring is kept
 }
 
 const timers = audit.Table[timer]("timer")
 
-func (t timer) length() time.Duration { return time.Duration(t.Seconds * float64(time.Second)) }
+func durationOf(seconds float64) time.Duration {
+	return time.Duration(min(seconds, 2*longest.Seconds()) * float64(time.Second))
+}
 
 func (t timer) paused() bool { return !t.Paused.IsZero() }
 
@@ -64,18 +43,51 @@ func (t timer) left(now time.Time) time.Duration {
 	return max(0, t.Ends.Sub(now))
 }
 
-func (t timer) name() string { return nameOf(t.Label, t.length()) }
+// runFor counts the timer down anew.
+func (t timer) runFor(length time.Duration, now time.Time) timer {
+	return timer{ID: t.ID, Label: t.Label, Seconds: length.Seconds(), Ends: now.Add(length)}
+}
+
+// Timer is a countdown at one moment, with its lengths in seconds.
+type Timer struct {
+	ID     string    `json:"id"`
+	Label  string    `json:"label"`
+	Length float64   `json:"length"`
+	Left   float64   `json:"left"`
+	Ends   time.Time `json:"ends"` // meaningless while paused
+	Paused bool      `json:"paused"`
+}
+
+// List returns the timers, oldest first.
+func List(state audit.State, now time.Time) []Timer { return shown(timers.All(state), now) }
+
+func (t timer) at(now time.Time) Timer {
+	return Timer{t.ID, t.Label, t.Seconds, t.left(now).Seconds(), t.Ends, t.paused()}
+}
+
+func shown(all []timer, now time.Time) []Timer {
+	list := make([]Timer, len(all))
+	for i, t := range all {
+		list[i] = t.at(now)
+	}
+	return list
+}
 
 // nameOf tells a timer from the others: "tea timer", or "timer for 5 minutes".
-func nameOf(label string, length time.Duration) string {
+func nameOf(label string, seconds float64) string {
 	if label != "" {
 		return label + " timer"
 	}
-	return "timer for " + phrase.SayDuration(length)
+	return "timer for " + phrase.SayDuration(durationOf(seconds))
 }
 
-func names(state audit.State) (labels []string) {
-	for _, t := range timers.All(state) {
+func (t Timer) name() string { return nameOf(t.Label, t.Length) }
+
+// shortName is "tea timer" or "timer".
+func (t Timer) shortName() string { return strings.TrimSpace(t.Label + " timer") }
+
+func (k keeper) labels() (labels []string) {
+	for _, t := range timers.All(k.log) {
 		labels = append(labels, t.Label)
 	}
 	return labels
@@ -83,11 +95,30 @@ func names(state audit.State) (labels []string) {
 
 func due(state audit.State) (waiting []schedule.Due) {
 	for _, t := range timers.All(state) {
-		if !t.paused() {
-			waiting = append(waiting, schedule.Due{ID: t.ID, At: t.Ends, Action: "timer.ring", Title: "Timer",
-				Text: "Time's up. Your " + t.name() + " is done.",
-				Done: func(tx *audit.Tx) error { return timers.Delete(tx, t.ID) }})
+		if t.paused() {
+			continue
 		}
+		waiting = append(waiting, schedule.Due{
+			ID:     t.ID,
+			At:     t.Ends,
+			Action: ringAction,
+			Title:  "Timer",
+			Text:   "Time's up. Your " + nameOf(t.Label, t.Seconds) + " is done.",
+			Thing:  t,
+			Done:   func(tx *audit.Tx, _ time.Time) error { return timers.Delete(tx, t.ID) },
+		})
 	}
 	return waiting
+}
+
+// rung lists the timers that have rung lately, oldest first: all, or only those that still ring.
+func rung(state audit.State, now time.Time, ringingOnly bool) (found []timer) {
+	for _, ring := range schedule.Rings(state, now) {
+		t := timer{rung: true}
+		wanted := ring.Action == ringAction && (ring.Ringing(now) || !ringingOnly)
+		if wanted && json.Unmarshal(ring.Thing, &t) == nil {
+			found = append(found, t)
+		}
+	}
+	return found
 }

@@ -4,42 +4,43 @@ import (
 	"testing"
 	"time"
 
-	"max/tiers/skill"
+	"max/internal/problem"
+	"max/tiers/actions"
 	"max/tiers/skills/control"
 	"max/tiers/skills/skilltest"
 	"max/tiers/skills/timer"
+	"max/tiers/understanding"
 )
 
 func TestATimerThroughItsLife(t *testing.T) {
-	talk := skilltest.New(t, timer.Skill, control.Skill)
-	plan := talk.Expect("Could you set a tea timer for five minutes, please?", "timer.set", "Tea timer, 5 minutes.")
-	if plan.Slots.Seconds != 300 || plan.Slots.Label != "tea" {
-		t.Errorf("slots: %+v", plan.Slots)
+	talk := skilltest.New(t, timer.New, control.New)
+	set := talk.Expect("Could you set a tea timer for five minutes, please?", "timer.set", "Tea timer, 5 minutes.")
+	if set.Slots.Seconds != 300 || set.Slots.Label != "tea" {
+		t.Errorf("slots: %+v", set.Slots)
 	}
 	talk.Expect("make that ten", "timer.change", "10 minutes")
-	talk.Now = talk.Now.Add(time.Minute)
+	talk.Wait(time.Minute)
 	talk.Expect("pause", "timer.pause", "9 minutes left")
-	if due := timer.Skill.Due(talk.Log); len(due) != 0 {
-		t.Errorf("a paused timer is due: %v", due)
+	if rang := talk.Wait(time.Hour); len(rang) != 0 {
+		t.Errorf("a paused timer rang: %v", rang)
 	}
-	talk.Now = talk.Now.Add(time.Hour)
 	talk.Expect("resume the tea timer", "timer.resume", "9 minutes left")
 	talk.Expect("add 90 seconds", "timer.add", "10 minutes and 30 seconds left")
 	talk.Expect("take an hour off the timer", "timer.subtract", "more than remains")
 	talk.Expect("how long is left?", "timer.status", "10 minutes and 30 seconds left on the tea timer")
 	talk.Expect("cancel it", "timer.cancel", "tea timer")
 	talk.Expect("undo that", "control.undo")
-	if due := timer.Skill.Due(talk.Log); len(due) != 1 || due[0].At.Sub(talk.Now) != 630*time.Second {
-		t.Errorf("after the undo: %v", due)
+	if all := timer.List(talk.Log, talk.Now); len(all) != 1 || all[0].Left != 630 {
+		t.Errorf("after the undo: %v", all)
 	}
 }
 
 func TestMissingDetailsAreAskedFor(t *testing.T) {
-	talk := skilltest.New(t, timer.Skill, control.Skill)
+	talk := skilltest.New(t, timer.New, control.New)
 	talk.Expect("start an egg timer", "timer.set", "For how long?")
 	talk.Expect("seven", "timer.set", "seconds, minutes or hours?")
 	talk.Expect("minutes", "timer.set", "Egg timer, 7 minutes.")
-	talk.Expect("a 2-hour timer", "timer.set", "2 hours")
+	talk.Expect("set a 2-hour timer", "timer.set", "2 hours")
 	talk.Expect("cancel the timer", "timer.cancel", "Which one?")
 	talk.Expect("the egg one", "timer.cancel", "Cancelled: the egg timer")
 	talk.Expect("cancel the rice timer", "timer.cancel", "no rice timer")
@@ -50,13 +51,78 @@ func TestMissingDetailsAreAskedFor(t *testing.T) {
 	talk.Expect("delete all my timers", "timer.cancel_all", "1 timer", "undo")
 }
 
-func TestEndings(t *testing.T) {
-	talk := skilltest.New(t, timer.Skill)
-	for text, want := range map[string]skill.Ending{
-		"set a timer for": skill.Unfinished, "set a timer for two hours": skill.Open, "cancel all timers": skill.Closed,
+func TestAChoiceIsMadeByPlaceLengthOrAll(t *testing.T) {
+	for answer, want := range map[string]string{
+		"the second one":      "Cancelled: the rice timer",
+		"the five minute one": "Cancelled: the timer for 5 minutes",
+		"both":                "Cancelled 2 timers",
 	} {
-		if got := talk.Plan(text).Ending; got != want {
+		talk := skilltest.New(t, timer.New, control.New)
+		talk.Say("set a timer for five minutes and set a rice timer for ten minutes")
+		talk.Say("cancel the timer")
+		if got := talk.Say(answer).Reply; len(got) < len(want) || got[:len(want)] != want {
+			t.Errorf("%q: got %q, want %q", answer, got, want)
+		}
+	}
+}
+
+func TestTheTimerThatRangIsTheOneMeant(t *testing.T) {
+	for _, said := range [][]string{{"stop the timer", "two more minutes"}, {"two more minutes"}} {
+		talk := skilltest.New(t, timer.New, control.New)
+		talk.Say("set an egg timer for four minutes")
+		talk.Say("set a roast timer for an hour")
+		talk.Wait(4 * time.Minute)
+		talk.Restart()
+		if len(said) == 2 {
+			talk.Expect(said[0], "timer.dismiss", "egg timer is off")
+		}
+		talk.Expect(said[len(said)-1], "timer.add", "Egg timer, 2 minutes from now")
+		if all := timer.List(talk.Log, talk.Now); len(all) != 2 || all[0].Left != 120 || all[1].Left != 56*60 {
+			t.Errorf("after %q: %+v", said, all)
+		}
+	}
+}
+
+func TestTheOtherTimer(t *testing.T) {
+	talk := skilltest.New(t, timer.New)
+	talk.Say("set an egg timer for four minutes")
+	talk.Say("set a roast timer for an hour")
+	talk.Expect("pause the other one", "timer.pause", "egg timer")
+	talk.Expect("cancel the second timer", "timer.cancel", "roast timer")
+}
+
+func TestEndings(t *testing.T) {
+	talk := skilltest.New(t, timer.New)
+	for text, want := range map[string]understanding.Ending{
+		"set a timer for":           understanding.Unfinished,
+		"set a timer for two hours": understanding.Open,
+		"cancel all timers":         understanding.Closed,
+	} {
+		if got := talk.Turn(text).Ending(); got != want {
 			t.Errorf("%q ends %v, want %v", text, got, want)
 		}
+	}
+}
+
+func TestCallsWithoutWords(t *testing.T) {
+	talk := skilltest.New(t, timer.New)
+	talk.MustDo("timer.set", `{"seconds":300,"label":"tea"}`)
+	if got := talk.MustDo("timer.add", `{"label":"tea","duration":"2 minutes"}`); got.Slots.Seconds != 120 {
+		t.Errorf("%+v", got)
+	}
+	for args, want := range map[string]problem.Code{
+		`{}`:                     actions.NeedsDetail,
+		`{"seconds":-5}`:         actions.Invalid,
+		`{"seconds":1e300}`:      actions.Invalid,
+		`{"duration":"soonish"}`: actions.Invalid,
+		`{"seconds":"five"}`:     actions.BadArguments,
+		`{"minutes":5}`:          actions.BadArguments,
+	} {
+		if got, _ := talk.Do("timer.set", args); got.Error == nil || got.Error.Code != want {
+			t.Errorf("%s: got %+v, want %s", args, got.Error, want)
+		}
+	}
+	if all := timer.List(talk.Log, talk.Now); len(all) != 1 || all[0].Left != 420 {
+		t.Errorf("%+v", all)
 	}
 }

@@ -1,0 +1,150 @@
+package timer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"max/internal/pattern"
+	"max/internal/phrase"
+	"max/tiers/actions"
+	"max/tiers/understanding"
+)
+
+var (
+	timerWord = pattern.Must(`timer|timers|countdown|countdowns|count down`)
+	everyOne  = pattern.Must(`all|both|every|each|timers|everything`)
+	extra     = pattern.Must(`more|extra`)
+)
+
+// isExtra is the kind of slot for "two more minutes".
+func isExtra(text string) bool {
+	found := phrase.Durations(text)
+	return len(found) == 1 && phrase.Cut(text, found[0].Span) == "" && pattern.NewSentence(text, nil).Has(extra)
+}
+
+func readSet(in understanding.Input) *understanding.Reading {
+	args := setArgs{amount: readAmount(in), Label: in.Slots["label"]}
+	if !in.Exact && args.amount == (amount{}) && !in.Has(timerWord) && !in.Topic.Is(kind) {
+		return nil
+	}
+	return in.Call(args)
+}
+
+// readAmount takes the one length of time that is neither a name nor picks a timer out.
+// With several, or with a number that is left over, it takes none, so that MAX asks.
+func readAmount(in understanding.Input) amount {
+	if in.Exact {
+		return amount{Seconds: in.Duration("duration").Seconds(), Duration: in.Slots["number"]}
+	}
+	var others []phrase.Span
+	for _, span := range in.Spans() {
+		if span.Slot == "label" || span.Slot == "which" {
+			others = append(others, phrase.Span{Start: span.Start, End: span.End})
+		}
+	}
+	text := phrase.Cut(in.Text, others...)
+	lengths, tagged := phrase.Durations(text), cmp.Or(in.Slots["to"], in.Slots["when"])
+	if len(lengths) > 1 {
+		lengths = phrase.Durations(tagged)
+	}
+	switch numbers := phrase.Numbers(tagged); {
+	case len(lengths) == 1:
+		return amount{Seconds: lengths[0].Value.Seconds()}
+	case len(lengths) == 0 && len(numbers) == 1:
+		return amount{Duration: tagged[numbers[0].Start:numbers[0].End]}
+	}
+	return amount{}
+}
+
+// picked finds which timer the words mean: by its name or length, or as the dialogue has it.
+func (k keeper) picked(in understanding.Input) pick {
+	p := pick{Label: in.Slots["label"], Length: cmp.Or(in.Duration("length"), in.Duration("which")).Seconds()}
+	var ids []string
+	for _, t := range timers.All(k.log) {
+		ids = append(ids, t.ID)
+		if !in.Exact && t.Label != "" && mentions(in.Text, t.Label) && !mentions(in.Slots["to"], t.Label) {
+			p.Label = t.Label
+		}
+	}
+	if pointed := in.Dialogue.Resolve("the "+p.Label, kind, ids); len(pointed) > 0 { // "the second timer" is no name
+		p.Label = ""
+	}
+	if p != (pick{}) {
+		return p
+	}
+	if in.Has(everyOne) {
+		return pick{All: true}
+	}
+	meant := in.Dialogue.Resolve(in.Text, kind, ids)
+	if ringing := in.Dialogue.Ringing(kind); len(meant) == 0 && len(ringing) > 0 && afterRinging(in.Class) {
+		meant = ringing[len(ringing)-1:]
+	}
+	if len(meant) == 0 && !in.Has(timerWord) {
+		meant = in.Topic.IDs(kind)
+	}
+	if len(meant) == 1 {
+		p.ID = meant[0]
+	}
+	return p
+}
+
+// afterRinging reports whether the action is one that a timer can take once it has rung.
+func afterRinging(action string) bool {
+	return slices.Contains([]string{"timer.cancel", "timer.add", "timer.change", "timer.restart"}, action)
+}
+
+func mentions(text, label string) bool {
+	return strings.Contains(" "+pattern.Plain(text)+" ", " "+pattern.Plain(label)+" ")
+}
+
+// about gives the reading, if the words are about a timer at all. A bare "pause" may be meant for
+// music, so with no timer named or just spoken of, MAX checks.
+func (k keeper) about(in understanding.Input, p pick, reading *understanding.Reading) *understanding.Reading {
+	timeLeft := in.Class == "timer.status" && in.Exact && p.Label == ""
+	if in.Has(timerWord) || in.Topic.Is(kind) || timeLeft {
+		return reading
+	}
+	found := p.among(slices.Concat(timers.All(k.log), rung(k.log, in.Now, true)))
+	if in.Class == "timer.resume" {
+		found = slices.DeleteFunc(found, func(t timer) bool { return !t.paused() })
+	}
+	switch {
+	case len(found) == 0:
+		return nil
+	case len(found) == 1 && p.Label == "" && !found[0].rung:
+		return reading.Checking("Do you mean the " + nameOf(found[0].Label, found[0].Seconds) + "?")
+	}
+	return reading
+}
+
+func (k keeper) readPick(in understanding.Input) *understanding.Reading {
+	p := k.picked(in)
+	return k.about(in, p, in.Call(p))
+}
+
+func (k keeper) readCancel(in understanding.Input) *understanding.Reading {
+	p := k.picked(in)
+	if slices.Contains(in.Dialogue.Ringing(kind), p.ID) {
+		return understanding.Call("timer.dismiss", actions.None{})
+	}
+	return k.about(in, p, in.Call(p))
+}
+
+func (k keeper) readCancelAll(in understanding.Input) *understanding.Reading {
+	return k.about(in, pick{All: true}, in.Call(actions.None{}))
+}
+
+func (k keeper) readAdjustment(in understanding.Input) *understanding.Reading {
+	p := k.picked(in)
+	return k.about(in, p, in.Call(amountArgs{p, readAmount(in)}))
+}
+
+func (k keeper) readRename(in understanding.Input) *understanding.Reading {
+	p, name := k.picked(in), cmp.Or(in.Slots["name"], in.Slots["to"])
+	reading := in.Call(renameArgs{p, name})
+	if name == "" {
+		reading.Asking(actions.Question{Text: "What should I call it?", Takes: actions.Name, Argument: "name"})
+	}
+	return k.about(in, p, reading)
+}

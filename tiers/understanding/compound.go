@@ -1,0 +1,120 @@
+package understanding
+
+import (
+	"slices"
+	"strings"
+
+	"max/internal/pattern"
+)
+
+const (
+	mostJoints   = 8 // tried in one sentence
+	shortestPart = 3 // words, of a part that is guessed
+	surePart     = guessed * sure
+)
+
+// Unable is the class of a request for an ability that MAX lacks, and the group of its topics.
+const Unable = "unable"
+
+var joint = pattern.Must(`and [then|also]|then`)
+
+// exactParts takes a sentence whose every part matches a phrasing. It outranks a phrasing of the
+// whole, whose free text would swallow the second part.
+func (u *Understanding) exactParts(in Input) Meaning {
+	parts := u.split(in, func(part Input) Meaning {
+		if meaning := u.phrased(part); u.standsInCompound(meaning) {
+			return meaning
+		}
+		return Meaning{}
+	})
+	return joined(parts, compound)
+}
+
+// mixedParts also takes parts that are guessed, or that MAX cannot do, beside an exact change.
+func (u *Understanding) mixedParts(in Input) Meaning {
+	parts := u.split(in, func(part Input) Meaning {
+		if meaning := u.phrased(part); u.standsInCompound(meaning) {
+			return meaning
+		}
+		if len(pattern.Words(part.Text)) < shortestPart {
+			return Meaning{}
+		}
+		meaning := u.guessed(part)
+		switch {
+		case meaning.Confidence < surePart:
+		case groupOf(meaning.Class) == Unable:
+			return single(u.read(part, Unable+" part"), meaning.Confidence)
+		case u.standsInCompound(meaning) && u.changes(meaning.Readings[0]) && meaning.Readings[0].Check == "":
+			return meaning
+		}
+		return Meaning{}
+	})
+	anchored := slices.ContainsFunc(parts, func(part Meaning) bool {
+		return part.Confidence >= phrased && u.changes(part.Readings[0])
+	})
+	if !anchored {
+		return Meaning{}
+	}
+	return joined(parts, Awaited)
+}
+
+// standsInCompound reports whether a part is a request of its own. Words that steer the
+// conversation, such as "stop" or "help", are too common inside other sentences.
+func (u *Understanding) standsInCompound(m Meaning) bool {
+	return isAction(m.Class) && !slices.Contains([]string{"control", "help"}, groupOf(m.Class))
+}
+
+// split cuts a sentence at "and", "then" and punctuation into parts that read accepts, each as
+// short as can be. It returns nothing unless they cover the sentence.
+func (u *Understanding) split(in Input, read func(Input) Meaning) []Meaning {
+	s := u.sentence(in)
+	ends, begins := joints(s)
+	failed := map[int]bool{}
+	var from func(start int) []Meaning
+	from = func(start int) []Meaning {
+		for i, end := range ends {
+			whole := start == 0 && end == len(s.Words)
+			if end <= start || whole || failed[begins[i]] {
+				continue
+			}
+			part := read(in.alone().saying(s.Slice(start, end)))
+			if len(part.Readings) == 0 {
+				continue
+			}
+			if end == len(s.Words) {
+				return []Meaning{part}
+			}
+			if rest := from(begins[i]); rest != nil {
+				return append([]Meaning{part}, rest...)
+			}
+		}
+		failed[start] = true
+		return nil
+	}
+	return from(0)
+}
+
+// joints lists where a part could end, and where the next would then begin.
+func joints(s *pattern.Sentence) (ends, begins []int) {
+	for i := 1; i < len(s.Words)-1 && len(ends) < mostJoints; i++ {
+		gapStart, gapEnd := s.Words[i-1].End, s.Words[i].Start
+		if after := s.Ends(joint, i); len(after) > 0 {
+			ends, begins = append(ends, i), append(begins, slices.Max(after))
+			i = slices.Max(after)
+		} else if gapStart < gapEnd && strings.ContainsAny(s.Text[gapStart:gapEnd], ",.;?") {
+			ends, begins = append(ends, i), append(begins, i)
+		}
+	}
+	return append(ends, len(s.Words)), append(begins, len(s.Words))
+}
+
+func joined(parts []Meaning, confidence Confidence) Meaning {
+	if len(parts) < 2 {
+		return Meaning{}
+	}
+	whole := Meaning{Class: parts[0].Class, Confidence: confidence, Ending: parts[len(parts)-1].Ending}
+	for _, part := range parts {
+		whole.Readings = append(whole.Readings, part.Readings...)
+	}
+	return whole
+}

@@ -1,0 +1,118 @@
+package understanding
+
+import (
+	"cmp"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+
+	"max/tiers/turn"
+	"max/tiers/understanding/classify"
+)
+
+// How probable a group of classes must be to answer or ask, and to change something without asking.
+const (
+	plausible = 0.4
+	sure      = 0.7
+)
+
+const longestGuess = 120 // words; of a longer text, the classifier sees only so many
+
+// guesses runs the classifier once for each wording that one request is tried in.
+type guesses struct {
+	classifier Classifier
+	made       map[[2]string]classify.Guess
+}
+
+func newGuesses(classifier Classifier) *guesses {
+	return &guesses{classifier, map[[2]string]classify.Guess{}}
+}
+
+// of is the zero Guess if the classifier cannot run.
+func (g *guesses) of(text, after string) classify.Guess {
+	key := [2]string{text, after}
+	guess, made := g.made[key]
+	if made || g.classifier == nil {
+		return guess
+	}
+	guess, err := g.classifier.Classify(firstWords(text), after)
+	if err != nil {
+		slog.Debug("understanding by exact phrasings only", "error", err)
+	}
+	g.made[key] = guess
+	return guess
+}
+
+func firstWords(text string) string {
+	words := strings.SplitAfterN(text, " ", longestGuess+1)
+	return strings.Join(words[:min(len(words), longestGuess)], "")
+}
+
+// odds are the probabilities of the classes.
+type odds map[string]float64
+
+// groupOf is an action's family, or the first word of another class.
+func groupOf(class string) string {
+	group, _, _ := strings.Cut(turn.Family(class), " ")
+	return group
+}
+
+func isAction(class string) bool { return strings.Contains(class, ".") }
+
+func (o odds) of(group string) (p float64) {
+	for class, q := range o {
+		if groupOf(class) == group {
+			p += q
+		}
+	}
+	return p
+}
+
+// ofActions is the probability that the sentence asks for any action.
+func (o odds) ofActions() (p float64) {
+	for class, q := range o {
+		if isAction(class) {
+			p += q
+		}
+	}
+	return p
+}
+
+// belief is the probability of a class's group. Other actions count for half: a doubt between a
+// timer and an alarm is no reason for neither.
+func (o odds) belief(class string) float64 {
+	group := o.of(groupOf(class))
+	if isAction(class) && group >= plausible/2 {
+		return (group + o.ofActions()) / 2
+	}
+	return group
+}
+
+// ranked lists the classes, the likeliest first.
+func (o odds) ranked() []string {
+	return slices.SortedFunc(maps.Keys(o), func(a, b string) int {
+		return cmp.Or(cmp.Compare(o[b], o[a]), cmp.Compare(a, b))
+	})
+}
+
+// guessed is the reading of the classifier's likeliest class whose reader accepts the words.
+func (u *Understanding) guessed(in Input) Meaning {
+	o := odds(in.guess().Odds)
+	for _, class := range o.ranked() {
+		group := o.of(groupOf(class))
+		if o[class] < plausible/10 || o[class] < group/10 || o.belief(class) < plausible {
+			continue
+		}
+		reading := u.readTagged(in, class)
+		if reading == nil {
+			continue
+		}
+		doubtful := group < sure || o[class] < group/2
+		if doubtful && reading.Check == "" && isAction(class) && u.changes(*reading) {
+			reading.Check = "Just to check. Shall I " + u.registry.Get(reading.Call.Action).Deed() + "?"
+		}
+		return single(reading, guessed*Confidence(min(1, o.belief(class))))
+	}
+	return Meaning{}
+}
