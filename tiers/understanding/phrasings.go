@@ -22,9 +22,26 @@ type phrasing struct {
 	pattern pattern.Pattern
 	class   string
 	after   string // an action or family that must be a current topic; empty for any
+	about   string // a kind of thing that must have been spoken of, however long ago; empty for any
+}
+
+// follows finds the topic that the phrasing needs. recency is as in match.
+func (p phrasing) follows(in Input) (topic dialogue.Topic, recency int, ok bool) {
+	if p.after == "" && p.about == "" {
+		return in.Topic, 0, true
+	}
+	current := in.Dialogue.Current
+	i := slices.IndexFunc(current, func(t dialogue.Topic) bool {
+		return t.Is(p.after) || p.about != "" && len(t.IDs(p.about)) > 0
+	})
+	if i >= 0 {
+		return current[i], 1 + len(current) - i, true
+	}
+	return in.Topic, 1, p.about != "" && len(in.Dialogue.Latest(p.about)) > 0
 }
 
 // readPhrasings reads phrasings.txt, in which "# " starts a section and "//" a comment.
+// A section is headed "CLASS", "CLASS after ACTION" or "CLASS about KIND".
 func (u *Understanding) readPhrasings(data fs.FS) (phrasings []phrasing, err error) {
 	if data == nil {
 		return nil, nil
@@ -42,6 +59,7 @@ func (u *Understanding) readPhrasings(data fs.FS) (phrasings []phrasing, err err
 		case line == "" || strings.HasPrefix(line, "//"):
 		case strings.HasPrefix(line, "# "):
 			section.class, section.after, _ = strings.Cut(line[2:], " after ")
+			section.class, section.about, _ = strings.Cut(section.class, " about ")
 		case isRule:
 			rules[name+">"], err = pattern.Parse(rule, rules)
 		case u.readerOf(section.class) == nil:
@@ -72,7 +90,7 @@ func (m match) confidence() Confidence {
 	switch {
 	case m.free == 0:
 		return Certain
-	case m.literal+m.typed >= fewWords:
+	case m.literal+2*m.typed >= fewWords:
 		return phrased
 	}
 	return Hinted
@@ -90,17 +108,14 @@ func (m match) compare(other match) int {
 
 // matches lists the phrasings that fit the whole sentence, the most specific first.
 func (u *Understanding) matches(in Input) (found []match) {
-	s, current := u.sentence(in), in.Dialogue.Current
+	s := u.sentence(in)
 	from := starts(s)
 	for _, p := range u.phrasings {
-		m := match{class: p.class, topic: in.Topic}
-		if p.after != "" {
-			i := slices.IndexFunc(current, func(t dialogue.Topic) bool { return t.Is(p.after) })
-			if i < 0 {
-				continue
-			}
-			m.topic, m.recency = current[i], len(current)-i
+		topic, recency, ok := p.follows(in)
+		if !ok {
+			continue
 		}
+		m := match{class: p.class, topic: topic, recency: recency}
 		for _, start := range from {
 			s.Match(p.pattern, start, func(end int, captures []pattern.Capture) {
 				if len(found) < mostMatches && closes(s, end, captures) {
