@@ -1,5 +1,3 @@
-// Package oversight is where runs meet the conversation: what MAX says about a run, and what the
-// person's "stop", "yes" and "make it shorter" do to it.
 package oversight
 
 import (
@@ -10,66 +8,136 @@ import (
 	"time"
 
 	"max/audit"
-	run "max/tiers/runs"
-	"max/tiers/skill"
+	"max/tiers/actions"
+	"max/tiers/runs"
+	"max/tiers/turn"
 )
 
-// Agent names the one workflow of tier 3.
-const Agent = "agent"
+// Report is a run as it stands, or as it stood when a person acted on it.
+type Report struct {
+	Run runs.Summary `json:"run"`
+	// Model is the language model that wrote what is reported, if the caller knows it.
+	Model string `json:"model,omitempty"`
 
-// DraftLead comes before a text under review.
-const DraftLead = "Here's a draft:\n\n"
-
-// Report is what MAX says, unasked, when a run pauses or ends.
-func Report(s run.Summary) (title string, record skill.Record) {
-	answer := account(s, s.Actor)
-	record = skill.NewRecord(s.Title, answer.Status)
-	record.Tier, record.Skill = tier(s), s.Workflow
-	record.Reply, record.Certainty, record.Approval = answer.Reply, answer.Certainty, answer.Approval
-	titles := map[run.Status]string{run.Waiting: "Waiting for you", run.Countdown: "MAX made changes", run.Failed: "Not finished", run.Cancelled: "Stopped"}
-	return cmp.Or(titles[s.Status], "Finished"), record
+	reply actions.Reply
 }
 
-func tier(s run.Summary) int {
+// NewReport words a run for the one who started it.
+func NewReport(summary runs.Summary) Report { return reportTo(summary.Actor, summary) }
+
+// Reply implements actions.Result.
+func (r Report) Reply(time.Time) actions.Reply {
+	reply := r.reply
+	reply.Model = r.Model
+	reply.Skill = cmp.Or(reply.Skill, r.Run.Workflow)
+	reply.Tier = cmp.Or(reply.Tier, tierOf(r.Run))
+	if r.Run.ID != "" {
+		reply.Refs = actions.Refs(Kind, r.Run.ID)
+	}
+	return reply
+}
+
+// Title heads the report when it is announced.
+func (r Report) Title() string {
+	switch r.Run.Status {
+	case runs.Waiting:
+		return "Waiting for you"
+	case runs.Countdown:
+		return "MAX made changes"
+	case runs.Failed:
+		return "Not finished"
+	case runs.Cancelled:
+		return "Stopped"
+	default:
+		return "Finished"
+	}
+}
+
+// Started is the report of a run that goes on in the background.
+func Started(summary runs.Summary, text string) Report {
+	summary.Status, summary.Question = runs.Running, nil
+	return Report{Run: summary, reply: actions.Reply{Text: text, Status: turn.Started}}
+}
+
+// asControl gives the report the skill that a stop or the like has in the record.
+func (r Report) asControl(skill string) Report {
+	r.reply.Skill, r.reply.Tier = skill, 1
+	return r
+}
+
+func tierOf(s runs.Summary) int {
 	if s.Workflow == Agent {
 		return 3
 	}
 	return 2
 }
 
-func account(s run.Summary, actor string) skill.Answer {
-	answer := skill.Answer{Reply: s.Report, Status: skill.Answered, Certainty: skill.Likely}
+func reportTo(actor string, s runs.Summary) Report {
+	reply := actions.Reply{Text: s.Report, Certainty: turn.Likely}
 	switch s.Status {
-	case run.Waiting:
-		answer.Status, answer.Approval = skill.Waiting, s.Question.ID
-		if answer.Reply = s.Question.Text; s.Question.Kind == run.Review {
-			answer.Reply, answer.Certainty = DraftLead+s.Question.Subject+"\n\n"+answer.Reply, skill.Unsure
-		}
-		if actor == audit.CommandLine || !spokenYesCounts(s.Question) {
-			answer.Reply += " " + where(actor, s.Question)
-		}
-		if made := s.Unasked(); len(made) > 0 {
-			answer.Reply += " So far: " + Changes(made) + ` "Stop" reverses that.`
-		}
-	case run.Countdown:
-		if actor == audit.CommandLine {
-			answer.Reply += fmt.Sprintf(" `max runs stop %s` reverses that, and `max runs keep %[1]s` keeps it.", s.ID)
-		}
-		if !s.Until.IsZero() {
-			answer.Reply += fmt.Sprintf(` Say "stop" within %.0f seconds to reverse it.`, max(1, time.Until(s.Until).Seconds()))
-		}
-	case run.Running, run.Stopping:
-		answer.Reply, answer.Status = "I'm still working on it.", skill.Started
-	case run.Done, run.Failed, run.Cancelled:
+	case runs.Waiting:
+		reply = waiting(actor, s)
+	case runs.Countdown:
+		reply.Text += howToReverse(actor, s)
+	case runs.Running, runs.Stopping:
+		reply.Text, reply.Status = "I'm still working on it.", turn.Started
+	case runs.Done, runs.Failed, runs.Cancelled:
 	}
 	if s.Failed {
-		answer.Status, answer.Certainty = skill.Failed, skill.Unknown
+		reply.Status, reply.Certainty = turn.Failed, turn.Unknown
 	}
-	return answer
+	return Report{Run: s, reply: reply}
+}
+
+func waiting(actor string, s runs.Summary) actions.Reply {
+	q := s.Question
+	reply := actions.Reply{
+		Text:      q.Text,
+		Status:    turn.Waiting,
+		Certainty: turn.Likely,
+		Approval:  q.ID,
+	}
+	if q.Kind == runs.Review {
+		reply.Text, reply.Certainty = DraftLead+q.Subject+"\n\n"+q.Text, turn.Unsure
+	}
+	reply.Question = questionOf(s, reply.Text)
+	if actor == audit.CommandLine || !spokenYesCounts(q) {
+		reply.Text += " " + whereToAnswer(actor, q)
+	}
+	if made := s.Unasked(); len(made) > 0 {
+		reply.Text += " So far: " + Changes(made) + ` "Stop" reverses that.`
+	}
+	return reply
+}
+
+// questionOf hands a run's question to the dialogue. Each call names that question, so an answer
+// that comes late cannot count for a newer one.
+func questionOf(s runs.Summary, text string) *actions.Question {
+	return &actions.Question{
+		Text:     text,
+		Takes:    actions.Agreement,
+		Call:     answerCall(s, runs.Approve),
+		OnNo:     new(answerCall(s, runs.Reject)),
+		OnCancel: new(actions.NewCall(stopAction, runArgs{ID: s.ID})),
+	}
+}
+
+func answerCall(s runs.Summary, verdict runs.Verdict) actions.Call {
+	return actions.NewCall(answerAction, answerArgs{ID: s.ID, Question: s.Question.ID, Verdict: verdict})
+}
+
+func howToReverse(actor string, s runs.Summary) (text string) {
+	if actor == audit.CommandLine {
+		text = fmt.Sprintf(" `max runs stop %s` reverses that, and `max runs keep %[1]s` keeps it.", s.ID)
+	}
+	if !s.Until.IsZero() {
+		text += fmt.Sprintf(` Say "stop" within %.0f seconds to reverse it.`, max(1, time.Until(s.Until).Seconds()))
+	}
+	return text
 }
 
 // Changes words what a run has changed.
-func Changes(changes []run.Change) string {
+func Changes(changes []runs.Change) string {
 	var all []string
 	for _, c := range changes {
 		all = append(all, c.What)
@@ -78,34 +146,41 @@ func Changes(changes []run.Change) string {
 }
 
 // spokenYesCounts only where the result can be undone: a yes could be a television's.
-func spokenYesCounts(q *run.Question) bool {
-	return q.Kind == run.Review || q.Kind == run.Use && !strings.Contains(q.Tool, "/")
+func spokenYesCounts(q *runs.Question) bool {
+	return q.Kind == runs.Review || q.Kind == runs.Use && !strings.Contains(q.Tool, "/")
 }
 
-func where(actor string, q *run.Question) string {
+func whereToAnswer(actor string, q *runs.Question) string {
 	if actor == audit.CommandLine {
 		return "Read it with `max approvals`, and answer with `max approve " + q.ID + "`, `max edit` or `max deny`."
 	}
 	return "You can approve it on its card in the window."
 }
 
-// Follow is the Generate of a late plan: it commits act, which starts or answers the run id, and
-// answers with what the run comes to. state receives the run's.
-func Follow(ctx context.Context, runs *run.Runner, r skill.Request, id string, act run.Act, say func(string), state any) skill.Answer {
+// Follow is the work of an actions.Job: it commits act, which starts or answers the run id, and
+// reports what the run comes to. state, which may be nil, receives the run's.
+func Follow(
+	ctx context.Context, runner *runs.Runner, c actions.Context, id string, act runs.Act, say func(string), state any,
+) (Report, error) {
+	if state == nil {
+		state = new(struct{})
+	}
 	var said strings.Builder
-	s, err := runs.Follow(ctx, id, audit.Entry{Actor: r.Actor, Why: r.Text}, act, func(text string) {
+	sayAndKeep := func(text string) {
 		said.WriteString(text)
 		say(text)
-	}, state)
-	answer := account(s, r.Actor)
-	if err != nil {
-		answer = skill.Answer{Reply: fmt.Sprintf("I couldn't do that: %v.", err), Status: skill.Failed, Certainty: skill.Unknown}
 	}
+	entry := audit.Entry{Actor: c.Actor, Why: cmp.Or(c.Said, "The person chose so")}
+	summary, err := runner.Follow(ctx, id, entry, act, sayAndKeep, state)
+	if err != nil {
+		return Report{}, err
+	}
+	report := reportTo(c.Actor, summary)
 	// The turn speaks the end of a reply only if it continues what was said.
-	rest, continues := strings.CutPrefix(answer.Reply, strings.TrimSpace(said.String()))
+	rest, continues := strings.CutPrefix(report.reply.Text, strings.TrimSpace(said.String()))
 	if !continues {
 		rest = " " + rest
 	}
-	answer.Reply = said.String() + rest
-	return answer
+	report.reply.Text = said.String() + rest
+	return report, nil
 }
