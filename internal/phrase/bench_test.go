@@ -55,7 +55,8 @@ func (r *resolution) plainValues() (values []string) {
 
 func usableExpressions(b *testing.B) (all []usable) {
 	seen := map[[2]string]bool{}
-	for _, name := range strings.Fields("DateTimeModel MergedParser DateParser TimeParser DateTimeParser DurationParser HolidayParser") {
+	const files = "DateTimeModel MergedParser DateParser TimeParser DateTimeParser DurationParser HolidayParser"
+	for name := range strings.FieldsSeq(files) {
 		data, err := os.ReadFile(testkit.Data(b, "phrases", "DateTime", name+".json"))
 		if err != nil {
 			b.Fatal(err)
@@ -73,10 +74,12 @@ func usableExpressions(b *testing.B) (all []usable) {
 			for _, r := range c.Results {
 				kind := strings.TrimPrefix(cmp.Or(r.TypeName, r.Type), "datetimeV2.")
 				values := slices.DeleteFunc(cmp.Or(r.Resolution, r.Value).plainValues(), func(v string) bool {
-					return !startsWith(v, isDigit) || strings.HasPrefix(kind, "date") && (v < ref[:min(len(v), 19)] || v == ref)
+					past := strings.HasPrefix(kind, "date") && (v < ref[:min(len(v), 19)] || v == ref)
+					return past || !startsWith(v, isDigit)
 				})
 				key := [2]string{c.Input, strings.ToLower(r.Text)}
-				if slices.Contains([]string{"date", "time", "datetime", "duration"}, kind) && len(values) > 0 && !seen[key] {
+				single := slices.Contains([]string{"date", "time", "datetime", "duration"}, kind)
+				if single && len(values) > 0 && !seen[key] {
 					seen[key] = true
 					all = append(all, usable{c.Input, r.Text, kind, now, values})
 				}
@@ -106,7 +109,9 @@ func (u usable) read() (got []string) {
 			continue
 		}
 		// The parser files record only one reading of an hour that the words leave open.
-		got = append(got, m.Time.Format(layout), m.Assume(false).Time.Format(layout), m.Assume(true).Time.Format(layout))
+		for _, reading := range []Moment{m, m.Assume(false), m.Assume(true)} {
+			got = append(got, reading.Time.Format(layout))
+		}
 	}
 	return got
 }

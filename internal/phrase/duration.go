@@ -2,7 +2,6 @@ package phrase
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -74,39 +73,80 @@ func (ts tokens) unit(i int) time.Duration {
 	if ts.is(i, "nights") {
 		return day
 	}
+	// "At four day after tomorrow" counts no days.
+	if ts.is(i, "day") && ts.phrase(i+1, "after tomorrow") > i+1 && !ts.is(i-1, "a", "one", "1") {
+		return 0
+	}
 	return unitWords[strings.TrimSuffix(ts.word(i), "s")]
 }
 
-// measure reads one count and its unit: "two and a half hours", "half an hour".
-func (ts tokens) measure(i int) (n float64, unit time.Duration, next int) {
-	n, j := ts.amount(i)
-	switch few := ts.skip(i, "a"); {
-	case j > i && n < 1:
-		j = ts.skip(ts.skip(j, "of"), "a", "an")
-	case j > i:
+// count reads how many of a unit are meant: "two and a half", "a third of an", "a few", "another".
+func (ts tokens) count(i int) (float64, int) {
+	n, next := ts.amount(i)
+	few := ts.skip(i, "a")
+	switch {
+	case next > i && n < 1:
+		return n, ts.ofOne(next)
+	case next > i:
+		return n, ts.skip(next, "ish", "odd")
+	case ts.is(i, "third") && ts.is(i+1, "of") && ts.is(i+2, "a", "an"):
+		return 1. / 3, i + 3
 	case ts.is(i, "all", "full", "whole") && unitWords[ts.word(i+1)] >= time.Hour:
-		n, j = 1, i+1
+		return 1, i + 1
 	case ts.is(few, "few", "several"):
-		n, j = 3, few+1
-	case ts.is(i, "a", "an", "another"):
-		// "A second timer" is one more timer.
-		if ts.is(i+1, "second") && alphanumeric(ts.word(i+2)) && !ts.is(i+2, "and", "to", "from", "ago", "later", "off", "on", "please", "more", "before", "after") {
-			return 0, 0, i
-		}
-		n, j = 1, i+1
-	default:
+		return 3, few + 1
+	case ts.is(i, "a", "an", "another") && !ts.ranks(i+1):
+		return 1, i + 1
+	}
+	return 0, i
+}
+
+// ofOne steps over the words between a fraction and its unit: "of an", "an", "of one".
+func (ts tokens) ofOne(i int) int {
+	if ts.is(i, "of") {
+		return ts.skip(i+1, "a", "an", "one", "1")
+	}
+	return ts.skip(i, "a", "an")
+}
+
+// ranks reports whether the word at i is the "second" of "a second timer", which is one more timer.
+func (ts tokens) ranks(i int) bool {
+	afterUnit := ts.is(i+1, "and", "to", "from", "ago", "later", "off", "on", "please", "more", "before", "after")
+	return ts.is(i, "second") && alphanumeric(ts.word(i+1)) && !afterUnit
+}
+
+// measure reads one count and its unit: "two and a half hours", "half an hour", "an hour and a half".
+func (ts tokens) measure(i int) (n float64, unit time.Duration, next int) {
+	n, j := ts.count(i)
+	if j > i {
+		j = ts.skip(j, "more", "extra", "additional", "whole", "full", "further", "business", "working")
+	} else if n = 1; !ts.uncounted(i) {
 		return 0, 0, i
 	}
-	j = ts.skip(j, "more", "extra", "additional", "whole", "full", "further", "business", "working")
 	if unit = ts.unit(j); unit == 0 {
 		return 0, 0, i
 	}
-	next = j + 1
-	k := ts.skip(next, "and")
-	if f, end := ts.fraction(k); k > next && end > k && f < 1 && ts.unit(ts.skip(ts.skip(end, "of"), "a", "an")) == 0 {
-		n, next = n+f, end
+	f, end := ts.addedFraction(j + 1)
+	ownUnit := ts.unit(ts.ofOne(end)) > 0                                     // "an hour and half a minute"
+	clock := ts.is(end, "past") || !ts.is(j+1, "and", "&") && !ts.closes(end) // "in two days 3/4 cup"
+	if end == j+1 || ownUnit || clock {
+		return n, unit, j + 1
 	}
-	return n, unit, next
+	return n + f, unit, end
+}
+
+// uncounted reports whether a unit at i has lost its article, as in "hour and a half" and "in fortnight".
+func (ts tokens) uncounted(i int) bool {
+	if ts.is(i, "fortnight") {
+		return !ts.is(i-1, "next", "last", "this", "the", "per")
+	}
+	if !ts.is(i, "minute", "hour", "day", "week", "month", "year") || !ts.is(i+1, "and") {
+		return false
+	}
+	_, afterFraction := ts.addedFraction(i + 1)
+	_, afterCount := ts.cardinal(i + 2)
+	smaller := ts.is(i, "hour", "minute") && afterCount > i+2 && ts.unit(afterCount) == ts.unit(i)/60
+	return afterFraction > i+1 || smaller
 }
 
 func (ts tokens) length(i int) (length, int) {
@@ -128,7 +168,9 @@ func (ts tokens) length(i int) (length, int) {
 	if l.unit == time.Hour || l.unit == time.Minute {
 		j := ts.skip(next, "and")
 		n, end := ts.cardinal(j)
-		if end > j && n >= 2 && n < 60 && (ts.closes(end) || ts.is(end, "timer", "from", "for")) {
+		_, afterNext := ts.cardinal(end + 1)
+		ends := ts.closes(end) || ts.is(end, "timer", "from", "for") || ts.is(end, "to") && afterNext == end+1
+		if end > j && n >= 2 && n < 60 && ends {
 			l.add(n, l.unit/60)
 			next = end
 		}
@@ -153,40 +195,4 @@ func (ts tokens) stopwatch(i int) (length, int) {
 		return l, i + 4
 	}
 	return l, i
-}
-
-// SayDuration words a length of time to the nearest second: "1 hour and 30
-// minutes". The sign is ignored.
-func SayDuration(d time.Duration) string {
-	d = d.Abs().Round(time.Second)
-	var parts []string
-	for _, u := range []struct {
-		name string
-		size time.Duration
-	}{{"day", day}, {"hour", time.Hour}, {"minute", time.Minute}, {"second", time.Second}} {
-		if n := int(d / u.size); n > 0 {
-			parts = append(parts, Count(n, u.name))
-			d %= u.size
-		}
-	}
-	if len(parts) == 0 {
-		return "0 seconds"
-	}
-	return Join(parts)
-}
-
-// Count words a number of things whose plural ends in s: "1 day", "2 days".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// Join words a list: "a, b and c".
-func Join(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }

@@ -1,40 +1,11 @@
 package phrase
 
 import (
-	"flag"
-	"os"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
-
-// TestMain makes the property tests draw the same cases on every run, unless a seed is given.
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1") // rapid declares the flag
-	}
-	os.Exit(m.Run())
-}
-
-// examples reads the rows of a file in testdata. Columns are parted by "|", and "#" begins a comment.
-func examples(t testing.TB, name string) (rows [][]string) {
-	data, err := os.ReadFile("testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(data)) {
-		if strings.TrimSpace(line) == "" || line[0] == '#' {
-			continue
-		}
-		row := make([]string, 3)
-		for i, column := range strings.SplitN(line, "|", len(row)) {
-			row[i] = strings.TrimSpace(column)
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
 
 func TestFluent(t *testing.T) {
 	for _, row := range examples(t, "fluent.txt") {

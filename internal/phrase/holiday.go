@@ -22,7 +22,8 @@ func onWeekday(n int, w time.Weekday, m time.Month, daysLater int) func(int) tim
 
 func fromEaster(days int) func(int) time.Time {
 	return func(y int) time.Time {
-		r, err := rrule.NewRRule(rrule.ROption{Freq: rrule.YEARLY, Dtstart: civilDate(y, 1, 1), Byeaster: []int{days}, Count: 1})
+		o := rrule.ROption{Freq: rrule.YEARLY, Dtstart: civilDate(y, 1, 1), Byeaster: []int{days}, Count: 1}
+		r, err := rrule.NewRRule(o)
 		if err != nil {
 			return time.Time{}
 		}
@@ -34,25 +35,30 @@ func fromEaster(days int) func(int) time.Time {
 // calendars are left out: they depend on sighting or on tables.
 var holidays = []holiday{
 	{"new years|new year", on(time.January, 1)},
-	{"new years eve|new year eve", on(time.December, 31)},
+	{"new years eve|new year eve|hogmanay", on(time.December, 31)},
 	{"martin luther king|martin luther king jr|mlk", onWeekday(3, time.Monday, time.January, 0)},
 	{"epiphany", on(time.January, 6)},
+	{"burns night", on(time.January, 25)},
 	{"australia day", on(time.January, 26)},
+	{"st brigids|saint brigids", on(time.February, 1)},
 	{"groundhog day", on(time.February, 2)},
 	{"valentines|valentine day|st valentines|saint valentines", on(time.February, 14)},
 	{"presidents day|washingtons birthday", onWeekday(3, time.Monday, time.February, 0)},
+	{"st davids day|saint davids day", on(time.March, 1)},
 	{"womens day|international womens day", on(time.March, 8)},
 	{"st patricks|st . patricks|saint patricks|st patrick|saint patrick|st paddys", on(time.March, 17)},
 	{"april fools", on(time.April, 1)},
 	{"earth day", on(time.April, 22)},
 	{"st georges|saint georges|st george|saint george", on(time.April, 23)},
+	{"anzac day", on(time.April, 25)},
 	{"arbor day", onWeekday(-1, time.Friday, time.April, 0)},
 	{"mardi gras|shrove tuesday|pancake day", fromEaster(-47)},
 	{"ash wednesday", fromEaster(-46)},
+	{"mothering sunday", fromEaster(-21)},
 	{"palm sunday", fromEaster(-7)},
 	{"maundy thursday", fromEaster(-3)},
 	{"good friday", fromEaster(-2)},
-	{"holy saturday", fromEaster(-1)},
+	{"holy saturday|easter saturday", fromEaster(-1)},
 	{"easter|easter sunday", fromEaster(0)},
 	{"easter monday", fromEaster(1)},
 	{"ascension day", fromEaster(39)},
@@ -71,6 +77,7 @@ var holidays = []holiday{
 	{"independence day", on(time.July, 4)},
 	{"bastille day", on(time.July, 14)},
 	{"labor day|labour day", onWeekday(1, time.Monday, time.September, 0)},
+	{"gandhi jayanti", on(time.October, 2)},
 	{"columbus day|indigenous peoples day", onWeekday(2, time.Monday, time.October, 0)},
 	{"halloween", on(time.October, 31)},
 	{"all saints", on(time.November, 1)},
@@ -80,10 +87,13 @@ var holidays = []holiday{
 	{"thanksgiving|thanks giving", onWeekday(4, time.Thursday, time.November, 0)},
 	{"black friday", onWeekday(4, time.Thursday, time.November, 1)},
 	{"cyber monday", onWeekday(4, time.Thursday, time.November, 4)},
+	{"st andrews day|saint andrews day", on(time.November, 30)},
 	{"christmas eve|xmas eve", on(time.December, 24)},
 	{"christmas|xmas", on(time.December, 25)},
-	{"boxing day", on(time.December, 26)},
+	{"boxing day|st stephens day|saint stephens day|stephens day", on(time.December, 26)},
 }
+
+var afterHoliday = setOf("at to is fall falls on be in for with or this from and")
 
 func (c calendar) holiday(i int) (date, int) {
 	start := c.skip(i, "this", "next", "following", "coming", "last")
@@ -108,6 +118,6 @@ func (c calendar) holiday(i int) (date, int) {
 		d = fixed(found.in(d.search(c.today).Year() - 1))
 	}
 	// "Christmas cards" names no day.
-	d.doubtful = !c.closes(end) && !c.is(end, "at", "to", "is", "fall", "falls", "on", "be", "in", "for", "with", "or", "this", "from", "and")
+	d.doubtful = !c.closes(end) && !afterHoliday[c.word(end)]
 	return d, end
 }

@@ -59,13 +59,16 @@ func TestMoments(t *testing.T) {
 		got := Moments(c.text, now)
 		if len(got) == 0 {
 			t.Errorf("%q: nothing found", c.text)
-		} else if when, rest := got[0].Time.Format(stamp), Cut(c.text, got[0].Spans...); when != c.want || rest != c.rest {
+			continue
+		}
+		when, rest := got[0].Time.Format(stamp), Cut(c.text, got[0].Spans...)
+		if when != c.want || rest != c.rest {
 			t.Errorf("%q: got %s leaving %q, want %s leaving %q", c.text, when, rest, c.want, c.rest)
 		}
 	}
 	for _, text := range []string{
-		"may I march on", "look at one thing", "the second floor", "bake at 350 degrees", "add 1/2 cup", "good morning", "for 10 minutes",
-		"buy Christmas cards", "the sun is out", "read the daily news", "at 27:70",
+		"may I march on", "look at one thing", "the second floor", "bake at 350 degrees", "add 1/2 cup",
+		"good morning", "for 10 minutes", "buy Christmas cards", "the sun is out", "read the daily news", "at 27:70",
 	} {
 		if got := Moments(text, now); len(got) > 0 {
 			t.Errorf("%q: found %v", text, got[0].Time)
@@ -95,8 +98,14 @@ func TestRepeats(t *testing.T) {
 		{"monthly on the 1st at 10", "the 1st of every month at 10 AM", "04-01 10:00, 05-01 10:00"},
 		{"the 31st of each month at 10", "the 31st of every month at 10 AM", "03-31 10:00, 04-30 10:00"},
 		{"the first Monday of every month at 9", "the 1st Monday of every month at 9 AM", "04-05 09:00, 05-03 09:00"},
+		{"the 1st and 15th of every month at 9", "the 1st and 15th of every month at 9 AM", "04-01 09:00, 04-15 09:00"},
+		{"every hour at ten past", "every hour", "03-25 14:10, 03-25 15:10"},
+		{"Mondays two hours before 1 am", "every Sunday at 11 PM", "03-28 23:00"},
 		{"every two hours", "every 2 hours", "03-25 16:00, 03-25 18:00"},
-		{"every 2 hours from 9 to 3 on weekdays", "every 2 hours from 9 AM to 3 PM, every weekday", "03-25 15:00, 03-26 09:00"},
+		{
+			"every 2 hours from 9 to 3 on weekdays",
+			"every 2 hours from 9 AM to 3 PM, every weekday", "03-25 15:00, 03-26 09:00",
+		},
 		{"every half hour", "every 30 minutes", "03-25 14:30"},
 		{"every night at ten", "every day at 10 PM", "03-25 22:00"},
 		{"every Friday night at one", "every Saturday at 1 AM", "03-27 01:00"},
@@ -126,8 +135,9 @@ func TestRepeats(t *testing.T) {
 }
 
 func anyTime(t *rapid.T, tb testing.TB) time.Time {
-	zone := rapid.SampledFrom([]string{"America/New_York", "Europe/London", "Australia/Lord_Howe", "America/Santiago", "Asia/Kolkata"}).Draw(t, "zone")
-	return at(tb, zone, "2027-01-01 00:00").Add(time.Duration(rapid.IntRange(0, 365*24*60).Draw(t, "minutes")) * time.Minute)
+	zones := []string{"America/New_York", "Europe/London", "Australia/Lord_Howe", "America/Santiago", "Asia/Kolkata"}
+	newYear := at(tb, rapid.SampledFrom(zones).Draw(t, "zone"), "2027-01-01 00:00")
+	return newYear.Add(time.Duration(rapid.IntRange(0, 365*24*60).Draw(t, "minutes")) * time.Minute)
 }
 
 func TestSaidMomentsReadBack(tt *testing.T) {
@@ -158,11 +168,13 @@ func TestADailyRepeatRingsOnceEveryDay(t *testing.T) {
 }
 
 func TestSpansStayInOrderForAnyText(tt *testing.T) {
-	words := strings.Fields(`at on in for to the of a and every other next last end half past quarter second third one twenty hundred
-		point 0 5 12 31 2027 7.30 .5 99999999999999999999 : / - . , pm th noon night tonight tomorrow friday fridays weekend may easter
-		day days month year hours from ago until except once é ½ business now`)
+	words := strings.Fields(`at on in for to the of a and every other next last end half past quarter second third
+		one twenty hundred point 0 5 12 31 2027 7.30 .5 99999999999999999999 : / - . , pm th noon night tonight
+		tomorrow friday fridays weekend may easter day days month year hours from ago until except once é ½ business
+		now before after by week fortnight school nights first thing sevenish this time hourly daily mon wed hour my`)
+	gaps := rapid.SampledFrom([]string{" ", " ", "", "-"})
 	rapid.Check(tt, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 12).Draw(t, "words"), rapid.SampledFrom([]string{" ", " ", "", "-"}).Draw(t, "gap"))
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 12).Draw(t, "words"), gaps.Draw(t, "gap"))
 		var moments, numbers, durations []Span
 		for _, m := range Moments(text, anyTime(t, tt)) {
 			moments = append(moments, m.Spans...)

@@ -59,12 +59,11 @@ var (
 	smallOrdinals = index(1, 1, "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "+
 		"thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth")
 	tensOrdinals = index(20, 10, "twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth")
-	scaleWords   = map[string]float64{"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
-	scaleOrdinal = map[string]float64{"hundredth": 100, "thousandth": 1e3, "millionth": 1e6, "billionth": 1e9}
-	vulgar       = map[string]float64{
-		"½": 1. / 2, "⅓": 1. / 3, "⅔": 2. / 3, "¼": 1. / 4, "¾": 3. / 4, "⅕": 1. / 5, "⅙": 1. / 6,
-		"⅛": 1. / 8, "⅜": 3. / 8, "⅝": 5. / 8, "⅞": 7. / 8,
+	scaleWords   = map[string]float64{
+		"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12,
+		"lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7,
 	}
+	scaleOrdinal = map[string]float64{"hundredth": 100, "thousandth": 1e3, "millionth": 1e6, "billionth": 1e9}
 )
 
 // number reads the longest unsigned number at i.
@@ -76,28 +75,6 @@ func (ts tokens) number(i int) (Number, int) {
 	return Number{Value: v}, next
 }
 
-// amount reads a cardinal, a fraction, or the two together.
-func (ts tokens) amount(i int) (float64, int) {
-	if f, next := ts.fraction(i); next > i {
-		if j := ts.skip(ts.skip(next, "of"), "a"); ts.multiplier(j) > 0 {
-			return f * ts.multiplier(j), j + 1
-		}
-		return f, next
-	}
-	v, next := ts.cardinal(i)
-	if next == i || v != math.Trunc(v) {
-		return v, next
-	}
-	j := ts.skip(next, "and")
-	if f, end := ts.fraction(j); end > j && f < 1 && (j > next || !ts.is(j, "a", "an", "half", "quarter")) {
-		if m := ts.multiplier(end); m > 0 {
-			return (v + f) * m, end + 1
-		}
-		return v + f, end
-	}
-	return v, next
-}
-
 func (ts tokens) multiplier(i int) float64 {
 	switch ts.word(i) {
 	case "dozen", "dozens":
@@ -106,48 +83,6 @@ func (ts tokens) multiplier(i int) float64 {
 		return 100
 	}
 	return scaleWords[ts.word(i)]
-}
-
-func (ts tokens) fraction(i int) (float64, int) {
-	if f, ok := vulgar[ts.word(i)]; ok {
-		return f, i + 1
-	}
-	if top, ok := ts.integer(i); ok && ts.tight(i+1, "/") && !ts.tight(i+3, "/") && !ts.tight(i-1, "/") {
-		if bottom, ok := ts.integer(i + 2); ok && bottom > 0 {
-			next := i + 3
-			if ts.at(next).joined {
-				next = ts.skip(next, "rd", "rds", "th", "ths")
-			}
-			return float64(top) / float64(bottom), next
-		}
-	}
-	if ts.is(i, "half", "quarter") {
-		return 1 / ts.denominator(i), i + 1
-	}
-	top, next := ts.belowHundred(i)
-	if n, ok := ts.integer(i); ok {
-		top, next = n, i+1
-	} else if ts.is(i, "a", "an") {
-		top, next = 1, i+1
-	}
-	// "Twenty third" is an ordinal and "two 1/2" a mixed number; "two thirds" and "three quarter" are fractions.
-	if d := ts.denominator(next); next > i && d > 0 && (top == 1 || strings.HasSuffix(ts.word(next), "s") || top == 3 && d == 4) {
-		return float64(top) / d, next + 1
-	}
-	return 0, i
-}
-
-func (ts tokens) denominator(i int) float64 {
-	switch w := strings.TrimSuffix(ts.word(i), "s"); {
-	case w == "half" || w == "halve":
-		return 2
-	case w == "quarter":
-		return 4
-	case smallOrdinals[w] > 2:
-		return float64(smallOrdinals[w])
-	default:
-		return float64(tensOrdinals[w]) + scaleOrdinal[w]
-	}
 }
 
 // integer reads plain digits.
@@ -178,6 +113,14 @@ func (ts tokens) belowHundred(i int) (int, int) {
 		return tens + n, i + 2
 	}
 	return tens, i + 1
+}
+
+// smallNumber reads plain digits, or words below a hundred.
+func (ts tokens) smallNumber(i int) (int, int) {
+	if n, ok := ts.integer(i); ok {
+		return n, i + 1
+	}
+	return ts.belowHundred(i)
 }
 
 // group reads what may stand before "thousand": "7.5", "nineteen hundred and five".
@@ -283,7 +226,9 @@ func (ts tokens) ordinal(i int) (int, int) {
 		j = ts.skip(j, "and")
 	}
 	n := smallOrdinals[ts.word(j)] + tensOrdinals[ts.word(j)]
-	if n > 0 && (j == i || whole > 0 && whole%100 == 0 || n < 10 && whole%10 == 0 && whole%100 >= 20) {
+	afterHundreds := whole > 0 && whole%100 == 0
+	afterTens := n < 10 && whole%10 == 0 && whole%100 >= 20
+	if n > 0 && (j == i || afterHundreds || afterTens) {
 		return whole + n, j + 1
 	}
 	return 0, i

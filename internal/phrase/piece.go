@@ -5,28 +5,79 @@ import (
 	"time"
 )
 
-// piece reads the longest piece of a moment at i, with the words that lead it.
-// An empty piece with a later index steps over a plain length such as "5 minutes".
-func (c calendar) piece(i int) (piece, int) {
-	start := c.skip(i, "starting", "beginning")
-	start = c.skip(start, "at", "@", "on", "for", "by", "in", "to", "from", "until", "till", "after", "within")
-	start = c.skip(start, "around", "about", "approximately", "exactly", "like")
-	best, end := piece{}, i
-	for _, read := range []rule[piece]{c.cyclePiece, c.shifted, c.datePiece, c.weekdayPiece, c.partPiece, c.clockPiece, c.plainLength} {
-		if p, next := read(start); next > start && next > end {
-			best, end = p, next
-		}
+// piece is a run of tokens that states something.
+type piece struct {
+	stated
+	from, to int
+	weak     bool  // counts only beside another piece
+	apart    bool  // "for Friday" belongs to the words before it unless it touches the moment
+	limits   bool  // "until Friday": it has narrowed the repeat before it
+	awaits   *move // "two days before": it states nothing until a day follows
+	earlier  *Span // the words of the move that was awaiting this piece
+}
+
+var deadlineLeads = []string{"by", "before", "no later than", "not later than", "latest by", "on or before"}
+
+// afterLead steps over the words that lead a piece: "at", "starting from", "no later than", "at about".
+func (ts tokens) afterLead(i int) int {
+	j := ts.anyPhrase(i, "starting", "beginning", "as of", "sometime", "some time")
+	if ts.is(i, "beginning") && ts.is(j, "of") {
+		return i
 	}
-	best.apart = best.clock != nil && start == i && c.is(i-1, "the", "my", "our") || best.clock == nil && best.cycle == nil && c.is(i, "for", "about", "from", "until", "till", "to", "after")
-	return best, end
+	if ts.is(j+1, "before", "after") {
+		j = ts.skip(j, "just", "right", "shortly", "straight")
+	}
+	preposition := ts.skip(j, "at", "@", "on", "for", "in", "to", "from", "until", "till", "after", "within")
+	j = max(preposition, ts.anyPhrase(j, deadlineLeads...))
+	if ts.narrowsAcrossDay(j) {
+		return j + 1
+	}
+	return ts.anyPhrase(j, "around", "about", "approximately", "exactly", "like", "roughly", "round about")
 }
 
 // lead is the preposition before i, looking past "about".
 func (ts tokens) lead(i int) string {
-	if ts.is(i-1, "about", "approximately", "exactly", "like") || ts.is(i-1, "around") && ts.is(i-2, "in") {
-		i--
+	switch {
+	case ts.is(i-1, "about") && ts.is(i-2, "round"):
+		return "around"
+	case ts.is(i-1, "about", "approximately", "exactly", "like", "roughly"):
+		return ts.word(i - 2)
+	case ts.is(i-1, "around") && ts.is(i-2, "in"):
+		return "in"
 	}
 	return ts.word(i - 1)
+}
+
+// piece reads the longest piece of a moment at i, with the words that lead it.
+// An empty piece with a later index steps over a plain length such as "5 minutes".
+func (c calendar) piece(i int) (piece, int) {
+	start := c.afterLead(i)
+	p, next := longest(start, c.cyclePiece, c.datePiece, c.fromNow, c.fromDay, c.dayWeek, c.endOfDay,
+		c.weekdayPiece, c.partPiece, c.thisTime, c.clockPiece, c.plainLength)
+	// The "before" of "an hour before tomorrow's match" is not this piece's.
+	counted := c.is(i, "before", "after") && c.unit(i-1) > 0 && !c.is(i-2, "every", "each", "other")
+	switch {
+	case next == start:
+		return piece{}, i
+	case counted && p.part != nil && p.date == nil: // "an hour after lunch" is not known
+		return piece{}, next
+	case counted:
+		return piece{}, i
+	case c.is(i-1, "except", "excluding") && p.clock == nil: // of no repeat
+		return piece{}, next
+	case p.stated == stated{}:
+		return p, next
+	}
+	next = c.anyPhrase(next, "at the latest", "on the dot", "or so", "or thereabouts", "sharp", "ish", "onwards")
+	p.deadline = c.anyPhrase(i, deadlineLeads...) > i || c.is(next-1, "latest")
+	p.starts = c.is(i, "starting", "beginning", "from", "as") || c.is(next-1, "onwards")
+	switch {
+	case p.clock != nil:
+		p.apart = start == i && c.is(i-1, "the", "my", "our")
+	case p.cycle == nil:
+		p.apart = p.apart || c.is(i, "for", "about", "from", "until", "till", "to", "after", "before")
+	}
+	return p, next
 }
 
 func (c calendar) plainLength(i int) (piece, int) {
@@ -34,123 +85,81 @@ func (c calendar) plainLength(i int) (piece, int) {
 	return piece{}, next
 }
 
-// shifted reads "in ten minutes", "3 days from now", "a week after Easter" and "two days ago".
-func (c calendar) shifted(i int) (piece, int) {
-	if c.is(i, "now") || c.phrase(i, "right now") > i {
-		return piece{stated: stated{offset: &length{}}, weak: !c.closes(c.skip(i, "right") + 1)}, c.skip(i, "right") + 1
-	}
-	l, next := c.length(i)
-	if next == i || l.total() > 250*year {
-		return piece{}, i
-	}
-	next = c.skip(c.skip(next, "'"), "time")
-	sign, base := 1, fixed(c.today)
-	anchor, end := c.anchor(next + 1)
-	switch {
-	case c.phrase(next, "from now") > next:
-		next += 2
-	case c.is(next, "later", "hence"):
-		next++
-	case c.is(next, "ago"):
-		sign, next = -1, next+1
-	case end > next+1 && l.unit >= day && c.is(next, "from", "after", "before"):
-		if c.is(next, "before") {
-			sign = -1
-		}
-		base, next = anchor, end
-	case end > next+1 && l.unit == week && c.is(next, "on") && c.lead(i) != "in": // "a week on Friday"
-		base, next = anchor, end
-	case c.lead(i) != "in" && c.lead(i) != "after" && c.lead(i) != "within":
-		return piece{}, i
-	}
-	if l.unit < day || l.from(c.today, 1).Hour() != 0 {
-		return piece{stated: stated{offset: &l, ago: sign < 0}}, next
-	}
-	return piece{stated: stated{date: &date{week: l.unit >= week, search: func(from time.Time) time.Time {
-		if t := base.search(from); !t.IsZero() {
-			return l.from(t, sign)
-		}
-		return time.Time{}
-	}}}}, next
-}
-
-func (c calendar) anchor(i int) (date, int) {
-	if w, ok := c.weekday(i); ok {
-		return fixed(onOrAfter(c.today, w)), i + 1
-	}
-	return c.date(i)
-}
-
 func (c calendar) datePiece(i int) (piece, int) {
-	// "The end of Friday" is its last second.
-	if j := c.skip(i, "the"); c.is(j, "eod") || c.phrase(j, "end of") > j {
-		last := &clock{since: day - time.Second, settled: true}
-		if c.is(j, "eod") {
-			return piece{stated: stated{clock: last}}, j + 1
-		}
-		j = c.skip(j+2, "the")
-		if c.is(j, "day") {
-			return piece{stated: stated{clock: last}}, j + 1
-		}
-		if d, next := c.anchor(j); next > j && c.unit(next-1) == 0 {
-			return piece{stated: stated{date: &d, clock: last}}, next
-		}
-	}
 	d, next := c.date(i)
-	return piece{stated: stated{date: &d}, weak: d.doubtful && !c.is(i-1, "on", "by", "until", "till")}, next
+	p := piece{stated: stated{date: &d}, weak: d.doubtful && !c.is(i-1, "on", "by", "until", "till")}
+	if d.monthly && !c.is(i-1, "by", "before", "until", "till", "is", "was", "whens") {
+		p.cycle = &cycle{unit: month, interval: 1}
+	}
+	return p, next
+}
+
+// endOfDay reads "the end of the day" and "the end of Friday" as that day's last second.
+func (c calendar) endOfDay(i int) (piece, int) {
+	last := exactly(day - time.Second)
+	last.yields = true
+	p := piece{stated: stated{clock: &last}}
+	j := c.skip(i, "the")
+	if next := c.anyPhrase(j, "eod", "end of day", "end of the day"); next > j {
+		return p, next
+	}
+	if c.phrase(j, "end of") == j {
+		return piece{}, i
+	}
+	j = c.skip(j+2, "the")
+	d, next := c.anchor(j)
+	if next == j || c.unit(next-1) > 0 {
+		return piece{}, i
+	}
+	p.date = &d
+	return p, next
 }
 
 func (c calendar) weekdayPiece(i int) (piece, int) {
-	w, ok := c.weekday(i)
-	if !ok {
+	j := c.skip(i, "the")
+	w, ok := c.weekday(j)
+	short := !strings.HasSuffix(c.word(j), "day")
+	if !ok || short && j > i { // "on the sun"
 		return piece{}, i
 	}
-	next := i + 1
-	short := !strings.HasSuffix(c.word(i), "day")
+	next := j + 1
 	if short && c.at(next).joined {
 		next = c.skip(next, ".")
 	}
-	return piece{stated: stated{weekday: &w}, weak: short && !c.is(i-1, "on")}, next
+	return piece{stated: stated{weekday: &w}, weak: short && !c.is(i-1, "on", "by")}, next
 }
 
-func (c calendar) partPiece(i int) (piece, int) {
-	today := fixed(c.today)
-	j := c.skip(c.skip(c.skip(i, "early", "late", "later"), "the", "this", "last"), "early", "late")
-	name := c.word(j)
-	p := piece{weak: c.lead(i) != "in" && c.lead(i) != "at" && !strings.HasPrefix(name, "mid")}
-	switch {
-	case name == "tonight":
-		name, p.date, p.weak = "night", &today, false
-	case c.is(j-1, "this"):
-		p.date, p.weak = &today, false
-	case c.is(j-1, "last"):
-		yesterday := fixed(c.today.AddDate(0, 0, -1))
-		p.date, p.weak = &yesterday, false
-	case c.is(j+1, "time") && dayParts[name+"time"] != dayPart{}:
-		name, j = name+"time", j+1
-	}
-	part, ok := dayParts[name]
-	// A meal is a time only as "at breakfast".
-	if !ok || name == "breakfast" && c.lead(i) != "at" {
+// thisTime reads the first words of "this time tomorrow". In "not this time" no day follows.
+func (c calendar) thisTime(i int) (piece, int) {
+	next := c.phrase(i, "this time")
+	if next == i {
 		return piece{}, i
 	}
-	p.part = &part
-	return p, j + 1
+	j := c.skip(next, "on")
+	if _, end := c.anchor(j); end == j {
+		return piece{}, i
+	}
+	return piece{stated: stated{clock: new(exactly(c.timeOfDay))}}, next
 }
+
+// timeTakers are what "for six" sets a time for: "an alarm for six", but not "a table for six".
+var timeTakers = setOf("alarm alarms reminder it that set one up me clock call time am pm")
 
 func (c calendar) clockPiece(i int) (piece, int) {
 	t, next := c.clock(i)
-	if next == i || t.evidence < certain && (c.counts(next) || c.tight(next, "/") || c.is(i-1, "$", "£", "€")) ||
-		t.evidence == bare && (c.is(i-2, "look", "looking") || c.is(i, "one") && c.is(next, "point", "time", "go", "another", "place")) {
+	if next == i || t.evidence < certain && c.isQuantity(i, next) || t.evidence == bare && c.idiom(i, next) {
 		return piece{}, i
 	}
 	p := piece{stated: stated{clock: &t}}
-	switch lead := c.lead(i); {
-	case t.evidence == certain, lead == "at", lead == "@", lead == "around":
-	case lead == "for" || lead == "to" || lead == "by" || lead == "until" || lead == "till" || lead == "from":
-		// "An alarm for six", but "a table for six".
-		p.weak = !c.is(i-2, "", "alarm", "alarms", "reminder", "it", "that", "set", "one", "up", "me", "clock", "call", "time", "am", "pm") &&
-			(t.evidence == bare || !c.closes(next)) && (!c.closes(next) || lead != "by" && !c.moves(i))
+	if t.evidence == certain {
+		return p, next
+	}
+	switch lead := c.lead(i); lead {
+	case "at", "@", "around":
+	case "for", "to", "by", "until", "till", "from", "before", "than":
+		taken := timeTakers[c.word(i-2)] && lead != "than" || i == 1 || c.is(i-2, "later")
+		sure := t.evidence > bare || lead == "by" || lead == "before" || c.moves(i)
+		p.weak = !taken && (!sure || !c.closes(next))
 	default:
 		p.weak = !c.is(next, "alarm", "reminder") || t.evidence == bare && c.is(i, "one", "1")
 	}

@@ -3,14 +3,12 @@ package phrase
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
-	"github.com/teambition/rrule-go"
 )
 
 // SayClock words a time of day: "7 AM", "4:05 PM".
@@ -45,80 +43,40 @@ func SayMoment(t, now time.Time) string {
 	return SayDay(t, now) + " at " + SayClock(t.In(now.Location()))
 }
 
-// SayRepeat words a repeat: "every weekday at 7 AM", "every 2 hours".
-func SayRepeat(r Repeat) string {
-	o, _ := r.options()
-	until := ""
-	if !o.Until.IsZero() {
-		until = o.Until.Format(" until January 2")
+// SayDuration words a length of time to the nearest second: "1 hour and 30
+// minutes". The sign is ignored.
+func SayDuration(d time.Duration) string {
+	d = d.Abs().Round(time.Second)
+	var parts []string
+	for _, u := range []struct {
+		name string
+		size time.Duration
+	}{{"day", day}, {"hour", time.Hour}, {"minute", time.Minute}, {"second", time.Second}} {
+		if n := int(d / u.size); n > 0 {
+			parts = append(parts, Count(n, u.name))
+			d %= u.size
+		}
 	}
-	if period := r.Period(); period > 0 {
-		length := SayDuration(period)
-		if !strings.Contains(length, " and ") {
-			length = strings.TrimPrefix(length, "1 ")
-		}
-		if n := len(o.Byhour); n > 0 {
-			hour := func(h int) string { return SayClock(time.Time{}.Add(time.Duration(h) * time.Hour)) }
-			length += " from " + hour(o.Byhour[0]) + " to " + hour(o.Byhour[n-1])
-		}
-		if o.Byweekday != nil {
-			length += ", " + sayDays(rrule.ROption{Freq: rrule.WEEKLY, Interval: 1, Byweekday: o.Byweekday})
-		}
-		return "every " + length + until
+	if len(parts) == 0 {
+		return "0 seconds"
 	}
-	return sayDays(o) + " at " + SayClock(o.Dtstart) + until
+	return Join(parts)
 }
 
-func sayDays(o rrule.ROption) string {
-	every := func(unit string) string {
-		switch o.Interval {
-		case 1:
-			return "every " + unit
-		case 2:
-			return "every other " + unit
-		}
-		return "every " + Count(o.Interval, unit)
+// Count words a number of things whose plural ends in s: "1 day", "2 days".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
 	}
-	var names []string
-	for _, w := range o.Byweekday {
-		names = append(names, time.Weekday((w.Day()+1)%7).String())
-	}
-	days := Join(names)
-	switch {
-	case o.Count > 0:
-		return days
-	case len(names) > 0 && o.Byweekday[0].N() != 0:
-		nth := "the " + sayOrdinal(o.Byweekday[0].N()) + " " + days
-		if o.Freq == rrule.YEARLY {
-			return nth + " of " + every(o.Dtstart.Month().String())
-		}
-		return nth + " of " + every("month")
-	case o.Freq == rrule.DAILY || len(names) == 7:
-		return every("day")
-	case o.Freq == rrule.WEEKLY && o.Interval > 2 && days != "":
-		return every("week") + " on " + days
-	case slices.Equal(o.Byweekday, ruleDays[1:6]) && o.Interval == 1:
-		return "every weekday"
-	case o.Freq == rrule.WEEKLY && days != "":
-		return every(days)
-	case o.Freq == rrule.WEEKLY:
-		return every(o.Dtstart.Weekday().String())
-	case o.Freq == rrule.MONTHLY && slices.Contains(o.Bymonthday, -1):
-		return "the last day of " + every("month")
-	case o.Freq == rrule.MONTHLY:
-		return "the " + sayOrdinal(o.Dtstart.Day()) + " of " + every("month")
-	}
-	return every("year") + o.Dtstart.Format(" on January 2")
+	return strconv.Itoa(n) + " " + noun
 }
 
-func sayOrdinal(n int) string {
-	if n == -1 {
-		return "last"
+// Join words a list: "a, b and c".
+func Join(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
 	}
-	if n/10 != 1 && n%10 >= 1 && n%10 <= 3 {
-		return strconv.Itoa(n) + []string{"st", "nd", "rd"}[n%10-1]
-	}
-	return strconv.Itoa(n) + "th"
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
 // Tidy drops the error that binary fractions leave in a result, so that 0.1 + 0.2 is 0.3.
@@ -141,7 +99,8 @@ func SayNumber(v float64, decimals int) string {
 		shown, _ = strconv.ParseFloat(s, 64)
 		digits, power, _ := strings.Cut(s, "e")
 		exponent, _ := strconv.Atoi(power)
-		s = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".") + " times 10 to the power of " + strconv.Itoa(exponent)
+		digits = strings.TrimSuffix(strings.TrimRight(digits, "0"), ".")
+		s = digits + " times 10 to the power of " + strconv.Itoa(exponent)
 	} else {
 		if size > 0 && size < 1 {
 			decimals = max(decimals, 2-int(math.Floor(math.Log10(size))))

@@ -1,13 +1,13 @@
 // Package phrase finds numbers, durations, times, dates and repeats in English
 // text, in words or digits, as people type them and as a speech recogniser
-// writes them. It also words such values for a reply.
+// writes them. It also words such values for a reply, and Fluent takes the
+// hesitations and self-corrections out of a transcript.
 //
 // Every finder is pure, returns its finds in reading order without overlap, and
 // gives each one's byte span, so that a caller can cut it out and keep the rest.
 package phrase
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,42 +40,12 @@ type token struct {
 // so rules look around freely.
 type tokens []token
 
-var tokenPattern = regexp.MustCompile(`(?i)[ap] ?\. ?m\b\.?|\bmid[- ]?(?:night|day|morning|afternoon)\b|\b[ap] m\b|\bto[- ]morrow\b|\bto-(?:day|night)\b|\bo[’' ] ?clock\b|` +
-	`\d{1,3}(?:,\d{3})+\b(?:\.\d+)?|\d+(?:\.\d+)?|\B\.\d+|\pL+(?:['’]\pL+)?|\S`)
-
-//nolint:misspell // these are the slips that people make
-var spellings = map[string]string{
-	"tmrw": "tomorrow", "tmr": "tomorrow", "tomorow": "tomorrow", "tommorow": "tomorrow", "tommorrow": "tomorrow",
-	"tonite": "tonight", "fourty": "forty", "ninty": "ninety", "−": "-", "–": "-", "⁄": "/", "noonish": "noon",
-}
-
-var wordPunctuation = strings.NewReplacer(".", "", " ", "", "-", "", "'", "", "’", "")
-
-func tokenize(text string) tokens {
-	var ts tokens
-	for _, m := range tokenPattern.FindAllStringIndex(text, -1) {
-		t := token{Span: Span{m[0], m[1]}, text: strings.ToLower(text[m[0]:m[1]])}
-		if startsWith(t.text, unicode.IsLetter) {
-			t.owner = strings.HasSuffix(t.text, "'s") || strings.HasSuffix(t.text, "’s")
-			t.text = wordPunctuation.Replace(t.text)
-		}
-		if usual, ok := spellings[t.text]; ok {
-			t.text = usual
-		}
-		n := len(ts)
-		t.joined = n > 0 && ts[n-1].End == t.Start
-		if t.joined && n > 1 && ts[n-1].text == "-" && ts[n-1].joined && alphanumeric(ts[n-2].text) && alphanumeric(t.text) {
-			ts, t.hyphen, t.joined = ts[:n-1], true, false
-		}
-		ts = append(ts, t)
-	}
-	return ts
-}
-
 func startsWith(s string, class func(rune) bool) bool {
 	r, _ := utf8.DecodeRuneInString(s)
 	return class(r)
 }
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 
 func alphanumeric(s string) bool {
 	return startsWith(s, unicode.IsLetter) || startsWith(s, unicode.IsNumber)
@@ -157,4 +127,30 @@ func setOf(words string) set {
 		s[w] = true
 	}
 	return s
+}
+
+// anyPhrase steps over the longest of the phrases that stands at i, and else returns i.
+func (ts tokens) anyPhrase(i int, phrases ...string) int {
+	next := i
+	for _, words := range phrases {
+		next = max(next, ts.phrase(i, words))
+	}
+	return next
+}
+
+// recent reports whether one of the words stands among the n tokens before i.
+func (ts tokens) recent(i, n int, words set) bool {
+	i = min(i, len(ts))
+	return slices.ContainsFunc(ts[max(i-n, 0):i], func(t token) bool { return words[t.text] })
+}
+
+// longest applies the rules at i and returns the longest find, or the first of equals.
+func longest[T any](i int, rules ...rule[T]) (best T, end int) {
+	end = i
+	for _, read := range rules {
+		if v, next := read(i); next > end {
+			best, end = v, next
+		}
+	}
+	return best, end
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 )
 
+// This file finds a slip that is the same kind of value as the repair.
+
 // kind is what sort of value some words are. A repair replaces a slip of its own kind.
 type kind int
 
@@ -39,7 +41,7 @@ func (s speech) values() []value {
 		ends[i] = text.Len()
 	}
 	var found []value
-	c := calendar{tokenize(text.String()), anyDay}
+	c := calendar{tokens: tokenize(text.String()), today: anyDay}
 	scan(c.tokens, c.valueKind, func(k kind, span Span) {
 		from, _ := slices.BinarySearch(ends, span.Start+1)
 		last, _ := slices.BinarySearch(ends, span.End)
@@ -72,9 +74,11 @@ func (c calendar) valueKind(i int) (best kind, end int) {
 	consider(lengthKind, next)
 	_, next = c.clock(i)
 	consider(clockKind, next)
+	_, next = longest(i, c.fromDay, c.dayWeek)
+	consider(dayKind, next)
 	_, next = c.anchor(i)
 	consider(dayKind, next)
-	_, _, next = c.weekdays(i)
+	_, next = c.weekdays(i)
 	consider(dayKind, next)
 	_, part := dayParts[c.word(i)]
 	word(dayKind, c.is(i, "tonight"))
