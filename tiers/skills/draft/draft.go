@@ -1,168 +1,187 @@
-// Package draft is the workflow behind "draft a message to…": write, have the person review it,
+// Package draft is the skill behind "draft a message to…": write, have the person review it,
 // write again on a rejection, and save it as a note. It sends nothing.
 package draft
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"regexp"
-	"strconv"
+	"embed"
 	"strings"
 	"time"
 
 	"max/audit"
 	"max/providers"
-	run "max/tiers/runs"
-	"max/tiers/skill"
-	"max/tiers/skills/note"
+	"max/tiers/actions"
+	"max/tiers/runs"
 	"max/tiers/skills/oversight"
+	"max/tiers/skills/skill"
+	"max/tiers/turn"
+	"max/tiers/understanding"
 )
+
+//go:embed *.txt
+var data embed.FS
 
 const (
-	name       = "draft"
-	mostDrafts = 10
-	patience   = 2 * time.Minute
+	writeAction  = "draft.write"
+	reviseAction = "draft.revise"
 
-	instructions = "You write short messages for the user to send. Write only the message, as the user, in plain sentences. Add no facts of your own."
+	longestRequest = 10_000 // bytes
 )
 
-type state struct {
-	Request string `json:"request"`
-	Text    string `json:"text,omitempty"`
-	// Wishes has an entry, which may be empty, for each rejection.
-	Wishes []string `json:"wishes,omitempty"`
-	Model  string   `json:"model,omitempty"`
-}
-
-// Drafts is the decider that starts the workflow.
-type Drafts struct {
-	runs     *run.Runner
-	workflow *run.Workflow
+type drafter struct {
+	runner   *runs.Runner
+	registry *actions.Registry
 	local    providers.Model
+	workflow *runs.Workflow
 }
 
-// New declares the workflow.
-func New(runs *run.Runner, local providers.Model) (d *Drafts, err error) {
-	d = &Drafts{runs: runs, local: local}
-	d.workflow, err = run.Define(runs, name,
-		run.Step[state]{Name: "write", Do: d.write, Next: []string{"review", "ask cloud"}, OnError: "ask cloud", Visits: mostDrafts, Timeout: patience},
-		run.Step[state]{Name: "ask cloud", Do: askCloud, Next: []string{"review"}, Visits: mostDrafts},
-		run.Step[state]{Name: "review", Do: review, Next: []string{"save", "write"}, Visits: mostDrafts},
-		run.Step[state]{Name: "save", Do: save})
-	return d, err
-}
-
-const kind = `(?:an?|the|my) (?:[\pL-]+,? ){0,3}?`
-
-var (
-	asking = regexp.MustCompile(`(?is)^(?:(?:ok|okay|hey|now|please|just|(?:can|could|would|will) you|help me(?: to)?|i (?:want|need|would like|'d like)(?: you)? to|let'?s),? )*` +
-		`((?:(?:draft|compose|write|prepare)(?: up| out)?(?: [\pL']+){0,2}? ` + kind + `(?:message|e-?mail|text|letter|reply|response|apology|invitation)|` +
-		`draft (?:me )?` + kind + `(?:note|memo)|draft something|write (?:me )?` + kind + `(?:thank[- ]you|cover) note)` +
-		`(?:[ ,:]+((?:to|for|about|saying|asking|telling|thanking|inviting|that|from)\b.*?))?)[.?! ]*$`)
-	dangling = regexp.MustCompile(`(?i)(?:^|\s)(?:to|for|about|saying|asking|telling|that|my|the|and)$`)
-)
-
-// Decide implements skill.Decider.
-func (d *Drafts) Decide(_ context.Context, r skill.Request) (skill.Plan, bool) {
-	m := asking.FindStringSubmatch(r.Text)
-	begun, asked := skill.FocusOf[string](r.Last(), name)
-	switch {
-	case m == nil && asked && r.Last().Status == skill.Asked && len(strings.Fields(r.Text)) > 2:
-		m = []string{"", begun + ": " + r.Text}
-	case m == nil:
-		return skill.Plan{}, false
-	case m[2] == "" || dangling.MatchString(m[2]):
-		return skill.Plan{Skill: name, Tier: 2, Ending: skill.Unfinished,
-			Answer: skill.Answer{Status: skill.Asked, Reply: "Who is it for, and what should it say?", Focus: m[1]}}, true
-	}
-	return skill.Plan{Skill: name, Tier: 2, Late: true, Generate: func(ctx context.Context, say func(string)) skill.Answer {
-		id, s := audit.NewID(), state{Request: m[1]}
-		answer := oversight.Follow(ctx, d.runs, r, id, func(tx *audit.Tx) error { return d.runs.Start(tx, d.workflow, id, m[1], s) }, say, &s)
-		if answer.Model = s.Model; answer.Status == skill.Waiting {
-			answer.Act = func(tx *audit.Tx) error { return run.Tie(tx, id) }
-		}
-		return answer
-	}}, true
-}
-
-func (s *state) prompt() providers.Request {
-	request := providers.Request{System: instructions, Messages: []providers.Message{{Role: providers.RoleUser, Text: s.Request}}}
-	if len(s.Wishes) > 0 {
-		wishes := strings.Join(strings.Fields(strings.Join(s.Wishes, " ")), " ")
-		request.Temperature = 0.6 // at zero, a small model gives the same text again
-		request.Messages = append(request.Messages, providers.Message{Role: providers.RoleAssistant, Text: s.Text},
-			providers.Message{Role: providers.RoleUser, Text: "Write the message again. " + cmp.Or(wishes, "Word it differently.")})
-	}
-	return request
-}
-
-func (s *state) take(c *run.Context, response providers.Response) error {
-	if s.Text, s.Model = strings.TrimSpace(response.Text), response.Model; s.Text == "" {
-		return errors.New("the model wrote nothing")
-	}
-	if c.Output = s.Text; response.Truncated {
-		s.Text += "… (cut off at its length limit)"
-	}
-	return nil
-}
-
-func (d *Drafts) write(c *run.Context, s *state) (string, error) {
-	if c.PrefersCloud() {
-		c.Output = "runs.model is cloud"
-		return "ask cloud", nil
-	}
-	request, begun := s.prompt(), false
-	request.MaxTokens = 300
-	response, err := d.local.Chat(c, request, func(text string) {
-		if begun {
-			c.Say(text)
-		} else if text = strings.TrimLeft(text, " \n"); text != "" {
-			begun = true
-			c.Say(oversight.DraftLead + text)
-		}
-	})
+// New declares the workflow and the actions that start it and steer it. The registry must have
+// note.add by the time that a draft is saved.
+func New(runner *runs.Runner, registry *actions.Registry, local providers.Model) (skill.Skill, error) {
+	d := &drafter{runner: runner, registry: registry, local: local}
+	workflow, err := runs.Define(runner, name, d.steps()...)
 	if err != nil {
-		return "", err
+		return skill.Skill{}, err
 	}
-	return "review", s.take(c, response)
+	d.workflow = workflow
+	return skill.Skill{
+		Actions: []*actions.Action{
+			actions.Define(actions.Spec{
+				Name:        writeAction,
+				Description: "Draft a message, an email or a letter, which is not sent.",
+				Risk:        actions.Change,
+			}, d.start),
+			actions.Define(actions.Spec{
+				Name:        reviseAction,
+				Description: "Write the draft again that way.",
+				Risk:        actions.Change,
+				PersonOnly:  true,
+			}, d.revise),
+		},
+		Grammar: understanding.Grammar{
+			Data: data,
+			Readers: map[string]understanding.Reader{
+				writeAction:             readRequest,
+				writeAction + " bare":   readBareRequest,
+				reviseAction:            d.readWish,
+				reviseAction + " named": d.readNamedWish,
+			},
+		},
+	}, nil
 }
 
-func askCloud(c *run.Context, s *state) (string, error) {
-	reason := "You asked for a draft, and runs.model is cloud."
-	if failure := c.Failure(); failure != "" && c.Cloud() == "" && !c.Asked(name) {
-		return "", errors.New(failure)
-	} else if failure != "" {
-		reason = "You asked for a draft, and the local model failed."
-	}
-	response, err := c.Paid(name, reason, s.prompt())
-	if err != nil {
-		return "", err
-	}
-	return "", s.take(c, response)
+type writeArgs struct {
+	Request string `json:"request" jsonschema:"who it is for, and what it should say"`
+	Form    string `json:"form,omitempty" jsonschema:"what to write, if the request does not say: draft an email"`
 }
 
-func review(c *run.Context, s *state) (string, error) {
-	answer, err := c.Ask(name, run.Question{Kind: run.Review, Subject: s.Text, Text: "Shall I save it? Or tell me what to change."})
-	switch c.Output = strings.TrimSpace(string(answer.Verdict) + " " + answer.Text); answer.Verdict {
-	case run.Reject:
-		if len(s.Wishes)+1 == mostDrafts {
-			return "", errors.New("that was draft number " + strconv.Itoa(mostDrafts) + ", my last; ask me anew")
+type reviseArgs struct {
+	ID   string `json:"id" jsonschema:"the draft's run"`
+	Wish string `json:"wish" jsonschema:"what to change"`
+}
+
+func readRequest(in understanding.Input) *understanding.Reading {
+	return understanding.Call(writeAction, writeArgs{Request: strings.TrimRight(in.Text, ".?! ")})
+}
+
+func readBareRequest(in understanding.Input) *understanding.Reading {
+	return understanding.Call(writeAction, writeArgs{Form: strings.TrimRight(in.Text, ".?! ")})
+}
+
+// readWish takes words for a wish only while the talk is of the draft.
+func (d *drafter) readWish(in understanding.Input) *understanding.Reading {
+	if !in.Topic.Is(name) {
+		return nil
+	}
+	return d.readNamedWish(in)
+}
+
+func (d *drafter) readNamedWish(in understanding.Input) *understanding.Reading {
+	s, found := oversight.UnderReview(in, d.runner)
+	if !found {
+		return nil
+	}
+	return understanding.Call(reviseAction, reviseArgs{ID: s.ID, Wish: in.Text})
+}
+
+// Drafted is a draft's run, or the question that comes before there is one.
+type Drafted struct {
+	oversight.Report
+
+	question *actions.Question
+}
+
+// Reply implements actions.Result.
+func (d Drafted) Reply(now time.Time) actions.Reply {
+	reply := d.Report.Reply(now)
+	reply.Skill = name
+	if d.question != nil {
+		reply.Text, reply.Status, reply.Question = d.question.Text, turn.Asked, d.question
+	}
+	return reply
+}
+
+type drafting = *actions.Outcome[Drafted]
+
+func (d *drafter) start(c actions.Context, args writeArgs) (drafting, error) {
+	request := strings.TrimSpace(args.Request)
+	if request == "" {
+		return askForRequest(c, args)
+	}
+	if args.Form != "" {
+		request = args.Form + ": " + request
+	}
+	if len(request) > longestRequest {
+		return nil, actions.Refuse(actions.Invalid, "That is too long. Keep it to %d letters.", longestRequest)
+	}
+	id := audit.NewID()
+	begin := func(tx *audit.Tx) error { return d.runner.Start(tx, d.workflow, id, request, state{Request: request}) }
+	if c.Via == actions.Agent { // nobody is waiting for this reply, so the draft is announced
+		started := oversight.Started(runs.Summary{ID: id, Workflow: name}, "I've started on the draft.")
+		return actions.Commit(Drafted{Report: started}, begin), nil
+	}
+	return actions.Job(Drafted{}, func(ctx context.Context, say func(string)) (drafting, error) {
+		drafted, err := d.follow(ctx, c, id, begin, say)
+		if drafted.Run.Status != runs.Waiting {
+			return actions.Answer(drafted), err
 		}
-		s.Wishes = append(s.Wishes, answer.Text)
-		return "write", nil
-	case run.Edit:
-		s.Text = answer.Text
-	case run.Approve:
-	}
-	return "save", err
+		return actions.Commit(drafted, func(tx *audit.Tx) error { return runs.Tie(tx, id) }), nil
+	}), nil
 }
 
-func save(c *run.Context, s *state) (string, error) {
-	plan := note.Plan("Draft: " + s.Text)
-	if plan.Act == nil {
-		return "", errors.New("it is too long for a note; `max runs` still shows its text")
+func askForRequest(c actions.Context, args writeArgs) (drafting, error) {
+	question := actions.Question{
+		Text:     "Who is it for, and what should it say?",
+		Takes:    actions.Words,
+		Call:     actions.NewCall(writeAction, args),
+		Argument: "request",
 	}
-	c.Report = "Saved in your notes. I haven't sent it."
-	return "", c.Change(name, audit.Entry{Actor: audit.Max, Action: plan.Skill, What: plan.Reply, Why: "The person approved the draft"}, true, plan.Act)
+	if c.Via != actions.Conversation {
+		return nil, actions.Ask(question)
+	}
+	return actions.Answer(Drafted{question: &question}), nil // as an error, it would lose its skill and tier
+}
+
+func (d *drafter) revise(c actions.Context, args reviseArgs) (drafting, error) {
+	run, err := d.runner.Get(c, args.ID)
+	if err != nil {
+		return nil, err
+	}
+	if run.Question == nil || run.Question.Kind != runs.Review {
+		return nil, actions.Refuse(actions.NotFound, "That is no draft that waits for your review.")
+	}
+	reject := d.runner.Answer(run.ID, run.Question.ID, runs.Answer{Verdict: runs.Reject, Text: args.Wish})
+	return actions.Job(Drafted{}, func(ctx context.Context, say func(string)) (drafting, error) {
+		drafted, err := d.follow(ctx, c, run.ID, reject, say)
+		return actions.Answer(drafted), err
+	}), nil
+}
+
+func (d *drafter) follow(
+	ctx context.Context, c actions.Context, id string, act runs.Act, say func(string),
+) (Drafted, error) {
+	var s state
+	report, err := oversight.Follow(ctx, d.runner, c, id, act, say, &s)
+	report.Model = s.Model
+	return Drafted{Report: report}, err
 }

@@ -83,7 +83,11 @@ func (o overseer) answer(c actions.Context, args answerArgs) (reporting, error) 
 		return o.stop(c, runArgs{ID: run.ID})
 	case spoken && q.Kind == runs.Review:
 		return actions.Job(NewReport(run.Summary), func(ctx context.Context, say func(string)) (reporting, error) {
-			report, err := Follow(ctx, o.runner, c, run.ID, act, say, nil)
+			var state struct{ Model string }
+			report, err := Follow(ctx, o.runner, c, run.ID, act, say, &state)
+			if args.Verdict == runs.Reject { // only then is the text written again
+				report.Model = state.Model
+			}
 			return actions.Answer(report), err
 		}), nil
 	}
