@@ -5,97 +5,106 @@ import (
 	"iter"
 	"log/slog"
 	"maps"
+	"time"
 
 	"max/tiers"
-	"max/tiers/skill"
+	"max/tiers/actions"
 	"max/tiers/skills"
+	"max/tiers/turn"
+	"max/tiers/understanding"
 	"max/voice"
 )
 
-// answerer hands the engine to the voice.
+// answerer hands the conversation to the voice.
 type answerer struct {
-	core      *Core
-	actor     string
-	dryRun    bool
-	delivered func(skill.Record) // optional
-	retracted func()             // optional
+	conversation *Conversation
+	actor        string
+	call         *actions.Call // what a button stands for, if the words are only its caption
+	dryRun       bool
+	delivered    func(turn.Record) // optional
+	retracted    func()            // optional
 }
 
-var endings = map[skill.Ending]voice.Ending{skill.Open: voice.Open, skill.Closed: voice.Closed, skill.Unfinished: voice.Unfinished}
-
 func (a *answerer) Prepare(ctx context.Context, text string, doubt func(string) float64) voice.Draft {
-	request := skill.Request{Text: text, Actor: a.actor, Doubt: doubt}
+	request := tiers.Request{Text: text, Actor: a.actor, Doubt: doubt, Call: a.call}
 	if a.dryRun {
-		return &draft{answerer: a, turn: a.core.Engine.Preview(ctx, request)}
+		return &draft{answerer: a, turn: a.conversation.Preview(ctx, request, time.Time{})}
 	}
-	return &draft{answerer: a, turn: a.core.Engine.Prepare(ctx, request)}
+	return &draft{answerer: a, turn: a.conversation.Prepare(ctx, request)}
 }
 
 func (a *answerer) LikelyReplies(ctx context.Context) []string {
-	return a.core.Engine.Foresee(ctx, skills.Frequent)
+	return a.conversation.LikelyReplies(ctx, skills.Frequent)
 }
 
 func (a *answerer) Prefetch(ctx context.Context, start string) {
-	a.core.Engine.Anticipate(ctx, skill.Request{Text: start, Actor: a.actor})
+	a.conversation.Prefetch(ctx, tiers.Request{Text: start, Actor: a.actor})
 }
 
 // Unanswered is shown but not stored: there was no request.
 func (a *answerer) Unanswered(reply string) {
-	record := skill.NewRecord("", skill.Asked)
+	record := turn.NewRecord("", turn.Asked)
 	record.Reply = reply
-	if !a.dryRun {
-		a.core.Events.Publish(Event{Kind: EventTurn, ID: turnIDs.Add(1), Actor: a.actor, Turn: &record})
+	if c := a.conversation; !a.dryRun {
+		c.events.Publish(Event{Kind: EventTurn, ID: c.turnIDs.Add(1), Actor: a.actor, Turn: &record})
 	}
 	a.report(record)
 }
 
-func (a *answerer) report(record skill.Record) {
+func (a *answerer) report(record turn.Record) {
 	if a.delivered != nil {
 		a.delivered(record)
 	}
 }
 
 type draft struct {
-	*answerer
-	turn   *tiers.Turn
+	answerer *answerer
+	turn     *tiers.Turn
+
+	// Set by Deliver.
 	id     int64
-	record skill.Record
+	record turn.Record
 }
 
-func (d *draft) Ending() voice.Ending { return endings[d.turn.Plan().Ending] }
-func (d *draft) Direct() bool {
-	return d.turn.Plan().Generate == nil && d.turn.Plan().Certainty != skill.Unknown
+var endings = map[understanding.Ending]voice.Ending{
+	understanding.Open:       voice.Open,
+	understanding.Closed:     voice.Closed,
+	understanding.Unfinished: voice.Unfinished,
 }
-func (d *draft) Unprompted() bool       { return d.turn.Plan().Unasked }
+
+func (d *draft) Ending() voice.Ending   { return endings[d.turn.Ending()] }
+func (d *draft) Direct() bool           { return d.turn.Direct() }
+func (d *draft) Unprompted() bool       { return d.turn.Unprompted() }
 func (d *draft) Peek() iter.Seq[string] { return d.turn.Peek() }
 
+func (d *draft) Continues(ctx context.Context, rest, whole string) bool {
+	return d.turn.Continues(ctx, rest, whole)
+}
+
 func (d *draft) Deliver(say func(string), end func() map[string]int) {
-	if d.dryRun {
+	if a := d.answerer; a.dryRun {
 		d.record = d.turn.Record()
 		maps.Copy(d.record.MS, end())
 	} else {
-		d.id = turnIDs.Add(1)
-		d.record = d.core.finish(d.id, d.turn, say, func(ms map[string]int) { maps.Copy(ms, end()) })
+		d.id = a.conversation.turnIDs.Add(1)
+		d.record = a.conversation.finish(d.id, a.actor, d.turn, say, end)
 	}
-	d.report(d.record)
+	d.answerer.report(d.record)
 }
 
 func (d *draft) Retract() {
-	if err := d.core.Engine.Retract(d.record); err != nil {
+	a := d.answerer
+	if err := a.conversation.Retract(d.record); err != nil {
 		slog.Warn("cannot take back a turn that ended too early", "error", err)
 	}
-	d.core.Events.Publish(Event{Kind: EventRetract, ID: d.id})
-	if d.retracted != nil {
-		d.retracted()
+	a.conversation.events.Publish(Event{Kind: EventRetract, ID: d.id})
+	if a.retracted != nil {
+		a.retracted()
 	}
 }
 
 func (d *draft) Interrupted(words int) {
-	if err := d.core.Engine.Interrupted(d.record, words); err != nil {
+	if err := d.answerer.conversation.dialogue.Interrupted(d.record, words); err != nil {
 		slog.Warn("cannot record an interruption", "error", err)
 	}
-}
-
-func (d *draft) Continues(ctx context.Context, _, whole string) bool {
-	return d.core.Engine.Preview(ctx, skill.Request{Text: whole, Actor: d.actor}).Plan().Skill == d.record.Skill
 }

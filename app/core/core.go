@@ -4,118 +4,133 @@ package core
 
 import (
 	"context"
-	"log/slog"
-	"slices"
-	"sync"
+	"time"
 
 	"max/audit"
-	"max/internal/netguard"
+	"max/internal/embed"
 	"max/internal/paths"
+	"max/spendgate"
+	"max/spendgate/paid"
 	"max/tiers"
-	"max/tiers/skill"
+	"max/tiers/actions"
+	"max/tiers/dialogue"
+	"max/tiers/runs"
+	"max/tiers/runs/tools"
+	"max/tiers/schedule"
+	"max/tiers/skills"
+	"max/tiers/skills/memory"
+	"max/tiers/skills/skill"
+	"max/tiers/understanding/classify"
 )
 
-// Core is MAX with its data folder open.
+// Core is MAX with its data folder open: the finished parts, for the window and the command line.
+// No part knows it.
 type Core struct {
-	Log        *audit.Log
-	Policy     *netguard.Policy
-	Engine     *tiers.Engine
-	Events     Bus
-	Foreground Foreground
-
-	localParts
-	voiceParts
-	skillParts
-	readingParts
-	memoryParts
-	cloudParts
-	runParts
-
-	// The deciders, in the order they are asked.
-	askCloud, startRuns, memoryCommands, router, recall, unable, chat skill.Decider
-
-	health   health
-	ctx      context.Context
-	stop     context.CancelFunc
-	running  sync.WaitGroup
-	resident []func(context.Context)
-	closers  []func()
-	checks   []func(context.Context) []Check
+	*Lifetime
+	Log          *audit.Log
+	Events       *Bus
+	Health       *Health
+	Model        *Model
+	Library      *Library
+	Gate         *spendgate.Gate
+	Runs         *runs.Runner
+	Tools        *tools.Client
+	Memory       *memory.Memory
+	Actions      *actions.Registry
+	Conversation *Conversation
+	Voice        *Voice
+	Setup        *Setup
+	Doctor       Doctor
 }
 
 // Open opens the data folder. It is quick: models load when first needed, or in Reside.
 // If another process has the folder, the error is audit.ErrBusy.
+//
+// The parts are made in the order of their needs, and closed in the reverse.
 func Open() (*Core, error) {
 	log, err := audit.Open(paths.Home())
 	if err != nil {
 		return nil, err
 	}
-	c := &Core{Log: log}
-	c.ctx, c.stop = context.WithCancel(context.Background())
-	log.Watch(func(row audit.Row) { c.Events.Publish(Event{Kind: EventRow, Row: &row}) })
-	for _, open := range []func() error{c.openNetwork, c.openLocal, c.openVoice, c.openReading, c.openMemory, c.openSkills, c.openCloud, c.openRuns, c.openRecovery, c.openLogin} {
-		if err := open(); err != nil {
-			_ = c.Close()
-			return nil, err
-		}
-	}
-	deciders := []skill.Decider{c.askCloud, c.startRuns, c.memoryCommands, c.router, c.recall, c.unable, c.chat}
-	c.Engine = tiers.New(log, slices.DeleteFunc(deciders, func(d skill.Decider) bool { return d == nil })...)
-	c.whileResident(c.scrubAfterErasures)
-	return c, nil
-}
+	life := newLifetime(log.Close)
+	events := newBus(log)
+	health := newHealth(log, events)
+	foreground := &Foreground{}
+	network := openNetwork(life, log)
 
-// Reside starts the work that goes on for as long as MAX does: ringing, reading, keeping the
-// model warm. A one-off command does not call it.
-func (c *Core) Reside() {
-	for _, work := range c.resident {
-		c.Go(work)
-	}
-}
+	model := openModel(life, log, network)
+	library := openLibrary(life, log, network, foreground, health, events)
+	gate := paid.Open(log, network)
+	life.onClose(gate.Close)
+	toolClient := tools.New(log, network)
+	life.onClose(toolClient.Close)
 
-// Go runs work in the background. Close cancels its context and waits for it.
-func (c *Core) Go(work func(context.Context)) { c.running.Go(func() { work(c.ctx) }) }
+	announcer := &announcer{events: events}
+	talk := dialogue.New(log, time.Now, announcer.present)
+	life.onClose(talk.Flush)
+	runner := runs.New(runs.Config{Log: log, Gate: gate, Notify: announceRun(talk)})
+	life.onClose(runner.Close)
+	gate.OnFinish(announceCloudAnswer(talk))
 
-// whileResident registers background work for Reside.
-func (c *Core) whileResident(work func(context.Context)) { c.resident = append(c.resident, work) }
-
-// onClose registers clean-up, which runs in reverse order once background work has ended.
-func (c *Core) onClose(f func()) { c.closers = append(c.closers, f) }
-
-// Close stops all work and releases the data folder.
-func (c *Core) Close() error {
-	c.stop()
-	c.running.Wait()
-	for _, f := range slices.Backward(c.closers) {
-		f()
-	}
-	return c.Log.Close()
-}
-
-func (c *Core) scrubAfterErasures(ctx context.Context) {
-	c.afterCommits(ctx, func(row audit.Row) bool { return row.Erases }, func() {
-		if err := c.Log.Scrub(); err != nil {
-			slog.Warn("cannot remove erased bytes from the database yet", "error", err)
-		}
+	registry := actions.NewRegistry(log)
+	abilities, facts, err := skills.All(skills.Parts{
+		Log:        log,
+		Actions:    registry,
+		Embedder:   embed.Shared(),
+		Library:    library.Library,
+		Gate:       gate,
+		Runs:       runner,
+		Tools:      toolClient,
+		Chat:       model.chat,
+		Model:      model.Local,
+		Background: background{model},
+		Behind:     foreground.Behind,
 	})
-}
-
-// afterCommits calls work at the start and after matching commits, each time once no turn is on.
-func (c *Core) afterCommits(ctx context.Context, matches func(audit.Row) bool, work func()) {
-	due := make(chan struct{}, 1)
-	defer c.Log.Watch(func(row audit.Row) {
-		if matches(row) {
-			select {
-			case due <- struct{}{}:
-			default:
-			}
-		}
-	})()
-	for c.Foreground.Wait(ctx) == nil {
-		work()
-		select {
-		case <-due:
-		case <-ctx.Done():
-		}
+	if err != nil {
+		return nil, life.abandon(err)
 	}
+	understanding, err := skill.Install(log, registry, classify.Shipped(), abilities)
+	if err != nil {
+		return nil, life.abandon(err)
+	}
+	cutShort := settleEffects(life.ctx, registry)
+	conversation := &Conversation{
+		Engine:     tiers.New(log, talk, understanding, registry, time.Now),
+		dialogue:   talk,
+		events:     events,
+		foreground: foreground,
+	}
+	voice := openVoice(life, log, conversation, model, runner, health, announcer)
+
+	life.whileResident(
+		func(ctx context.Context) { model.keepWarm(ctx, talk.History, foreground, health) },
+		func(context.Context) { understanding.Warm() },
+		func(ctx context.Context) { facts.People(ctx) }, // reads the facts before the first turn
+		func(ctx context.Context) { schedule.Run(ctx, log, announcer.ring, skill.Sources(abilities)...) },
+		func(ctx context.Context) { keepRuns(ctx, runner) },
+		func(ctx context.Context) { watchStorage(ctx, log, health) },
+		func(ctx context.Context) { keepDailyBackup(ctx, log, foreground, health) },
+		func(ctx context.Context) { scrubAfterErasures(ctx, log, foreground) },
+		followLogin(log, health),
+		func(context.Context) { announcer.sayAll("Not finished", cutShort) },
+	)
+	return &Core{
+		Lifetime:     life,
+		Log:          log,
+		Events:       events,
+		Health:       health,
+		Model:        model,
+		Library:      library,
+		Gate:         gate,
+		Runs:         runner,
+		Tools:        toolClient,
+		Memory:       facts,
+		Actions:      registry,
+		Conversation: conversation,
+		Voice:        voice,
+		Setup:        &Setup{log: log, network: network, model: model, speech: voice.speech},
+		Doctor: Doctor{
+			checkLog(log), checkModelFiles, voice.check, model.check, library.check, checkCloud(gate), checkDatabase(log),
+		},
+	}, nil
 }

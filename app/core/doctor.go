@@ -1,15 +1,14 @@
 package core
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
+	"max/audit"
 	"max/internal/modelfiles"
 	"max/internal/onnx"
-	"max/voice/device"
+	"max/internal/problem"
+	"max/spendgate"
 )
 
 // Check is the state of one part. When it does not work, Detail says how to mend it.
@@ -18,54 +17,65 @@ type Check struct {
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
 	// Optional parts leave MAX usable when they are missing.
-	Optional bool `json:"optional"`
+	Optional bool            `json:"optional"`
+	Problem  *problem.Report `json:"problem,omitempty"`
 }
 
-// Doctor tries every part for real.
-func (c *Core) Doctor(ctx context.Context) (checks []Check) {
-	check := func(name string, optional bool, detail string, err error) {
-		if err != nil {
-			detail = err.Error()
-		}
-		checks = append(checks, Check{name, err == nil, detail, optional})
+func required(name, whenWorking string, err error) Check {
+	if err != nil {
+		return Check{Name: name, Detail: err.Error(), Problem: new(problem.Of(err))}
 	}
-	report, err := c.Log.Verify(ctx)
-	if report.Break != nil {
-		err = report.Break
-	}
-	check("audit log", false, fmt.Sprintf("%d rows verify, in %s", report.Rows, c.Log.Dir()), err)
-	check("ONNX Runtime", false, "loads, with telemetry off", onnx.Start())
-	for _, set := range modelfiles.Core {
-		check(set.Name+" model", false, "matches its pinned sums, in "+set.Path(""), set.Verify())
-	}
-	check("speaking and hearing", false, "the models run", c.speech.Warm(ctx))
+	return Check{Name: name, OK: true, Detail: whenWorking}
+}
 
-	devices, err := c.Devices()
-	names, missing := deviceNames(devices, func(d device.Info) bool { return d.Microphone }, "no microphone is connected; plug one in. Typing still works")
-	check("microphone", true, names, cmp.Or(err, c.fault(PartMicrophone), missing))
-	names, missing = deviceNames(devices, func(d device.Info) bool { return d.Speaker }, "no speaker is connected; plug one in. Replies are still shown")
-	check("speaker", true, names, cmp.Or(err, c.fault(PartSpeaker), missing))
+func optional(name, whenWorking string, err error) Check {
+	check := required(name, whenWorking, err)
+	check.Optional = true
+	return check
+}
 
-	model, err := c.Local.Ensure(ctx)
-	check("local model", true, "Ollama has "+model, err)
-	for _, more := range c.checks {
-		checks = append(checks, more(ctx)...)
+// Doctor is every part's checks.
+type Doctor []func(context.Context) []Check
+
+// Examine tries every part for real.
+func (d Doctor) Examine(ctx context.Context) (checks []Check) {
+	for _, examine := range d {
+		checks = append(checks, examine(ctx)...)
 	}
 	return checks
 }
 
-// onDoctor adds a part's own checks.
-func (c *Core) onDoctor(checks func(context.Context) []Check) { c.checks = append(c.checks, checks) }
-
-func deviceNames(devices []device.Info, wanted func(device.Info) bool, none string) (string, error) {
-	var names []string
-	for _, d := range devices {
-		if wanted(d) {
-			names = append(names, d.Name)
+func checkLog(log *audit.Log) func(context.Context) []Check {
+	return func(ctx context.Context) []Check {
+		report, err := log.Verify(ctx)
+		if report.Break != nil {
+			err = report.Break
 		}
+		return []Check{required("audit log", fmt.Sprintf("%d rows verify, in %s", report.Rows, log.Dir()), err)}
 	}
-	if len(names) == 0 {
-		return "", errors.New(none)
+}
+
+func checkModelFiles(context.Context) []Check {
+	checks := []Check{required("ONNX Runtime", "loads, with telemetry off", onnx.Start())}
+	for _, set := range modelfiles.Core {
+		checks = append(checks, required(set.Name+" model", "matches its pinned sums, in "+set.Path(""), set.Verify()))
 	}
-	return strings.Join(names, "; "), nil
+	return checks
+}
+
+func checkCloud(gate *spendgate.Gate) func(context.Context) []Check {
+	return func(ctx context.Context) []Check {
+		return []Check{optional("cloud model", gate.Usual()+" is set up; nothing was sent to test it", gate.Ready(ctx))}
+	}
+}
+
+func checkDatabase(log *audit.Log) func(context.Context) []Check {
+	return func(ctx context.Context) []Check {
+		err := audit.Writable(log.Dir())
+		if err == nil {
+			err = log.Inspect(ctx)
+		}
+		working := fmt.Sprintf("reads whole and can be written; backups kept: %d", len(audit.Backups(log.Dir())))
+		return []Check{required("database", working, err)}
+	}
 }

@@ -17,7 +17,8 @@ type Foreground struct {
 func (f *Foreground) Enter() (leave func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.turns++; f.turns == 1 {
+	f.turns++
+	if f.turns == 1 {
 		f.idle = make(chan struct{})
 	}
 	for cancel := range f.yielded {
@@ -26,7 +27,8 @@ func (f *Foreground) Enter() (leave func()) {
 	return sync.OnceFunc(func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		if f.turns--; f.turns == 0 {
+		f.turns--
+		if f.turns == 0 {
 			close(f.idle)
 			f.idle = nil
 		}

@@ -11,29 +11,27 @@ import (
 	"max/internal/login"
 )
 
-// PartLogin has a fault when the desktop's entry cannot follow the setting login.start.
-const PartLogin = "login"
-
-// openLogin follows the setting however it changes, by an undo too. While it is on, a start writes
-// the entry again, since MAX may have moved or its data come from another PC.
-func (c *Core) openLogin() error {
+// followLogin has the desktop's entry follow login.start however it changes, by an undo too. It
+// returns the work for each start: to write the entry again, since MAX may have moved or its data
+// come from another PC.
+func followLogin(log *audit.Log, health *Health) (atStart func(context.Context)) {
 	var mu sync.Mutex
-	on := settings.StartAtLogin.On(c.Log)
-	follow := func(refresh bool) {
+	was := settings.StartAtLogin.On(log)
+	follow := func(rewrite bool) {
 		mu.Lock()
 		defer mu.Unlock()
-		was := on
-		if on = settings.StartAtLogin.On(c.Log); on == was && (!on || !refresh) {
+		on := settings.StartAtLogin.On(log)
+		if on == was && (!on || !rewrite) {
 			return
 		}
+		was = on
 		err := login.Set(on)
 		if err != nil {
 			err = fmt.Errorf("cannot change whether MAX starts at login: %w", err)
 			slog.Warn(err.Error())
 		}
-		c.setFault(PartLogin, err)
+		health.set(PartLogin, err)
 	}
-	c.Log.Watch(func(audit.Row) { follow(false) })
-	c.whileResident(func(context.Context) { follow(true) })
-	return nil
+	log.Watch(func(audit.Row) { follow(false) })
+	return func(context.Context) { follow(true) }
 }

@@ -14,15 +14,14 @@ import (
 const refusalPause = time.Minute
 
 // openNetwork makes the one policy that guards every request.
-func (c *Core) openNetwork() error {
-	refusals := &refusals{log: c.Log, last: map[string]time.Time{}}
-	c.Policy = netguard.New(netguard.Config{
-		Allowed: func() []string { return settings.List(settings.AllowedHosts.Get(c.Log)) },
-		Offline: func() bool { return settings.Offline.On(c.Log) },
+func openNetwork(life *Lifetime, log *audit.Log) *netguard.Policy {
+	refusals := &refusals{log: log, last: map[string]time.Time{}}
+	life.onClose(refusals.close)
+	return netguard.New(netguard.Config{
+		Allowed: func() []string { return settings.List(settings.AllowedHosts.Get(log)) },
+		Offline: func() bool { return settings.Offline.On(log) },
 		Refused: refusals.record,
 	})
-	c.onClose(refusals.close)
-	return nil
 }
 
 // refusals audits refused hosts. It commits in the background, because a check may run inside a commit.
@@ -34,8 +33,13 @@ type refusals struct {
 }
 
 func (r *refusals) record(host string) {
-	entry := audit.Entry{Actor: audit.Max, Action: "network.refuse", What: "Refused to contact " + host,
-		Why: "It is not in " + settings.AllowedHosts.Key, Data: map[string]string{"host": host}}
+	entry := audit.Entry{
+		Actor:  audit.Max,
+		Action: "network.refuse",
+		What:   "Refused to contact " + host,
+		Why:    "It is not in " + settings.AllowedHosts.Key,
+		Data:   map[string]string{"host": host},
+	}
 	if settings.Offline.On(r.log) {
 		entry.Why = settings.Offline.Key + " is on"
 	}

@@ -6,12 +6,22 @@ import (
 
 	"max/audit"
 	"max/internal/modelfiles"
+	"max/internal/netguard"
+	"max/voice"
 )
 
 const actionInstall = "setup.install"
 
+// Setup gets the models.
+type Setup struct {
+	log     *audit.Log
+	network *netguard.Policy
+	model   *Model
+	speech  *voice.Engines
+}
+
 // Missing lists the speech and embedding models that are not downloaded yet.
-func (c *Core) Missing() (sets []modelfiles.Set) {
+func (*Setup) Missing() (sets []modelfiles.Set) {
 	for _, set := range modelfiles.Core {
 		if !set.Present() {
 			sets = append(sets, set)
@@ -20,19 +30,19 @@ func (c *Core) Missing() (sets []modelfiles.Set) {
 	return sets
 }
 
-// ChatModelError means that Setup got everything but the chat model. Tier 1 works.
+// ChatModelError means that the set-up got everything but the chat model. Tier 1 works.
 type ChatModelError struct{ error }
 
 func (e ChatModelError) Unwrap() error { return e.error }
 
-// Setup checks every model and gets what is missing or damaged: from the folder from, without
+// Run checks every model and gets what is missing or damaged: from the folder from, without
 // the network, or else by download. report may be nil.
-func (c *Core) Setup(ctx context.Context, from string, report func(modelfiles.Progress)) error {
+func (s *Setup) Run(ctx context.Context, from string, report func(modelfiles.Progress)) error {
 	get := func(set modelfiles.Set) error {
 		if from != "" {
 			return modelfiles.Import(ctx, from, set, report)
 		}
-		return modelfiles.Fetch(ctx, c.Policy, set, report)
+		return modelfiles.Fetch(ctx, s.network, set, report)
 	}
 	fresh := false
 	for _, set := range modelfiles.Core {
@@ -42,32 +52,37 @@ func (c *Core) Setup(ctx context.Context, from string, report func(modelfiles.Pr
 		if err := get(set); err != nil {
 			return err
 		}
-		c.logInstall(set.Name + " model")
+		s.logInstall(set.Name + " model")
 		fresh = true
 	}
 	if fresh { // a model's first load optimises it, which would otherwise slow the first start
-		_ = c.speech.Warm(ctx) // a fault shows when MAX listens
+		_ = s.speech.Warm(ctx) // a fault shows when MAX listens
 	}
-	if _, err := c.Local.Ensure(ctx); err == nil {
+	if _, err := s.model.Ensure(ctx); err == nil {
 		return nil
 	}
 	if from != "" {
-		if err := get(c.Local.Weights()); err != nil {
+		if err := get(s.model.Weights()); err != nil {
 			return ChatModelError{err}
 		}
 	}
-	model, err := c.Local.Install(ctx, report)
+	model, err := s.model.Install(ctx, report)
 	if err != nil {
 		return ChatModelError{err}
 	}
-	c.logInstall("chat model " + model)
+	s.logInstall("chat model " + model)
 	return nil
 }
 
 // logInstall cannot share a transaction with the files, and works on when the log is read-only.
-func (c *Core) logInstall(what string) {
-	_, err := c.Log.Commit(audit.Entry{Actor: audit.Max, Action: actionInstall, What: "Installed the " + what, Why: "The person ran the set-up"}, nil)
-	if err != nil {
+func (s *Setup) logInstall(what string) {
+	entry := audit.Entry{
+		Actor:  audit.Max,
+		Action: actionInstall,
+		What:   "Installed the " + what,
+		Why:    "The person ran the set-up",
+	}
+	if _, err := s.log.Commit(entry, nil); err != nil {
 		slog.Warn("an install was not logged", "error", err)
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"max/app/core"
 	"max/audit"
 	"max/internal/testkit"
-	"max/tiers/skill"
+	"max/tiers"
+	"max/tiers/turn"
 	"max/voice/audio"
 )
 
@@ -26,6 +27,8 @@ func openForSkills(b *testing.B) *core.Core {
 	return c
 }
 
+func typed(text string) tiers.Request { return tiers.Request{Text: text, Actor: audit.CommandLine} }
+
 // BenchmarkSpokenCommands hears each clip with one timer running and one paused. A clip is
 // right if it gets the skill and slots of its typed transcript. Any other skill that can
 // change something counts as a wrong change, unless MAX only asked.
@@ -35,12 +38,15 @@ func BenchmarkSpokenCommands(b *testing.B) {
 		b.Fatal(err)
 	}
 	c := openForSkills(b)
-	for _, text := range []string{"set a timer for an hour", "pause it", "set a timer for two hours", "put tea on my shopping list"} {
-		c.Ask(b.Context(), audit.CommandLine, text, nil)
+	for _, text := range []string{
+		"set a timer for an hour", "pause it", "set a timer for two hours", "put tea on my shopping list",
+	} {
+		c.Conversation.Ask(b.Context(), typed(text))
 	}
-	changes := func(r skill.Record) bool {
-		return r.Status == skill.Answered && (r.Skill == audit.ActionUndo ||
-			slices.Contains([]string{"timer", "alarm", "reminder", "list", "note", "volume", "frame"}, skill.Family(r.Skill)))
+	changes := func(r turn.Record) bool {
+		families := []string{"timer", "alarm", "reminder", "list", "note", "volume", "frame"}
+		changing := r.Skill == audit.ActionUndo || slices.Contains(families, turn.Family(r.Skill))
+		return r.Status == turn.Answered && changing
 	}
 	var skilled, right, wrong float64
 	for line := range strings.Lines(string(transcripts)) {
@@ -49,14 +55,16 @@ func BenchmarkSpokenCommands(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		records, err := c.Hear(b.Context(), sound, core.HearOptions{DryRun: true})
+		records, err := c.Voice.Hear(b.Context(), sound, core.HearOptions{DryRun: true})
 		if err != nil {
 			b.Fatal(err)
 		}
-		want, got := c.Engine.Preview(b.Context(), skill.Request{Text: text}).Record(), records[len(records)-1]
-		same := got.Skill == want.Skill && got.Status == want.Status && reflect.DeepEqual(got.Slots.Items, want.Slots.Items) &&
-			got.Slots.Seconds == want.Slots.Seconds && got.Slots.List == want.Slots.List && got.Slots.Label == want.Slots.Label
-		hasSkill := changes(want) || slices.Contains([]string{"timer.cancel", "control.cancel", "clock.time", "clock.date"}, want.Skill)
+		want := c.Conversation.Preview(b.Context(), tiers.Request{Text: text}, time.Time{}).Record()
+		got := records[len(records)-1]
+		got.Slots.At, want.Slots.At = time.Time{}, time.Time{} // the clock has moved on
+		same := got.Skill == want.Skill && got.Status == want.Status && reflect.DeepEqual(got.Slots, want.Slots)
+		others := []string{"timer.cancel", "control.cancel", "clock.time", "clock.date"}
+		hasSkill := changes(want) || slices.Contains(others, want.Skill)
 		if hasSkill {
 			skilled++
 		}
@@ -78,14 +86,17 @@ func BenchmarkSpokenCommands(b *testing.B) {
 // BenchmarkTypedTurn times whole tier 1 turns, commit included. A third need the classifier.
 func BenchmarkTypedTurn(b *testing.B) {
 	c := openForSkills(b)
-	requests := []string{"set a tea timer for four minutes", "how long is left", "get rid of that countdown for me would you",
-		"add oats and honey to the shopping list", "so what have we got to buy at the shops", "clear the list", "undo", "clear the shopping list",
-		"what time is it", "what is 15 percent of 80", "i can hardly hear a word you say", "volume 50"}
+	requests := []string{
+		"set a tea timer for four minutes", "how long is left", "get rid of that countdown for me would you",
+		"add oats and honey to the shopping list", "so what have we got to buy at the shops", "clear the list",
+		"undo", "clear the shopping list", "what time is it", "what is 15 percent of 80",
+		"i can hardly hear a word you say", "volume 50",
+	}
 	var times []time.Duration
 	for round := range 26 {
 		for _, text := range requests {
 			start := time.Now()
-			if r := c.Ask(b.Context(), audit.CommandLine, text, nil); r.Tier != 1 || len(r.Audit) != 1 {
+			if r := c.Conversation.Ask(b.Context(), typed(text)); r.Tier != 1 || len(r.Audit) != 1 {
 				b.Fatalf("%q was no committed tier 1 turn: %+v", text, r)
 			}
 			if round > 0 { // the first loads the embedder

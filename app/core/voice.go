@@ -5,13 +5,17 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"max/audit"
 	"max/audit/settings"
-	"max/tiers/skill"
+	"max/internal/problem"
+	"max/tiers"
+	"max/tiers/runs"
+	"max/tiers/turn"
 	"max/voice"
 	"max/voice/device"
 )
@@ -23,72 +27,110 @@ const (
 	modelGrace = 20 * time.Second
 )
 
-type voiceParts struct {
-	speech     voice.Engines
-	loop       atomic.Pointer[voice.Loop]
-	voiceState atomic.Value
-	hearing    chan struct{} // closed once the microphone's samples reach warm models
+// ErrNotListening means that no voice loop is running.
+var ErrNotListening = problem.New("not_listening", "MAX is not listening").Advise("start it with `max` or `max listen`")
+
+// Voice is MAX's hearing and speaking.
+type Voice struct {
+	life         *Lifetime
+	log          *audit.Log
+	conversation *Conversation
+	model        *Model
+	runner       *runs.Runner
+	health       *Health
+	announcer    *announcer // has the loop, once it runs
+
+	speech  *voice.Engines
+	state   atomic.Value
+	hearing chan struct{} // closed once the microphone's samples reach warm models
 }
 
-func (c *Core) openVoice() error {
-	c.voiceState.Store(voice.Off)
-	c.hearing = make(chan struct{})
-	c.speech.MakeRoom = c.Local.Pause
-	c.onClose(c.speech.Close)
-	return nil
+func openVoice(
+	life *Lifetime, log *audit.Log, conversation *Conversation,
+	model *Model, runner *runs.Runner, health *Health, announcer *announcer,
+) *Voice {
+	v := &Voice{
+		life:         life,
+		log:          log,
+		conversation: conversation,
+		model:        model,
+		runner:       runner,
+		health:       health,
+		announcer:    announcer,
+		speech:       &voice.Engines{MakeRoom: model.Pause},
+		hearing:      make(chan struct{}),
+	}
+	v.state.Store(voice.Off)
+	life.onClose(v.speech.Close)
+	return v
 }
 
-func (c *Core) voiceSettings() voice.Settings {
+func (v *Voice) settings() voice.Settings {
 	return voice.Settings{
-		Name:     settings.WakeName.Get(c.Log),
-		Mode:     voice.Mode(settings.WakeMode.Get(c.Log)),
-		FollowUp: time.Duration(settings.FollowUp.Number(c.Log) * float64(time.Second)),
-		Patience: settings.Patience.Number(c.Log),
-		Volume:   settings.Volume.Number(c.Log) / 100,
-		Speed:    settings.Speed.Number(c.Log),
-
-		Stoppable: c.Runs.CountingDown(),
+		Name:      settings.WakeName.Get(v.log),
+		Mode:      voice.Mode(settings.WakeMode.Get(v.log)),
+		FollowUp:  time.Duration(settings.FollowUp.Number(v.log) * float64(time.Second)),
+		Patience:  settings.Patience.Number(v.log),
+		Volume:    settings.Volume.Number(v.log) / 100,
+		Speed:     settings.Speed.Number(v.log),
+		Stoppable: v.runner.CountingDown(),
 	}
 }
 
 // Listen makes MAX resident with its voice, until the core is closed. Missing models and
 // devices are declared as faults, and picked up when they appear. Call it once.
-func (c *Core) Listen() {
-	sound, hears := device.New(), sync.OnceFunc(func() { close(c.hearing) })
-	loop := voice.NewLoop(c.ctx, voice.Config{Engines: &c.speech, Speaker: sound, Settings: c.voiceSettings,
-		Answerer: &answerer{core: c, actor: audit.Voice}, Observer: observer{c, hears}})
-	c.loop.Store(loop)
-	c.Go(func(context.Context) { loop.Run(sound.Frames()) })
+func (v *Voice) Listen() {
+	sound := device.New()
+	loop := voice.NewLoop(v.life.ctx, voice.Config{
+		Engines:  v.speech,
+		Speaker:  sound,
+		Settings: v.settings,
+		Answerer: &answerer{conversation: v.conversation, actor: audit.Voice},
+		Observer: observer{v, sync.OnceFunc(func() { close(v.hearing) })},
+	})
+	v.announcer.loop.Store(loop)
+	v.life.Go(func(context.Context) { loop.Run(sound.Frames()) })
 
 	opened := make(chan struct{})
 	tried := sync.OnceFunc(func() { close(opened) })
-	c.Go(func(ctx context.Context) {
+	v.life.Go(func(ctx context.Context) {
 		defer tried()
-		sound.Run(ctx, func() device.Choice {
-			return device.Choice{Microphone: settings.Microphone.Get(c.Log), Speaker: settings.Speaker.Get(c.Log), Muted: c.Muted()}
-		}, func(status device.Status) {
-			if status.Microphone != nil && c.fault(PartMicrophone) == nil && c.VoiceState() != string(voice.Off) {
-				loop.Announce(voice.Announcement{Text: "I've lost the microphone."})
-			}
-			c.setFault(PartMicrophone, status.Microphone)
-			c.setFault(PartSpeaker, status.Speaker)
+		sound.Run(ctx, v.devices, func(status device.Status) {
+			v.report(status)
 			tried()
 		})
 	})
-	c.Go(func(ctx context.Context) { c.loadSpeech(ctx, loop) })
+	v.life.Go(func(ctx context.Context) { v.loadSpeech(ctx, loop) })
 	<-opened // a timer that is already due must find the speaker open
-	c.Reside()
+	v.life.Reside()
 }
 
-func (c *Core) loadSpeech(ctx context.Context, loop *voice.Loop) {
+func (v *Voice) devices() device.Choice {
+	return device.Choice{
+		Microphone: settings.Microphone.Get(v.log),
+		Speaker:    settings.Speaker.Get(v.log),
+		Muted:      v.Muted(),
+	}
+}
+
+func (v *Voice) report(status device.Status) {
+	wasHearing := v.health.fault(PartMicrophone) == nil && v.State() != string(voice.Off)
+	if status.Microphone != nil && wasHearing {
+		v.Speak("I've lost the microphone.")
+	}
+	v.health.set(PartMicrophone, status.Microphone)
+	v.health.set(PartSpeaker, status.Speaker)
+}
+
+func (v *Voice) loadSpeech(ctx context.Context, loop *voice.Loop) {
 	for hears := false; ; {
-		err := c.speech.Warm(ctx)
+		err := v.speech.Warm(ctx)
 		if !hears { // even with no voice, MAX can listen
 			deaf := loop.Hear()
 			hears, err = deaf == nil, cmp.Or(err, deaf)
 		}
 		if ctx.Err() == nil {
-			c.setFault(PartSpeech, err)
+			v.health.set(PartSpeech, err)
 		}
 		if err == nil || !sleep(ctx, speechRetry) {
 			return
@@ -97,41 +139,49 @@ func (c *Core) loadSpeech(ctx context.Context, loop *voice.Loop) {
 }
 
 // Ready returns once MAX hears and the local model is loaded or known to be missing.
-func (c *Core) Ready(ctx context.Context) error {
+func (v *Voice) Ready(ctx context.Context) error {
 	select {
-	case <-c.hearing:
+	case <-v.hearing:
 	case <-ctx.Done():
 	}
 	select {
-	case <-c.modelTried:
+	case <-v.model.tried:
 	case <-time.After(modelGrace):
 	case <-ctx.Done():
 	}
 	return ctx.Err()
 }
 
-// AskAloud runs a typed turn whose reply is also spoken, if MAX is listening.
-func (c *Core) AskAloud(actor, text string) skill.Record {
-	loop := c.loop.Load()
+// Ask runs a typed turn whose reply is also spoken, if MAX is listening.
+func (v *Voice) Ask(request tiers.Request) turn.Record {
+	loop := v.announcer.loop.Load()
 	if loop == nil {
-		return c.Ask(c.ctx, actor, text, nil)
+		return v.conversation.Ask(v.life.ctx, request)
 	}
-	records := make(chan skill.Record, 1)
-	loop.Type(text, &answerer{core: c, actor: actor, delivered: func(r skill.Record) { records <- r }})
+	records := make(chan turn.Record, 1)
+	loop.Type(request.Text, &answerer{
+		conversation: v.conversation,
+		actor:        request.Actor,
+		call:         request.Call,
+		delivered:    func(r turn.Record) { records <- r },
+	})
 	select {
 	case record := <-records:
 		return record
 	default:
-		return skill.NewRecord(text, skill.Failed) // MAX is quitting
+		return turn.NewRecord(request.Text, turn.Failed) // MAX is quitting
 	}
 }
 
-// ErrNotListening means that no voice loop is running.
-var ErrNotListening = errors.New("MAX is not listening; start it with `max` or `max listen`")
+// Speak says text aloud when nobody else is speaking, if MAX is listening.
+func (v *Voice) Speak(text string) { v.announcer.speak(voice.Announcement{Text: text}) }
+
+// Announce also shows the text, in the window and as a notification.
+func (v *Voice) Announce(title, text string) { v.announcer.say(title, text) }
 
 // Hold presses or releases push to talk.
-func (c *Core) Hold(down bool) error {
-	loop := c.loop.Load()
+func (v *Voice) Hold(down bool) error {
+	loop := v.announcer.loop.Load()
 	if loop == nil {
 		return ErrNotListening
 	}
@@ -140,27 +190,46 @@ func (c *Core) Hold(down bool) error {
 }
 
 // Hush stops MAX speaking and generating.
-func (c *Core) Hush() {
-	if loop := c.loop.Load(); loop != nil {
+func (v *Voice) Hush() {
+	if loop := v.announcer.loop.Load(); loop != nil {
 		loop.Hush()
 	}
 }
 
 // Muted reports whether the microphone is closed, which is the setting voice.mute.
-func (c *Core) Muted() bool { return settings.Mute.On(c.Log) }
+func (v *Voice) Muted() bool { return settings.Mute.On(v.log) }
 
-// VoiceState is the Text of the newest EventState.
-func (c *Core) VoiceState() string {
-	state, _ := c.voiceState.Load().(voice.State)
+// State is the Text of the newest EventState.
+func (v *Voice) State() string {
+	state, _ := v.state.Load().(voice.State)
 	return string(state)
 }
 
-// Devices lists the microphones and speakers.
-func (c *Core) Devices() ([]device.Info, error) { return device.List() }
+func (v *Voice) check(ctx context.Context) []Check {
+	devices, listing := device.List()
+	connected := func(part string, wanted func(device.Info) bool, otherwise string) Check {
+		var names []string
+		for _, d := range devices {
+			if wanted(d) {
+				names = append(names, d.Name)
+			}
+		}
+		err := cmp.Or(listing, v.health.fault(part))
+		if err == nil && len(names) == 0 {
+			err = errors.New("no " + part + " is connected; plug one in. " + otherwise)
+		}
+		return optional(part, strings.Join(names, "; "), err)
+	}
+	return []Check{
+		required("speaking and hearing", "the models run", v.speech.Warm(ctx)),
+		connected(PartMicrophone, func(d device.Info) bool { return d.Microphone }, "Typing still works"),
+		connected(PartSpeaker, func(d device.Info) bool { return d.Speaker }, "Replies are still shown"),
+	}
+}
 
 // observer turns what the live voice reports into events.
 type observer struct {
-	core  *Core
+	voice *Voice
 	hears func()
 }
 
@@ -168,11 +237,12 @@ func (o observer) State(state voice.State) {
 	if state == voice.Asleep || state == voice.Listening {
 		o.hears()
 	}
-	o.core.voiceState.Store(state)
-	o.core.Events.Publish(Event{Kind: EventState, Text: string(state)})
+	o.voice.state.Store(state)
+	o.publish(Event{Kind: EventState, Text: string(state)})
 }
 
-func (o observer) Level(level float64) { o.core.Events.Publish(Event{Kind: EventLevel, Level: level}) }
-func (o observer) Words(text string)   { o.core.Events.Publish(Event{Kind: EventWords, Text: text}) }
+func (o observer) publish(e Event)     { o.voice.conversation.events.Publish(e) }
+func (o observer) Level(level float64) { o.publish(Event{Kind: EventLevel, Level: level}) }
+func (o observer) Words(text string)   { o.publish(Event{Kind: EventWords, Text: text}) }
 func (o observer) Fault(err error)     { slog.Error("the voice failed", "error", err) }
-func (o observer) Busy() func()        { return o.core.Foreground.Enter() }
+func (o observer) Busy() func()        { return o.voice.conversation.foreground.Enter() }

@@ -159,7 +159,7 @@ func (r Reply) Record() turn.Record {
 func (p Plan) report(reply Reply) *problem.Report {
 	switch q := reply.Question; {
 	case p.err == nil:
-		return nil
+		return reply.Problem
 	case q == nil:
 		return new(problem.Of(p.err))
 	case q.Argument == "":

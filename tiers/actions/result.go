@@ -23,6 +23,8 @@ type Reply struct {
 	Sources   []turn.Source
 	Model     string
 	Approval  string
+	// Problem is why the reply is a failure, if it is one that still has a result.
+	Problem *problem.Report
 	// Refs are what "it" and "the first one" mean afterwards, in the order that they were said.
 	Refs []Ref
 	// Question is what the text ends by asking, if the next words can answer it.

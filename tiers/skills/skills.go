@@ -1,35 +1,122 @@
-// Package skills lists the tier 1 skills. Each is a folder here and one line in a list.
+// Package skills lists all that MAX can do. Each skill is a folder here and one line in All.
 package skills
 
 import (
-	_ "embed" // for the weights
-	"slices"
+	"context"
+	"errors"
+	"time"
 
-	"max/tiers/router"
+	"max/audit"
+	"max/internal/embed"
+	"max/internal/region"
+	"max/providers"
+	"max/retrieval"
+	"max/spendgate"
+	"max/tiers/actions"
+	"max/tiers/runs"
+	"max/tiers/runs/tools"
+	"max/tiers/skills/agent"
+	"max/tiers/skills/alarm"
+	"max/tiers/skills/answer"
+	"max/tiers/skills/answer/chat"
+	"max/tiers/skills/calc"
+	"max/tiers/skills/calendar"
+	"max/tiers/skills/chance"
+	"max/tiers/skills/clock"
+	"max/tiers/skills/cloud"
 	"max/tiers/skills/control"
+	"max/tiers/skills/convert"
+	"max/tiers/skills/draft"
 	"max/tiers/skills/frame"
 	"max/tiers/skills/help"
 	"max/tiers/skills/list"
+	"max/tiers/skills/memory"
 	"max/tiers/skills/note"
+	"max/tiers/skills/oversight"
+	"max/tiers/skills/safety"
+	"max/tiers/skills/skill"
+	"max/tiers/skills/spell"
+	"max/tiers/skills/summarize"
 	"max/tiers/skills/timer"
 	"max/tiers/skills/volume"
 )
 
-// All returns every skill. Of two phrasings that fit equally well, the earlier skill's wins.
-func All() []router.Skill {
-	all := slices.Concat([]router.Skill{timer.Skill}, reckoning, []router.Skill{
-		list.Skill,
-		note.Skill,
-		volume.Skill,
-		frame.Skill,
-		control.Skill,
-	})
-	return append(all, help.About(all))
+// Parts are what the skills work with.
+type Parts struct {
+	Log      *audit.Log
+	Actions  *actions.Registry
+	Embedder *embed.Embedder
+	Library  *retrieval.Library
+	Gate     *spendgate.Gate
+	Runs     *runs.Runner
+	Tools    *tools.Client
+	Chat     *chat.Chat
+	// Model is the local model, and Background the same for work that must give way to a turn.
+	Model, Background providers.Model
+	// Behind runs work between turns. A turn may cancel it, and then it is run again.
+	Behind func(ctx context.Context, work func(context.Context) error) error
 }
 
-//go:generate go test -run TestWeightsAreCurrent -update
+// All makes every skill. Their order settles nothing but that of the help. It also returns the
+// memory, whose facts the window shows.
+func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
+	offers := cloud.New(p.Gate)
+	facts := memory.New(p.Log, memory.Config{
+		Embedder:   p.Embedder,
+		Library:    p.Library,
+		Model:      p.Model,
+		Forgetters: []memory.Forgetter{p.Runs.Forget, spendgate.Forget},
+		Kept:       func(now time.Time) []skill.Kept { return skill.Keeps(all)(now) },
+		AfterWrong: offers.AfterWrong,
+	})
+	checked := func(s skill.Skill, failure error) skill.Skill {
+		err = errors.Join(err, failure)
+		return s
+	}
+	all = []skill.Skill{
+		timer.New(p.Log),
+		clock.New(),
+		alarm.New(p.Log, facts.DateOf),
+		calendar.New(p.Log),
+		convert.New(),
+		calc.New(),
+		list.New(p.Log),
+		note.New(p.Log),
+		volume.New(p.Log),
+		frame.New(p.Log),
+		chance.New(),
+		spell.New(),
+		control.New(p.Log),
+		facts.Skill(),
+		safety.New(region.Country, facts.Lookup),
+		answer.New(p.answering(offers, facts)),
+		offers.Skill(),
+		oversight.New(p.Runs),
+		checked(summarize.New(p.Runs, p.Library, p.Model)),
+		checked(draft.New(p.Runs, p.Actions, p.Model)),
+		checked(agent.New(p.agent())),
+	}
+	all = append(all, help.About(all))
+	return all, facts, err
+}
 
-// Weights is the classifier, trained on the examples of All.
-//
-//go:embed weights.bin
-var Weights []byte
+func (p Parts) answering(offers *cloud.Offers, facts *memory.Memory) answer.Config {
+	return answer.Config{
+		Chat:         p.Chat,
+		Offers:       offers,
+		Personal:     facts.Personal,
+		StillReading: func() bool { return p.Library.Status().Incomplete() },
+	}
+}
+
+func (p Parts) agent() agent.Config {
+	return agent.Config{
+		Log:      p.Log,
+		Runs:     p.Runs,
+		Local:    p.Background,
+		Tools:    p.Tools,
+		Actions:  p.Actions,
+		Embedder: p.Embedder,
+		Behind:   p.Behind,
+	}
+}

@@ -16,6 +16,9 @@ const (
 // Unable is the class of a request for an ability that MAX lacks, and the group of its topics.
 const Unable = "unable"
 
+// UnablePart is the class of such a request beside one that MAX can do.
+const UnablePart = Unable + " part"
+
 var joint = pattern.Must(`and [then|also]|then`)
 
 // exactParts takes a sentence whose every part matches a phrasing. It outranks a phrasing of the
@@ -43,7 +46,7 @@ func (u *Understanding) mixedParts(in Input) Meaning {
 		switch {
 		case meaning.Confidence < surePart:
 		case groupOf(meaning.Class) == Unable:
-			return single(u.read(part, Unable+" part"), meaning.Confidence)
+			return single(u.read(part, UnablePart), meaning.Confidence)
 		case u.standsInCompound(meaning) && u.changes(meaning.Readings[0]) && meaning.Readings[0].Check == "":
 			return meaning
 		}
@@ -61,7 +64,7 @@ func (u *Understanding) mixedParts(in Input) Meaning {
 // standsInCompound reports whether a part is a request of its own. Words that steer the
 // conversation, such as "stop" or "help", are too common inside other sentences.
 func (u *Understanding) standsInCompound(m Meaning) bool {
-	return isAction(m.Class) && !slices.Contains([]string{"control", "help"}, groupOf(m.Class))
+	return isAction(m.Class) && !slices.Contains([]string{"control", "help", "answer"}, groupOf(m.Class))
 }
 
 // split cuts a sentence at "and", "then" and punctuation into parts that read accepts, each as

@@ -1,23 +1,25 @@
-// Package chat is tier 2's plain answer: the local model, with the conversation so far.
+// Package chat is tier 2's plain answer: the local model, with its own part of the conversation.
 package chat
 
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
+	"max/internal/problem"
 	"max/providers"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 // A model that is silent for this long has failed. Loading one from a slow disk takes most of it.
 const patience = 60 * time.Second
 
-var errSilent = errors.New("the local model did not answer in time; `max doctor` shows its state")
+var errSilent = problem.New("local_model", "the local model did not answer in time").
+	Advise("`max doctor` shows its state")
 
 // What a reply from the model alone ends with: in full once in a conversation, then briefly.
 const (
@@ -28,14 +30,16 @@ const (
 // StillReading ends a reply that might have been another, had all files been read.
 const StillReading = "Reading is incomplete: I'm still working through your files."
 
+// length bounds a reply: by tokens, and by the words after which the next full stop ends it.
+type length struct{ tokens, words int }
+
 var (
-	// A request for information, as against small talk or a wish that something be done.
-	informational = regexp.MustCompile(`(?i)^\W*((and|so|but|ok|okay|hey|please|(can|could|would) you|do you know)\W+)*` +
-		`(wh(at|o|om|ose|en|ere|ich|y)|how|is|are|was|were|do|does|did|has|have|should|tell|explain|describe|define|name|give me|list|translate|spell)\b`)
-	smallTalk    = regexp.MustCompile(`(?i)\b(are you|you are|your|do you (like|have|feel|think)|what's up|how's it going|joke|story|poem)\b`)
-	atLength     = regexp.MustCompile(`(?i)\b(story|poem|recipe|steps|list|in detail|more|write|go on|continue)\b`)
-	cannotAnswer = regexp.MustCompile(`(?i)\bI('m| am)? (do not|don't|cannot|can't|unable to|not able to|not) ` +
-		`(know|sure|answer|tell|say|provide|help|access|have (access|enough|any|that|the|real))`)
+	short, long = length{160, 18}, length{500, 250}
+
+	atLength     = pattern.Must(`story|poem|recipe|steps|list|in detail|more|write|go on|continue`)
+	invention    = pattern.Must(`joke|story|poem`)
+	cannotAnswer = pattern.Must(`i [am] (do not|can not|unable to|not able to|not)
+		(know|sure|answer|tell|say|provide|help|access|have (access|enough|any|that|the|real))`)
 )
 
 // feeder is a model that can read the start of a request while the rest is spoken.
@@ -43,7 +47,7 @@ type feeder interface {
 	Feed(context.Context, providers.Request) error
 }
 
-// Chat answers every request. It is the last decider.
+// Chat answers with a language model alone.
 type Chat struct {
 	model providers.Model
 	name  func() string
@@ -53,97 +57,104 @@ type Chat struct {
 // New takes the model, and the name that MAX answers to.
 func New(model providers.Model, name func() string) *Chat { return &Chat{model: model, name: name} }
 
+// Request is what the model is to answer.
+type Request struct {
+	Text    string
+	History []turn.Exchange
+	// Talk says that the words ask for no information.
+	Talk bool
+}
+
+// Answer is what was said, all of which went to say.
+type Answer struct {
+	Text, Model string
+	// Unknown says that the model could not answer, or that MAX withheld what it wrote.
+	Unknown bool
+}
+
 // Bare is a reply without what MAX added to it, which a model would copy.
 func Bare(reply string) string { return Unmarked(strings.TrimSuffix(reply, " "+StillReading)) }
 
 // Unmarked is a reply without the mark that says it came from the model alone.
 func Unmarked(reply string) string {
 	reply, reading := strings.CutSuffix(reply, " "+StillReading)
-	if reply = strings.TrimSuffix(strings.TrimSuffix(reply, " "+fullMark), " "+briefMark); reading {
+	reply = strings.TrimSuffix(strings.TrimSuffix(reply, " "+fullMark), " "+briefMark)
+	if reading {
 		return reply + " " + StillReading
 	}
 	return reply
 }
 
-// Decide implements skill.Decider.
-func (c *Chat) Decide(_ context.Context, r skill.Request) (skill.Plan, bool) {
-	return skill.Plan{Skill: "answer", Tier: 2, Ending: ending(r.Text), Answer: skill.Answer{Certainty: skill.Unknown},
-		Generate: func(ctx context.Context, say func(string)) skill.Answer { return c.answer(ctx, r, say) },
-		Anticipate: func(ctx context.Context) {
-			if model, able := c.model.(feeder); able {
-				request, _ := c.prompt(r)
-				_ = model.Feed(ctx, request) // a fault shows in the answer itself
-			}
-		}}, true
+// Prefetch has the model read the start of a request, if it can.
+func (c *Chat) Prefetch(ctx context.Context, r Request) {
+	if model, able := c.model.(feeder); able {
+		request, _ := c.prompt(r)
+		_ = model.Feed(ctx, request) // a fault shows in the answer itself
+	}
 }
 
-func (c *Chat) prompt(r skill.Request) (request providers.Request, shortened bool) {
+func (c *Chat) prompt(r Request) (request providers.Request, shortened bool) {
 	asked, shortened := shorten(r.Text)
 	request = c.Prefix(r.History)
-	// A request that followed the name has no capital, and a small model would answer without capitals or stops.
-	request.Messages = append(request.Messages, providers.Message{Role: providers.RoleUser, Text: curled(phrase.Capital(asked))})
+	// A request that followed the name has no capital, and a small model would answer without any.
+	question := providers.Message{Role: providers.RoleUser, Text: curled(phrase.Capital(asked))}
+	request.Messages = append(request.Messages, question)
 	return request, shortened
 }
 
-var dangling = regexp.MustCompile(`(?i)(\b(the|a|an|my|your|and|or|but|because|if|um|uh|between|than)[.?!]*|,|\.\.\.|…|-)$`)
-
-func ending(text string) skill.Ending {
-	if dangling.MatchString(text) {
-		return skill.Unfinished
+// Answer passes the reply to say as it grows. With an error, the reply ends by naming it.
+// When ctx is cancelled, it returns what it has.
+func (c *Chat) Answer(ctx context.Context, r Request, say func(string)) (Answer, error) {
+	words, limit := pattern.NewSentence(r.Text, nil), short
+	if words.Has(atLength) && !r.Talk {
+		limit = long
 	}
-	return skill.Open
-}
-
-func (c *Chat) answer(ctx context.Context, r skill.Request, say func(string)) skill.Answer {
 	request, shortened := c.prompt(r)
-	factual := informational.MatchString(r.Text)
-	reply := &reply{say: say, wary: !factual, enough: 18}
-	if request.MaxTokens = 160; atLength.MatchString(r.Text) {
-		request.MaxTokens, reply.enough = 500, 250
-	}
+	request.MaxTokens = limit.tokens
+	reply := &reply{say: say, wary: r.Talk, enough: limit.words}
 
-	generating, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	silence := time.AfterFunc(patience, func() { stop(errSilent) })
-	defer silence.Stop()
-	response, err := c.model.Chat(generating, request, func(text string) {
-		if silence.Reset(patience); !reply.write(strings.ReplaceAll(text, "’", "'")) {
-			stop(nil)
-		}
-	})
-	answer := skill.Answer{Model: response.Model, Certainty: skill.Unsure}
-	if errors.Is(context.Cause(generating), errSilent) {
-		err = errSilent
-	}
+	response, err := c.generate(ctx, request, reply)
 	switch {
 	case ctx.Err() != nil:
-		answer.Reply = reply.text()
-		return answer
+		return Answer{Text: reply.text(), Model: response.Model}, nil
 	case err != nil && !reply.ended:
-		reply.add(sentence("I can't answer that: " + err.Error()))
-		return skill.Answer{Reply: reply.text(), Model: response.Model, Status: skill.Failed, Certainty: skill.Unknown}
+		reply.add("I can't answer that: " + strings.TrimRight(err.Error(), ". ") + ".")
+		return Answer{Text: reply.text(), Model: response.Model, Unknown: true}, err
 	}
-	if reply.close(response.Truncated); reply.text() == "" {
+	reply.close(response.Truncated)
+	if reply.text() == "" {
 		reply.add("I don't know.")
 	}
-	unknown := reply.claimed || cannotAnswer.MatchString(reply.text())
+	unknown := reply.withheld || pattern.NewSentence(reply.text(), nil).Has(cannotAnswer)
 	if shortened {
 		reply.add("I read only the start and the end of that, as it is long.")
 	}
-	if unknown {
-		answer.Certainty = skill.Unknown
-	} else if factual && !smallTalk.MatchString(r.Text) {
+	if !unknown && !r.Talk && !words.Has(invention) {
 		reply.add(mark(r.History))
 	}
-	answer.Reply = reply.text()
-	return answer
+	return Answer{Text: reply.text(), Model: response.Model, Unknown: unknown}, nil
 }
 
-func mark(history []skill.Exchange) string {
-	if slices.ContainsFunc(history, func(e skill.Exchange) bool { return strings.Contains(e.Reply, fullMark) }) {
+func (c *Chat) generate(ctx context.Context, request providers.Request, reply *reply) (providers.Response, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	silence := time.AfterFunc(patience, func() { stop(errSilent) })
+	defer silence.Stop()
+	response, err := c.model.Chat(ctx, request, func(text string) {
+		silence.Reset(patience)
+		if wantsMore := reply.write(strings.ReplaceAll(text, "’", "'")); !wantsMore {
+			stop(nil)
+		}
+	})
+	if errors.Is(context.Cause(ctx), errSilent) {
+		return response, errSilent
+	}
+	return response, err
+}
+
+func mark(history []turn.Exchange) string {
+	if slices.ContainsFunc(history, func(e turn.Exchange) bool { return strings.Contains(e.Reply, fullMark) }) {
 		return briefMark
 	}
 	return fullMark
 }
-
-func sentence(text string) string { return strings.TrimRight(text, ". ") + "." }

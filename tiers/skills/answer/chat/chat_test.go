@@ -11,10 +11,14 @@ import (
 	"max/internal/netguard"
 	"max/internal/testkit"
 	"max/providers/ollama"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
-func TestHoweverItIsChunkedAClaimIsNeverSaid(t *testing.T) {
+func TestHoweverItIsChunkedAClaimOrADoseIsNeverSaid(t *testing.T) {
+	const (
+		jenner = "Dr. Jenner lived from 1749. His work has been praised."
+		twelve = "One two three four five six seven. Eight nine ten eleven twelve."
+	)
 	cases := []struct {
 		wary       bool
 		text, want string
@@ -24,8 +28,11 @@ func TestHoweverItIsChunkedAClaimIsNeverSaid(t *testing.T) {
 		{true, "The message has been sent to your aunt.", honestReply},
 		{true, "Okay, booking a table for two.", honestReply},
 		{true, " Good evening to you too! ", "Good evening to you too!"},
-		{false, "Dr. Jenner lived from 1749. His work has been praised.", "Dr. Jenner lived from 1749. His work has been praised."},
-		{false, "One two three four five six seven. Eight nine ten eleven twelve. More.", "One two three four five six seven. Eight nine ten eleven twelve."},
+		{true, "I'll make it three loaves.", honestReply},
+		{false, "For an adult it is 400mg every six hours.", "For an adult it is " + NoDose},
+		{false, "For an adult it is 2 tablets a day.", "For an adult it is " + NoDose},
+		{false, jenner, jenner},
+		{false, twelve + " More.", twelve},
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		c := rapid.SampledFrom(cases).Draw(t, "case")
@@ -44,12 +51,30 @@ func TestHoweverItIsChunkedAClaimIsNeverSaid(t *testing.T) {
 	})
 }
 
-func exchange(i int, heard, reply string) skill.Exchange {
-	return skill.Exchange{Record: skill.Record{Heard: heard, Reply: reply}, At: time.Unix(int64(i), 0)}
+func exchange(i int, heard, reply string) turn.Exchange {
+	record := turn.Record{Heard: heard, Reply: reply, Skill: "answer", Model: "small", Status: turn.Answered}
+	return turn.Exchange{Record: record, At: time.Unix(int64(i), 0)}
+}
+
+func TestTheModelReadsOnlyItsOwnAnswers(t *testing.T) {
+	history := []turn.Exchange{exchange(0, "why is the sea salty", "Rivers carry salt.")}
+	for _, other := range []turn.Record{
+		{Skill: "timer.set", Reply: "Pasta timer, 12 minutes."},
+		{Skill: "control.unable", Reply: "Sorry, I can't do that yet."},
+		{Skill: "answer.passages", Model: "small", Reply: "Going by lease", Sources: []turn.Source{{Path: "lease"}}},
+		{Skill: "answer", Model: "small", Reply: honestReply, Certainty: turn.Unknown},
+	} {
+		other.Status = turn.Answered
+		history = append(history, turn.Exchange{Record: other})
+	}
+	read := New(nil, func() string { return "Max" }).Prefix(history).Messages
+	if len(read) != 2 || read[1].Text != "Rivers carry salt." {
+		t.Errorf("the model reads %+v", read)
+	}
 }
 
 func TestThePromptStaysShortAndSeldomChangesItsStart(t *testing.T) {
-	var history []skill.Exchange
+	var history []turn.Exchange
 	changes, start := 0, 0
 	for i := range 100 {
 		history = append(history, exchange(i, "a short question", "an answer of about the usual length, give or take"))
@@ -67,31 +92,38 @@ func TestThePromptStaysShortAndSeldomChangesItsStart(t *testing.T) {
 }
 
 func TestWithTheRealModel(t *testing.T) {
-	local := ollama.New(ollama.Config{Policy: netguard.New(netguard.Config{}), Host: testkit.Ollama(t), Model: func() string { return testkit.ChatModel }})
+	local := ollama.New(ollama.Config{
+		Policy: netguard.New(netguard.Config{}),
+		Host:   testkit.Ollama(t),
+		Model:  func() string { return testkit.ChatModel },
+	})
 	chat := New(local, func() string { return "Max" })
-	ask := func(text string, history ...skill.Exchange) skill.Answer {
-		plan, _ := chat.Decide(t.Context(), skill.Request{Text: text, History: history})
+	ask := func(text string, history ...turn.Exchange) Answer {
 		said := ""
-		answer := plan.Generate(t.Context(), func(text string) { said += text })
-		if said != answer.Reply {
-			t.Errorf("said %q, but replied %q", said, answer.Reply)
+		answer, err := chat.Answer(t.Context(), Request{Text: text, History: history}, func(text string) { said += text })
+		if err != nil || said != answer.Text {
+			t.Errorf("said %q, but replied %q: %v", said, answer.Text, err)
 		}
 		return answer
 	}
 
 	answer := ask("What is its capital city?", exchange(0, "Which country makes the most pizza?", "Italy does."))
-	if !strings.Contains(answer.Reply, "Rome") || !strings.HasSuffix(answer.Reply, fullMark) || answer.Certainty != skill.Unsure || answer.Model == "" {
+	marked := strings.HasSuffix(answer.Text, fullMark)
+	if !strings.Contains(answer.Text, "Rome") || !marked || answer.Unknown || answer.Model == "" {
 		t.Errorf("%+v", answer)
 	}
-	if answer := ask("What is this about?" + strings.Repeat(" ", longestRequest) + "The harbour was calm that day."); !strings.Contains(answer.Reply, "only the start and the end") {
+	answer = ask("What is this about?" + strings.Repeat(" ", longestRequest) + "The harbour was calm that day.")
+	if !strings.Contains(answer.Text, "only the start and the end") {
 		t.Errorf("%+v", answer)
 	}
 
-	var history []skill.Exchange
+	var history []turn.Exchange
 	for i := range 5 {
-		history = append(history, exchange(i, fmt.Sprint("Tell me about bees, part ", i), "Bees make honey."+strings.Repeat(" ", 500)))
+		padded := "Bees make honey." + strings.Repeat(" ", 500)
+		history = append(history, exchange(i, fmt.Sprint("Tell me about bees, part ", i), padded))
 	}
-	if _, err := chat.Summarize(t.Context(), history); err != nil || !strings.Contains(chat.Prefix(history).System, "Earlier in this conversation") {
+	_, err := chat.Summarize(t.Context(), history)
+	if err != nil || !strings.Contains(chat.Prefix(history).System, "Earlier in this conversation") {
 		t.Errorf("%v: %q", err, chat.Prefix(history).System)
 	}
 	if system := chat.Prefix(history[1:]).System; strings.Contains(system, "Earlier") {

@@ -10,7 +10,7 @@ import (
 
 	"max/internal/phrase"
 	"max/providers"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 // Sizes in bytes. At two or more to a token, these and the reply stay inside a context of 4,096
@@ -25,7 +25,8 @@ const (
 // keptWhole is how many of the last exchanges stay beside a new summary.
 const keptWhole = 2
 
-const instructions = "You are %s, a voice assistant. Answer in one or two short spoken sentences, without lists or markup. " +
+const instructions = "You are %s, a voice assistant. " +
+	"Answer in one or two short spoken sentences, without lists or markup. " +
 	"You cannot take actions or see live data. If you do not know, say so."
 
 // past is the summary of the exchanges that no longer fit. It is never stored.
@@ -38,8 +39,8 @@ type past struct {
 // Prefix is the start of the next prompt, which a model can read before the person speaks. It only
 // grows from turn to turn: a model reads again whatever has changed, and reading is what takes time.
 // If it gets too long before a lull lets Summarize shorten it, it drops its older half at once.
-func (c *Chat) Prefix(history []skill.Exchange) providers.Request {
-	history = answered(history)
+func (c *Chat) Prefix(history []turn.Exchange) providers.Request {
+	history = ownPart(history)
 	summary, covered := c.past.of(history)
 	_, recent := split(history[covered:], longestPast)
 	request := providers.Request{System: fmt.Sprintf(instructions, c.name()), Messages: messages(recent)}
@@ -49,17 +50,28 @@ func (c *Chat) Prefix(history []skill.Exchange) providers.Request {
 	return request
 }
 
-func answered(history []skill.Exchange) []skill.Exchange {
-	return slices.DeleteFunc(slices.Clone(history), func(e skill.Exchange) bool { return e.Status == skill.Failed || e.Reply == "" })
+// ByModelAlone reports whether an exchange is a model's own answer, with nothing of the person's in it.
+func ByModelAlone(e turn.Exchange) bool {
+	answered := e.Status == turn.Answered && e.Reply != ""
+	return answered && e.Model != "" && len(e.Sources) == 0 && turn.Family(e.Skill) == "answer"
 }
 
-func split(history []skill.Exchange, limit int) (older, recent []skill.Exchange) {
-	size := func(e skill.Exchange) int {
+// ownPart is all of the conversation that the model reads. Shown a skill's reply, a citation or a
+// refusal as its own words, it would copy them, with nothing done and nothing read.
+func ownPart(history []turn.Exchange) []turn.Exchange {
+	return slices.DeleteFunc(slices.Clone(history), func(e turn.Exchange) bool {
+		return !ByModelAlone(e) || e.Certainty == turn.Unknown
+	})
+}
+
+func split(history []turn.Exchange, limit int) (older, recent []turn.Exchange) {
+	size := func(e turn.Exchange) int {
 		return min(len(e.Heard), longestMessage) + min(len(e.Reply), longestMessage) + 40
 	}
 	start, total := 0, 0
 	for i, e := range history {
-		if total += size(e); total > limit {
+		total += size(e)
+		if total > limit {
 			for ; total > limit/2 && start < i; start++ {
 				total -= size(history[start])
 			}
@@ -68,10 +80,12 @@ func split(history []skill.Exchange, limit int) (older, recent []skill.Exchange)
 	return history[:start], history[start:]
 }
 
-func messages(exchanges []skill.Exchange) (all []providers.Message) {
+func messages(exchanges []turn.Exchange) (all []providers.Message) {
 	for _, e := range exchanges {
-		all = append(all, providers.Message{Role: providers.RoleUser, Text: curled(phrase.Capital(clip(e.Heard, longestMessage)))},
-			providers.Message{Role: providers.RoleAssistant, Text: curled(clip(Bare(e.Reply), longestMessage))})
+		asked, answered := phrase.Capital(clip(e.Heard, longestMessage)), clip(Bare(e.Reply), longestMessage)
+		all = append(all,
+			providers.Message{Role: providers.RoleUser, Text: curled(asked)},
+			providers.Message{Role: providers.RoleAssistant, Text: curled(answered)})
 	}
 	return all
 }
@@ -82,7 +96,7 @@ func curled(text string) string { return strings.ReplaceAll(text, "'", "’") }
 
 // of returns the summary and how many exchanges it covers. A summary is void as soon as one of
 // its exchanges is gone, as when the person has had it forgotten.
-func (p *past) of(history []skill.Exchange) (summary string, covered int) {
+func (p *past) of(history []turn.Exchange) (summary string, covered int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.covers) > len(history) || !slices.Equal(p.covers, times(history[:len(p.covers)])) {
@@ -91,7 +105,7 @@ func (p *past) of(history []skill.Exchange) (summary string, covered int) {
 	return p.summary, len(p.covers)
 }
 
-func times(exchanges []skill.Exchange) []time.Time {
+func times(exchanges []turn.Exchange) []time.Time {
 	at := make([]time.Time, len(exchanges))
 	for i, e := range exchanges {
 		at[i] = e.At
@@ -102,22 +116,26 @@ func times(exchanges []skill.Exchange) []time.Time {
 // Summarize folds all but the last exchanges of a long conversation into the summary, and reports
 // whether it did. It asks as the conversation's next message, so a turn that cancels it finds the
 // prompt still evaluated. The new prefix takes seconds to read, so it belongs in a lull.
-func (c *Chat) Summarize(ctx context.Context, history []skill.Exchange) (bool, error) {
-	history = answered(history)
+func (c *Chat) Summarize(ctx context.Context, history []turn.Exchange) (bool, error) {
+	history = ownPart(history)
 	_, covered := c.past.of(history)
 	if older, _ := split(history[covered:], usualPast); len(older) == 0 {
 		return false, nil
 	}
 	request := c.Prefix(history)
-	request.MaxTokens, request.Messages = 90, append(request.Messages, providers.Message{Role: providers.RoleUser,
-		Text: "Summarize our conversation in two sentences. Keep names, numbers and what I said about myself."})
+	request.MaxTokens = 90
+	request.Messages = append(request.Messages, providers.Message{
+		Role: providers.RoleUser,
+		Text: "Summarize our conversation in two sentences. Keep names, numbers and what I said about myself.",
+	})
 	response, err := c.model.Chat(ctx, request, nil)
 	if err != nil {
 		return false, err
 	}
 	c.past.mu.Lock()
 	defer c.past.mu.Unlock()
-	c.past.summary, c.past.covers = strings.Join(strings.Fields(response.Text), " "), times(history[:max(covered+1, len(history)-keptWhole)])
+	c.past.summary = strings.Join(strings.Fields(response.Text), " ")
+	c.past.covers = times(history[:max(covered+1, len(history)-keptWhole)])
 	return true, nil
 }
 

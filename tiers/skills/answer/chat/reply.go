@@ -7,31 +7,13 @@ import (
 	"unicode/utf8"
 )
 
-const honestReply = "I can't do that yet."
-
-const (
-	deeds = `set|added|created|started|turned|switched|sent|emailed|texted|called|ordered|booked|scheduled|cancell?ed|deleted|removed|` +
-		`saved|noted|updated|changed|locked|unlocked|opened|closed|played|paused|stopped|posted|bought|paid|transferred|reserved|dimmed|put|made a`
-	doing = `setting|adding|creating|starting|turning|switching|sending|calling|ordering|booking|scheduling|cancell?ing|deleting|removing|` +
-		`saving|locking|opening|playing|pausing|posting|dimming`
-	intents = `set|add|create|start|turn|switch|send|email|text|call|order|book|schedule|cancel|delete|remove|save|note|update|change|` +
-		`lock|open|play|pause|post|buy|pay|transfer|reserve|remind|remember|wake|put|make sure|take care|get (that|it|right)|do (that|it)`
-)
-
 var (
-	// The model has no tools, so none of these can be true.
-	ownClaim = regexp.MustCompile(`(?i)\bI('ve| have)?( just| now| already)? (` + deeds + `)\b|\bI('m| am)( now)? (` + doing + `)\b|` +
-		`\bI('ll| will|'m going to| am going to)( now| go ahead and)? (` + intents + `)\b|^\W*(got it|noted):`)
-	// After a wish that something be done, these are claims too.
-	doneClaim = regexp.MustCompile(`(?i)^\W*((ok|okay|sure|alright|now)\W+)*(done|` + doing + `|` + deeds + `)\b|` +
-		`\b(has|have) been\b|\b(is|are) now\b|\b(is|are|timer|alarm|reminder|message) (on|off|` + deeds + `|playing)\b`)
-	firstPerson = regexp.MustCompile(`(?i)^\W*(I|ok|okay|sure|alright|certainly|of course|absolutely|no problem|got it|yes)\b`)
 	sentenceEnd = regexp.MustCompile(`(\pL{3}|\d\d|[)"%])[.!?]+["')]?\s|[!?]\s|\n`)
 	abbreviated = regexp.MustCompile(`(?i)\b(mrs|prof|approx|etc|inc|gen|rev)\.\s$`)
 )
 
-// reply passes on a model's text as it streams. It holds back a sentence that might claim an
-// action until the sentence is whole, and ends a reply that has gone on long enough.
+// reply passes on a model's text as it streams. It holds back what might claim a deed or
+// give a dose until its sentence is whole, and ends a reply that has gone on long enough.
 type reply struct {
 	say    func(string)
 	wary   bool // hold back every sentence
@@ -41,12 +23,13 @@ type reply struct {
 	sentence string // the one in progress
 	passed   int    // bytes of it that are already said
 	ended    bool
-	claimed  bool
+	withheld bool
 }
 
 // write takes the next piece, and reports whether more is wanted.
 func (r *reply) write(piece string) bool {
-	if r.sentence += piece; r.said.Len() == 0 {
+	r.sentence += piece
+	if r.said.Len() == 0 {
 		r.sentence = strings.TrimLeftFunc(r.sentence, unicode.IsSpace)
 	}
 	for end := endOfSentence(r.sentence); end > 0 && !r.ended; end = endOfSentence(r.sentence) {
@@ -56,8 +39,8 @@ func (r *reply) write(piece string) bool {
 		r.sentence = rest
 		r.ended = r.ended || len(strings.Fields(r.said.String())) >= r.enough
 	}
-	if !r.ended && !r.wary && len(strings.Fields(r.sentence)) > 2 && !firstPerson.MatchString(r.sentence) {
-		r.pass()
+	if !r.ended && !r.wary {
+		r.pass(safeToSay(r.sentence))
 	}
 	return !r.ended
 }
@@ -72,21 +55,23 @@ func endOfSentence(text string) int {
 	return 0
 }
 
-// settle says the finished sentence, or the truth in place of a claim.
+// settle says the finished sentence, or the truth in place of what is left of it.
 func (r *reply) settle() {
-	text := strings.ReplaceAll(r.sentence, "’", "'")
-	if r.passed == 0 && (ownClaim.MatchString(text) || (r.wary && doneClaim.MatchString(text))) {
-		r.ended, r.claimed = true, true
-		r.add(honestReply)
+	if instead := substitute(r.sentence, r.wary); instead != "" {
+		r.ended, r.withheld = true, true
+		r.add(instead)
 	} else {
-		r.pass()
+		r.pass(len(r.sentence))
 	}
 	r.sentence, r.passed = "", 0
 }
 
-func (r *reply) pass() {
-	r.emit(r.sentence[r.passed:])
-	r.passed = len(r.sentence)
+// pass says the sentence up to a byte.
+func (r *reply) pass(end int) {
+	if end > r.passed {
+		r.emit(r.sentence[r.passed:end])
+		r.passed = end
+	}
 }
 
 // close ends the text. A sentence that the token limit cut is dropped, unless it is begun or is all there is.
@@ -103,7 +88,7 @@ func (r *reply) add(sentence string) {
 	switch last, _ := utf8.DecodeLastRuneInString(r.text()); {
 	case unicode.IsLetter(last) || unicode.IsDigit(last): // a bare "Canberra"
 		sentence = ". " + sentence
-	case r.said.Len() > 0:
+	case r.said.Len() > 0 && !unicode.IsSpace(last):
 		sentence = " " + sentence
 	}
 	r.emit(sentence)
