@@ -12,7 +12,7 @@ import (
 
 	"max/audit"
 	"max/internal/testkit"
-	"max/tiers"
+	"max/tiers/dialogue"
 )
 
 // display starts Xvfb on a free number, and returns the variable that names it.
@@ -72,7 +72,7 @@ func TestWindowSetsATimerFromAHumanRecording(t *testing.T) {
 	if len(rows) != 1 || rows[0].Actor != audit.Voice || !rows[0].Undoable {
 		t.Fatalf("%+v", rows)
 	}
-	if turn, _ := tiers.ExchangeOf(rows[0]); turn.Slots.Seconds != 30 {
+	if turn, _ := dialogue.ExchangeOf(rows[0]); turn.Slots.Seconds != 30 {
 		t.Errorf("%+v", turn)
 	}
 	if left := p.ask("how much time is left").Reply; !regexp.MustCompile(`\d+ seconds`).MatchString(left) {

@@ -108,7 +108,8 @@ func (s *shell) follow(events <-chan core.Event) {
 		}
 		err := ready()
 		if err == nil {
-			err = runtime.SendNotification(s.window, runtime.NotificationOptions{ID: audit.NewID(), Title: event.Title, Body: event.Text})
+			notification := runtime.NotificationOptions{ID: audit.NewID(), Title: event.Title, Body: event.Text}
+			err = runtime.SendNotification(s.window, notification)
 		}
 		if err != nil {
 			slog.Warn("cannot show a desktop notification", "error", err)

@@ -6,10 +6,13 @@ import (
 	"context"
 	"io/fs"
 	"runtime"
+	"strconv"
 
 	"fyne.io/systray"
 
 	"max/app/core"
+	"max/audit/settings"
+	"max/tiers/actions"
 )
 
 // tray keeps an icon in the desktop's tray, if it has one, until ctx ends.
@@ -25,7 +28,7 @@ func (s *shell) tray(ctx context.Context) {
 		systray.SetTooltip("MAX")
 		systray.SetOnTapped(s.raise)
 		open := systray.AddMenuItem("Open MAX", "")
-		mute := systray.AddMenuItemCheckbox("Mute the microphone", "", s.core.Muted())
+		mute := systray.AddMenuItemCheckbox("Mute the microphone", "", s.core.Voice.Muted())
 		systray.AddSeparator()
 		quit := systray.AddMenuItem("Quit", "")
 		s.inTray.Store(true)
@@ -40,7 +43,7 @@ func (s *shell) tray(ctx context.Context) {
 				s.quit()
 			case <-commits:
 			}
-			if muted := s.core.Muted(); muted && !mute.Checked() {
+			if muted := s.core.Voice.Muted(); muted && !mute.Checked() {
 				mute.Check()
 			} else if !muted && mute.Checked() {
 				mute.Uncheck()
@@ -51,7 +54,10 @@ func (s *shell) tray(ctx context.Context) {
 }
 
 func (s *shell) toggleMute() {
-	if err := s.bindings.Mute(!s.core.Muted()); err != nil {
-		s.core.Announce("The microphone is unchanged", err.Error())
+	call := actions.Call{Action: "config.set"}.
+		With("key", settings.Mute.Key).
+		With("value", strconv.FormatBool(!s.core.Voice.Muted()))
+	if _, err := s.bindings.Do(call.Action, call.Args); err != nil {
+		s.core.Voice.Announce("The microphone is unchanged", err.Error())
 	}
 }

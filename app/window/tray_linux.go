@@ -13,6 +13,9 @@ func hasTray() (has bool) {
 		return false
 	}
 	defer bus.Close()
-	return bus.Auth(nil) == nil && bus.Hello() == nil &&
-		bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher").Store(&has) == nil && has
+	if bus.Auth(nil) != nil || bus.Hello() != nil {
+		return false
+	}
+	reply := bus.BusObject().Call("org.freedesktop.DBus.NameHasOwner", 0, "org.kde.StatusNotifierWatcher")
+	return reply.Store(&has) == nil && has
 }

@@ -34,9 +34,14 @@ func Run(ctx context.Context, c *core.Core, frontend fs.FS) error {
 	s.bindings = api.New(ctx, c, s)
 
 	return show(&options.App{
-		Title: "MAX", Width: usual.width, Height: usual.height, MinWidth: smallest.width, MinHeight: smallest.height,
+		Title:                    "MAX",
+		Width:                    usual.width,
+		Height:                   usual.height,
+		MinWidth:                 smallest.width,
+		MinHeight:                smallest.height,
 		AssetServer:              &assetserver.Options{Assets: page},
 		Bind:                     []any{s.bindings},
+		ErrorFormatter:           api.FormatError,
 		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		EnableDefaultContextMenu: true,
 		// Drawing without the GPU avoids the blank window that WebKitGTK gives on some drivers.
@@ -48,7 +53,7 @@ func Run(ctx context.Context, c *core.Core, frontend fs.FS) error {
 			context.AfterFunc(ctx, func() { runtime.Quit(window) })
 			go s.follow(c.Events.Subscribe(ctx, core.EventNotice, core.EventRaise))
 			go s.tray(ctx)
-			c.Go(func(context.Context) { c.Listen() })
+			c.Go(func(context.Context) { c.Voice.Listen() })
 		},
 		// WebKit installs signal handlers that would turn a recoverable Go fault into a crash.
 		OnDomReady: func(context.Context) { runtime.ResetSignalHandlers() },
@@ -61,7 +66,8 @@ func Run(ctx context.Context, c *core.Core, frontend fs.FS) error {
 func show(app *options.App) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("cannot open a window (%v); start MAX from a desktop with a display, or use `max listen`, which needs none", cause)
+			err = fmt.Errorf("cannot open a window (%v); "+
+				"start MAX from a desktop with a display, or use `max listen`, which needs none", cause)
 		}
 	}()
 	return wails.Run(app)

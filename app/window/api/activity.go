@@ -28,8 +28,8 @@ func (a *API) Activity(f ActivityFilter) ([]Activity, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Text: f.Text, Changes: f.Changes,
-		Filter: audit.Filter{Actor: f.Actor, Action: f.Action, Before: f.Before, Last: max(f.Count, 1)}})
+	filter := audit.Filter{Actor: f.Actor, Action: f.Action, Before: f.Before, Last: max(f.Count, 1)}
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Text: f.Text, Changes: f.Changes, Filter: filter})
 	var page []Activity
 	for _, row := range rows {
 		row.Data, row.Voids = nil, nil
@@ -38,23 +38,11 @@ func (a *API) Activity(f ActivityFilter) ([]Activity, error) {
 	return page, err
 }
 
-// Undo reverses a row.
-func (a *API) Undo(seq int64) error {
-	_, err := a.core.Log.Undo(a.ctx, audit.Window, seq)
-	return err
-}
-
 // Rows is the length of the chain.
 func (a *API) Rows() int64 { return a.core.Log.Seq() }
 
 // Verify checks the whole chain now.
 func (a *API) Verify() (audit.Report, error) { return a.core.Log.Verify(a.ctx) }
-
-// AcceptBreak records the break in the chain, which ends read-only mode.
-func (a *API) AcceptBreak() error {
-	_, err := a.core.Log.Accept(a.ctx, audit.Window)
-	return err
-}
 
 // ExportLog asks where to write the log, and returns that path.
 func (a *API) ExportLog() (string, error) {

@@ -7,7 +7,7 @@ import (
 )
 
 // Backups lists the backups that MAX keeps, newest first.
-func (a *API) Backups() []audit.Kept { return a.core.Backups() }
+func (a *API) Backups() []audit.Kept { return audit.Backups(a.core.Log.Dir()) }
 
 // BackUp asks where to write a backup, and returns that path.
 func (a *API) BackUp() (string, error) {

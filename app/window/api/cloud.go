@@ -7,6 +7,7 @@ import (
 	"max/audit"
 	"max/internal/keystore"
 	"max/spendgate"
+	"max/spendgate/paid"
 )
 
 // Approvals lists the requests that wait, are held or are on their way.
@@ -19,39 +20,6 @@ func (a *API) waiting() (count int) {
 		}
 	}
 	return count
-}
-
-// Approve is the yes to the request whose card had this digest.
-func (a *API) Approve(id, digest string) error {
-	if digest == "" { // the gate would take it for any text
-		return spendgate.ErrChanged
-	}
-	_, err := a.core.Gate.Approve(a.ctx, audit.Window, id, digest)
-	return err
-}
-
-// Deny ends a request unsent.
-func (a *API) Deny(id string) error {
-	_, err := a.core.Gate.Deny(audit.Window, id)
-	return err
-}
-
-// EditRequest changes a request, which then waits for a yes.
-func (a *API) EditRequest(id string, change spendgate.Change) error {
-	_, err := a.core.Gate.Edit(audit.Window, id, change)
-	return err
-}
-
-// CancelRequest stops a request that is on its way.
-func (a *API) CancelRequest(id string) error {
-	_, err := a.core.Gate.Cancel(audit.Window, id)
-	return err
-}
-
-// RetryRequest queues a failed request again, for another yes.
-func (a *API) RetryRequest(id string) error {
-	_, err := a.core.Gate.Retry(audit.Window, id, "")
-	return err
 }
 
 // Spend reports the month that at falls in.
@@ -69,12 +37,12 @@ func (a *API) HasKey(provider string) (bool, error) {
 	return err == nil, err
 }
 
-// SetKey stores a provider's key.
+// SetKey stores a provider's key. It is no action, because an action's arguments are logged.
 func (a *API) SetKey(provider, key string) error {
-	return a.core.SetKey(a.ctx, audit.Window, provider, key)
+	return paid.SetKey(a.ctx, a.core.Log, audit.Window, provider, key)
 }
 
 // RemoveKey deletes a provider's key.
 func (a *API) RemoveKey(provider string) error {
-	return a.core.RemoveKey(a.ctx, audit.Window, provider)
+	return paid.RemoveKey(a.ctx, a.core.Log, audit.Window, provider)
 }

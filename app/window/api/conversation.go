@@ -7,33 +7,37 @@ import (
 
 	"max/audit"
 	"max/tiers"
-	"max/tiers/skill"
+	"max/tiers/dialogue"
 	"max/tiers/skills/answer/chat"
+	"max/tiers/turn"
 )
 
 // Exchange is a stored turn.
 type Exchange struct {
-	Seq       int64        `json:"seq"`
-	At        time.Time    `json:"at"`
-	Actor     string       `json:"actor"`
-	Record    skill.Record `json:"record"`
-	Retracted bool         `json:"retracted"`
+	Seq       int64       `json:"seq"`
+	At        time.Time   `json:"at"`
+	Actor     string      `json:"actor"`
+	Record    turn.Record `json:"record"`
+	Retracted bool        `json:"retracted"`
 }
 
 // Ask runs a typed turn. Its progress arrives as events.
-func (a *API) Ask(text string) skill.Record { return a.core.AskAloud(audit.Window, text) }
+func (a *API) Ask(text string) turn.Record {
+	return a.core.Voice.Ask(tiers.Request{Text: text, Actor: audit.Window})
+}
 
 // History returns the last count turns that contain the text, newest first. Those that MAX took
 // back, because the person had not finished speaking, are marked.
 func (a *API) History(text string, before int64, count int) ([]Exchange, error) {
-	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "turn", Text: text, Filter: audit.Filter{Before: before, Last: max(count, 1)}})
+	page := audit.Filter{Before: before, Last: max(count, 1)}
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "turn", Text: text, Filter: page})
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	retracted, err := a.retracted(rows[len(rows)-1].Seq)
 	var exchanges []Exchange
 	for _, row := range rows {
-		if e, ok := tiers.ExchangeOf(row); ok {
+		if e, ok := dialogue.ExchangeOf(row); ok {
 			if stages := a.stopwatch.stages(row); stages != nil {
 				e.MS = stages
 			}
@@ -61,7 +65,7 @@ func (a *API) retracted(from int64) (map[int64]bool, error) {
 }
 
 // shown drops the spoken mark of a model-only answer, for which the page has a badge.
-func shown(record skill.Record) skill.Record {
+func shown(record turn.Record) turn.Record {
 	record.Reply = chat.Unmarked(record.Reply)
 	return record
 }
@@ -75,7 +79,8 @@ func (a *API) Changes(seqs []int64) (map[int64]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Changes: true, From: slices.Min(seqs), Filter: audit.Filter{Before: slices.Max(seqs) + 1}})
+	upToLast := audit.Filter{Before: slices.Max(seqs) + 1}
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Changes: true, From: slices.Min(seqs), Filter: upToLast})
 	changes := map[int64]bool{}
 	for _, row := range rows {
 		if slices.Contains(seqs, row.Seq) {

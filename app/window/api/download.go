@@ -24,13 +24,13 @@ type Need struct {
 
 // Missing lists what a download would get.
 func (a *API) Missing() (needs []Need) {
-	for _, set := range a.core.Missing() {
+	for _, set := range a.core.Setup.Missing() {
 		needs = append(needs, Need{Name: set.Name, Size: set.Size()})
 	}
-	if _, err := a.core.Local.Ensure(a.ctx); errors.Is(err, ollama.ErrNoModel) {
-		next := a.core.Local.Next()
+	if _, err := a.core.Model.Ensure(a.ctx); errors.Is(err, ollama.ErrNoModel) {
+		next := a.core.Model.Next()
 		name := "the language model " + next.Name
-		if next == a.core.Local.Fitting() {
+		if next == a.core.Model.Fitting() {
 			name += ", which suits this PC"
 		}
 		needs = append(needs, Need{name, next.Bytes, next.Rough})
@@ -39,7 +39,7 @@ func (a *API) Missing() (needs []Need) {
 }
 
 // LocalModel names the model that answers now.
-func (a *API) LocalModel() (string, error) { return a.core.Local.Ensure(a.ctx) }
+func (a *API) LocalModel() (string, error) { return a.core.Model.Ensure(a.ctx) }
 
 // LocalChoices are the models that local.model could name.
 type LocalChoices struct {
@@ -49,8 +49,8 @@ type LocalChoices struct {
 
 // LocalChoices lists what Ollama has, and the model that suits this PC.
 func (a *API) LocalChoices() LocalChoices {
-	installed, _ := a.core.Local.Installed(a.ctx) // LocalModel reports the fault
-	return LocalChoices{installed, a.core.Local.Fitting().Name}
+	installed, _ := a.core.Model.Installed(a.ctx) // LocalModel reports the fault
+	return LocalChoices{installed, a.core.Model.Fitting().Name}
 }
 
 type downloader struct {
@@ -75,7 +75,7 @@ func (a *API) Download(fromFolder bool) (err error) {
 	defer a.shell.Emit("download", Download{})
 	defer a.download.end()
 	a.shell.Emit("download", Download{Running: true})
-	err = a.core.Setup(ctx, from, func(p modelfiles.Progress) { a.shell.Emit("download", Download{true, p}) })
+	err = a.core.Setup.Run(ctx, from, func(p modelfiles.Progress) { a.shell.Emit("download", Download{true, p}) })
 	if ctx.Err() != nil {
 		return nil
 	}

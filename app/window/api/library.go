@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"max/audit"
 	"max/retrieval"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 // Library is what MAX has read, with at most a page of its documents.
@@ -31,15 +30,12 @@ func (a *API) Library(text string, count int) (Library, error) {
 		}
 	}
 	documents = slices.Concat(unread, read)
-	return Library{a.core.Library.Status(), a.core.Library.Sources(), documents[:min(len(documents), max(count, 0))], len(documents)}, err
-}
-
-// Read has files and folders read in the background, and returns the paths that were refused.
-func (a *API) Read(paths []string) (refused []retrieval.Result, err error) {
-	if len(paths) > 0 {
-		err = a.core.Library.Watch(audit.Window, paths, func(r retrieval.Result) { refused = append(refused, r) })
-	}
-	return refused, err
+	return Library{
+		Status:    a.core.Library.Status(),
+		Sources:   a.core.Library.Sources(),
+		Documents: documents[:min(len(documents), max(count, 0))],
+		Matching:  len(documents),
+	}, err
 }
 
 // ChoosePaths asks for files, or for one folder.
@@ -54,21 +50,12 @@ func (a *API) ChoosePaths(folder bool) ([]string, error) {
 	return []string{path}, err
 }
 
-// Unread takes a file or folder out of memory. It stays on the disk.
-func (a *API) Unread(path string) error {
-	_, err := a.core.Library.Remove(a.ctx, audit.Window, path)
-	return err
-}
-
 // Passages searches the documents.
 func (a *API) Passages(query string, count int) ([]retrieval.Hit, error) {
 	return a.core.Library.Search(a.ctx, query, count)
 }
 
 // Passage returns the text around a citation, which is empty if no document holds it now.
-func (a *API) Passage(source skill.Source) (retrieval.Passage, error) {
+func (a *API) Passage(source turn.Source) (retrieval.Passage, error) {
 	return a.core.Library.Around(a.ctx, source.Path, source.Page, source.Quote)
 }
-
-// RebuildIndexes makes the search indexes anew.
-func (a *API) RebuildIndexes() error { return a.core.Library.Rebuild(a.ctx, audit.Window) }

@@ -3,7 +3,6 @@ package api
 import (
 	"slices"
 
-	"max/audit"
 	"max/retrieval/facts"
 	"max/tiers/skills/memory"
 )
@@ -34,20 +33,3 @@ func (a *API) Neighbours(key string) ([]Fact, error) {
 
 // FactHistory returns a fact with those before and after it, newest first.
 func (a *API) FactHistory(id string) ([]Fact, error) { return worded(a.core.Memory.History(a.ctx, id)) }
-
-// Correct replaces a fact with a new statement, or a new value.
-func (a *API) Correct(id, text string) error {
-	_, err := a.core.Memory.Correct(a.ctx, audit.Window, id, text)
-	return err
-}
-
-// Forgetting says all that forgetting a fact would take.
-func (a *API) Forgetting(id string) (string, error) { return a.core.Memory.Forgetting(a.ctx, id) }
-
-// Forget erases a fact for good. The page has asked the person.
-func (a *API) Forget(id string) error { return a.core.Memory.Forget(a.ctx, audit.Window, id) }
-
-// Judge says that a turn's answer was right or wrong, and returns MAX's reply, unless that came as a turn.
-func (a *API) Judge(seq int64, right bool) (string, error) {
-	return a.core.Judge(a.ctx, audit.Window, seq, right)
-}

@@ -2,7 +2,6 @@ package api
 
 import (
 	"max/app/core"
-	"max/audit"
 	"max/audit/settings"
 )
 
@@ -22,11 +21,5 @@ func (a *API) Settings() (list []Setting) {
 	return list
 }
 
-// Set changes a setting. An empty value restores its default.
-func (a *API) Set(key, value string) error {
-	_, err := settings.Set(a.core.Log, audit.Window, key, value)
-	return err
-}
-
 // Doctor tries every part.
-func (a *API) Doctor() []core.Check { return a.core.Doctor(a.ctx) }
+func (a *API) Doctor() []core.Check { return a.core.Doctor.Examine(a.ctx) }

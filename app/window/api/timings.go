@@ -12,8 +12,8 @@ import (
 	"github.com/natefinch/atomic"
 
 	"max/audit"
-	"max/tiers"
-	"max/tiers/skill"
+	"max/tiers/dialogue"
+	"max/tiers/turn"
 )
 
 // Timing is how long one turn took until its answer began.
@@ -26,10 +26,11 @@ type Timing struct {
 
 // Timings returns the times of the last count turns, oldest first, without those never measured.
 func (a *API) Timings(count int) ([]Timing, error) {
-	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "turn", Filter: audit.Filter{Actor: audit.Person, Last: max(count, 1)}})
+	newest := audit.Filter{Actor: audit.Person, Last: max(count, 1)}
+	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Holds: "turn", Filter: newest})
 	var timings []Timing
 	for _, row := range slices.Backward(rows) {
-		e, _ := tiers.ExchangeOf(row)
+		e, _ := dialogue.ExchangeOf(row)
 		if total, ok := a.stopwatch.stages(row)["total"]; ok {
 			timings = append(timings, Timing{row.At, e.Tier, row.Actor == audit.Voice, total})
 		}
@@ -64,13 +65,13 @@ func openStopwatch(path string) *stopwatch {
 	return s
 }
 
-func (s *stopwatch) add(turn skill.Record, ended time.Time) {
-	if len(turn.Audit) == 0 {
+func (s *stopwatch) add(record turn.Record, ended time.Time) {
+	if len(record.Audit) == 0 {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.laps = append(s.laps[max(0, len(s.laps)+1-keptLaps):], lap{turn.Audit[0], ended, turn.MS})
+	s.laps = append(s.laps[max(0, len(s.laps)+1-keptLaps):], lap{record.Audit[0], ended, record.MS})
 	encoded, err := json.Marshal(s.laps)
 	if err == nil {
 		err = atomic.WriteFile(s.path, bytes.NewReader(encoded))

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"max/audit"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 func TestStopwatch(t *testing.T) {
@@ -19,8 +19,8 @@ func TestStopwatch(t *testing.T) {
 	for seq := range int64(keptLaps) {
 		s.laps = append(s.laps, lap{seq, now, map[string]int{"total": 1}})
 	}
-	s.add(skill.Record{MS: map[string]int{"total": 9}}, now) // never stored
-	s.add(skill.Record{Audit: []int64{keptLaps}, MS: map[string]int{"total": 380}}, now)
+	s.add(turn.Record{MS: map[string]int{"total": 9}}, now) // never stored
+	s.add(turn.Record{Audit: []int64{keptLaps}, MS: map[string]int{"total": 380}}, now)
 
 	s = openStopwatch(path)
 	for name, c := range map[string]struct {

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"strconv"
-
 	"max/app/core"
 	"max/audit"
 	"max/audit/settings"
@@ -25,22 +23,26 @@ type Status struct {
 // Status reports the voice's state and what is wrong.
 func (a *API) Status() Status {
 	log := a.core.Log
-	return Status{Voice: a.core.VoiceState(), Muted: a.core.Muted(), WakeName: settings.WakeName.Get(log),
-		WakeMode: settings.WakeMode.Get(log), Faults: a.core.Faults(), Broken: log.Broken(), Theme: settings.Theme.Get(log),
-		Approvals: a.waiting() + a.questions()}
+	return Status{
+		Voice:     a.core.Voice.State(),
+		Muted:     a.core.Voice.Muted(),
+		WakeName:  settings.WakeName.Get(log),
+		WakeMode:  settings.WakeMode.Get(log),
+		Faults:    a.core.Health.Faults(),
+		Broken:    log.Broken(),
+		Theme:     settings.Theme.Get(log),
+		Approvals: a.waiting() + a.questions(),
+	}
 }
 
 // Hold is the push-to-talk button going down or up.
-func (a *API) Hold(down bool) error { return a.core.Hold(down) }
+func (a *API) Hold(down bool) error { return a.core.Voice.Hold(down) }
 
 // Hush stops speaking and generating.
-func (a *API) Hush() { a.core.Hush() }
-
-// Mute closes the microphone, or opens it again.
-func (a *API) Mute(on bool) error { return a.Set(settings.Mute.Key, strconv.FormatBool(on)) }
+func (a *API) Hush() { a.core.Voice.Hush() }
 
 // Devices lists the microphones and speakers.
-func (a *API) Devices() ([]device.Info, error) { return a.core.Devices() }
+func (a *API) Devices() ([]device.Info, error) { return device.List() }
 
 // TestSpeaker says one sentence.
-func (a *API) TestSpeaker() { a.core.Speak("If you can hear me, the speaker works.") }
+func (a *API) TestSpeaker() { a.core.Voice.Speak("If you can hear me, the speaker works.") }

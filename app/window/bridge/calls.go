@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+
+	"max/app/window/api"
 )
 
 // calls runs a binding as Wails does: a JSON list of arguments in, a result or an error out.
@@ -30,7 +32,7 @@ func (c calls) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if out.Type() != reflect.TypeFor[error]() {
 			reply["result"] = out.Interface()
 		} else if err, failed := out.Interface().(error); failed {
-			reply["error"] = err.Error()
+			reply["error"] = api.FormatError(err)
 		}
 	}
 	_ = json.NewEncoder(w).Encode(reply)

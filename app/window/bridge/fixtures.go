@@ -67,17 +67,20 @@ func (f fixtures) Fill(count int64) error {
 		salt, at := make([]byte, 16), tx.Now.UnixNano()
 		for seq := tx.Seq; seq < tx.Seq+count; seq++ {
 			heard, reply := fmt.Sprintf("question %d?", seq), fmt.Sprintf("Answer %d.", seq)
+			turn := map[string]any{"heard": heard, "reply": reply, "tier": 1, "status": "answered", "certainty": "sure"}
 			body, _ := json.Marshal(struct {
 				What string `json:"what"`
 				Why  string `json:"why"`
 				Data any    `json:"data"`
-			}{reply, heard, map[string]any{"turn": map[string]any{"heard": heard, "reply": reply, "tier": 1, "status": "answered", "certainty": "sure"}}})
+			}{reply, heard, map[string]any{"turn": turn}})
 			text := digest("max audit text", string(salt), string(body), "")
-			head = digest("max audit row", int64(1), string(head), seq, at, audit.Voice, "answer", int64(0), "", string(text))
+			head = digest("max audit row", int64(1), string(head), seq, at,
+				audit.Voice, "answer", int64(0), "", string(text))
 			rows = append(rows, []driver.Value{seq, int64(1), at, audit.Voice, "answer", int64(0), "", text, head})
 			texts = append(texts, []driver.Value{seq, salt, string(body), ""})
 		}
-		if err := errors.Join(tx.Append("audit_rows", rows), tx.Append("audit_text", texts), tx.Exec(`COMMIT`)); err != nil {
+		err := errors.Join(tx.Append("audit_rows", rows), tx.Append("audit_text", texts), tx.Exec(`COMMIT`))
+		if err != nil {
 			return err
 		}
 		return filled

@@ -26,7 +26,8 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	dir, _ := os.Getwd()
-	code := cli.Run(ctx, socket.Command{Args: os.Args[1:], Dir: dir}, socket.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}, serve)
+	streams := socket.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
+	code := cli.Run(ctx, socket.Command{Args: os.Args[1:], Dir: dir}, streams, serve)
 	stop()
 	os.Exit(code)
 }
@@ -54,7 +55,7 @@ func serve(ctx context.Context, c *core.Core) error {
 	if os.Getenv("MAX_LISTEN") == "" {
 		c.Reside()
 	} else {
-		c.Listen()
+		c.Voice.Listen()
 	}
 	fmt.Printf("http://%s%s/\n", listener.Addr(), secret)
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
