@@ -1,135 +1,187 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/retrieval/facts"
-	"max/tiers/skill"
+	"max/tiers/actions"
 	"max/tiers/skills/memory/english"
 	"max/tiers/skills/memory/match"
+	"max/tiers/turn"
 )
 
-// correct takes "no, it's Thursday" and "no, the party is on Thursday".
-func (t *turn) correct() (skill.Plan, bool) {
-	if t.last.empty() && t.last.Question == "" || t.last.Awaits != "" && t.last.Awaits != aCorrection || len(t.Text) > longestQuestion {
-		return pass()
+// Correction gives a fact, or the answer in a turn, its right value.
+type Correction struct {
+	ID   string `json:"id,omitempty" jsonschema:"the id of the fact, in place of a turn"`
+	Text string `json:"text" jsonschema:"the right value, or the whole right statement"`
+	Turn
+	Changed bool `json:"changed,omitempty" jsonschema:"the old value was true until now, and is kept as history"`
+}
+
+var errNoSuchFact = actions.Refuse(actions.NotFound, "I have no such fact.")
+
+// mending is a correction on its way to a lesson.
+type mending struct {
+	*lesson
+	basis  Basis // of what is corrected
+	source facts.Source
+}
+
+func (v *view) correct(c actions.Context, fix Correction) (answering, error) {
+	text := strings.TrimSpace(fix.Text)
+	if err := checkLength(text); err != nil {
+		return nil, err
 	}
-	m := correcting.FindStringSubmatch(english.Expand(t.Text))
-	if m == nil || strings.HasSuffix(t.Text, "?") {
-		return pass()
+	if len(english.Split(text).Terms()) == 0 {
+		return nil, actions.Need("text", actions.Words, "What is right?")
 	}
-	objects, points, value := m[1] != "", m[2] != "", m[3]
-	invited := t.last.Awaits == aCorrection || t.last.empty() // by "that's wrong", or by "I don't know"
-	rewords := strings.HasPrefix(strings.ToLower(m[2]), "i mean") || strings.Contains(strings.ToLower(m[2]), " that ") || strings.Contains(m[2], " to ")
-	ws := english.Split(value)
-	q, _ := english.ReadQuestion(value)
-	if !objects && !invited && (!rewords || t.last.Question != "") || rewords && t.last.Question != "" || q.Asked || forSkill(ws) || len(ws.Terms()) == 0 {
-		return pass()
+	m := mending{lesson: v.newLesson(facts.Mistaken), source: facts.Source{Kind: facts.Correction, Quote: text}}
+	if strings.Contains(c.Said, text) {
+		m.source.Quote = c.Said
 	}
-	if s := english.ReadStatement(english.Resolve(value, t.last.Person, "")); !points && s.Informs() {
-		return t.restate(value, s)
+	if fix.Changed {
+		m.why = facts.Outdated
 	}
-	if pleasantry.MatchString(english.Plain(value)) && !contrast.MatchString(value) || len(ws.Described()) == 1 && ws.Has("mood") ||
-		!points && (!objects && t.last.empty() || !t.bareValue(ws, objects)) {
-		return pass()
+	var err error
+	if fix.ID != "" {
+		err = m.mendFact(fix.ID, text)
+	} else {
+		err = m.mendTurn(c, fix.Seq, text)
 	}
+	if err != nil {
+		return nil, err
+	}
+	return m.outcome(), nil
+}
+
+// mendFact takes a new statement or just a new value, also as MAX worded it: "you live in Nice".
+func (m *mending) mendFact(id, text string) error {
+	old := m.view.ix.Get(id)
+	if old == nil {
+		return errNoSuchFact
+	}
+	m.basis = Basis{Question: old.Question, Facts: []string{id}}
+	if old.Question != "" {
+		m.addAnswer(old.Question, text, m.source)
+		return nil
+	}
+	s := english.ReadStatement(english.FirstPerson(text))
+	if amended, ok := old.Said.Amend(s.Text, ""); ok && !s.Complete() {
+		s = english.ReadStatement(amended)
+	}
+	m.replace(old, s)
+	return nil
+}
+
+func (m *mending) mendTurn(c actions.Context, seq int64, text string) error {
+	e, err := m.view.exchange(c, seq)
+	if err != nil {
+		return err
+	}
+	m.basis = basisOf(e)
+	if s := english.ReadStatement(english.Resolve(text, m.basis.Person, "")); s.Complete() {
+		m.restate(s)
+		return nil
+	}
+	return m.amend(text)
+}
+
+func (m *mending) replace(old *match.Entry, s english.Statement) {
+	if id := m.add(s, m.source); id != old.ID {
+		m.ended[old.ID] = id
+	}
+}
+
+// restate takes a correction that is a whole statement. The fact that was said goes only if the
+// two differ in just their subject or just their value.
+func (m *mending) restate(s english.Statement) {
+	entries := m.view.entries(m.basis.Facts...)
+	if len(entries) != 1 || m.basis.Loose {
+		m.add(s, m.source)
+		return
+	}
+	old := entries[0]
+	sameSubject := slices.Contains(m.view.ix.Keys(s.Subject), old.Said.Subject.Key())
+	sameValue := slices.Equal(old.Said.Value.Terms(), s.Value.Terms())
+	if old.Question != "" || old.Said.Relation == s.Relation && (sameSubject || sameValue) {
+		m.replace(old, s)
+	} else {
+		m.add(s, m.source)
+	}
+}
+
+var contrast = pattern.Must(`not {wrong} (but|it is|its) {right}|{right} not {wrong}`)
+
+// amend takes a correction that is only the value, perhaps with the one that it replaces.
+func (m *mending) amend(value string) error {
 	wrong := ""
-	if c := contrast.FindStringSubmatch(value); c != nil {
-		value, wrong = c[1]+c[4], c[2]+c[3]
+	if slots, ok := pattern.NewSentence(value, nil).Slots(contrast); ok {
+		value, wrong = slots["right"], slots["wrong"]
 	}
-	return t.amend(value, wrong)
-}
-
-// bareValue reports whether words with no "it's" before them can only be a value: "no, Thursday".
-func (t *turn) bareValue(ws english.Words, objects bool) bool {
-	if english.KindOf(ws) != english.Other {
-		return true
-	}
-	placed := ws.Offers(english.Place) && ws[0].Term == "" && ws[0].Low != "i"
-	return len(ws) <= 5 && !ws[0].Is("request") && !ws[0].Is("verb") && (placed || objects && !slices.ContainsFunc(ws, func(w english.Word) bool { return w.Term == "" && w.Low != "dr" && w.Low != "not" }))
-}
-
-// restate takes a correction that is a whole statement.
-func (t *turn) restate(text string, s english.Statement) (skill.Plan, bool) {
-	asked := english.Split(t.last.Question).Terms()
-	entries := t.entries(t.last.Facts)
-	for _, e := range entries {
-		asked = append(asked, e.Said.Words.Terms()...)
-	}
-	if t.last.empty() || !slices.ContainsFunc(s.Words.Terms(), func(term string) bool { return slices.Contains(asked, term) }) {
-		return pass() // a new subject
-	}
-	l := lesson{ended: map[string]string{}, why: facts.Mistaken}
-	id := t.add(&l, s, facts.Source{Kind: facts.Correction, Quote: t.Text})
-	if len(entries) == 1 && entries[0].ID != id && !t.last.Loose && (entries[0].Question != "" ||
-		entries[0].Said.Relation == s.Relation && (slices.Contains(t.ix.Keys(s.Subject), entries[0].Said.Subject.Key()) || slices.Equal(entries[0].Said.Value.Terms(), s.Value.Terms()))) {
-		l.ended[entries[0].ID] = id
-	}
-	return t.corrected(l, id, english.Retell(english.ReadStatement(english.Resolve(text, t.last.Person, "")).Text))
-}
-
-// amend takes a correction that is only the value.
-func (t *turn) amend(value, wrong string) (skill.Plan, bool) {
-	entries := t.entries(t.last.Facts)
-	if wrong != "" && len(entries) > 1 {
-		entries = slices.DeleteFunc(entries, func(e *match.Entry) bool {
-			return !strings.Contains(strings.ToLower(e.Statement), strings.ToLower(wrong))
+	entries := m.view.entries(m.basis.Facts...)
+	if len(entries) > 1 && wrong != "" {
+		entries = filter(entries, func(e *match.Entry) bool {
+			return strings.Contains(strings.ToLower(e.Statement), strings.ToLower(wrong))
 		})
 	}
+	wholeSentence := actions.Need("text", actions.Words, "Which one? Say it as a whole sentence.")
 	if len(entries) > 1 {
-		return plan("memory.correct", skill.Answer{Reply: "Which one? Say it as a whole sentence.", Status: skill.Asked, Focus: focus{Awaits: aFact}})
+		return wholeSentence
 	}
-	// A fact that was only alike in meaning may be about something else, and is left as it is.
-	if len(entries) == 1 && entries[0].Question == "" && (!t.last.Loose || english.KindOf(english.Split(value)) == english.KindOf(entries[0].Said.Value) && t.last.Awaits == "") {
+	if len(entries) == 1 && m.meant(entries[0], value) {
 		if text, ok := entries[0].Said.Amend(value, wrong); ok {
-			return t.replace(entries[0], text)
+			m.replace(entries[0], english.ReadStatement(text))
+			return nil
 		}
 	}
-	if text, ok := english.Answering(t.last.Question, value); ok {
-		l := lesson{ended: map[string]string{}, why: facts.Mistaken}
-		origin := facts.Correction
-		if t.last.empty() && t.last.Awaits == "" {
-			origin = facts.Told
+	if text, ok := english.Answering(m.basis.Question, value); ok {
+		if m.basis.empty() && m.basis.Awaits == "" {
+			m.source.Kind = facts.Told
 		}
-		return t.corrected(l.with(t, text, origin))
+		m.add(english.ReadStatement(text), m.source)
+		return nil
 	}
-	if !t.factual() {
-		return pass()
+	if !m.basis.factual() {
+		return wholeSentence
 	}
-	l := t.answerLesson(value, facts.Correction)
-	return t.corrected(l, l.added[0].ID, "the answer is "+english.Retell(value))
+	m.addAnswer(m.basis.Question, value, m.source)
+	return nil
 }
 
-func (l lesson) with(t *turn, text string, origin facts.Origin) (lesson, string, string) {
-	s := english.ReadStatement(text)
-	id := t.add(&l, s, facts.Source{Kind: origin, Quote: t.Text})
-	return l, id, english.Retell(s.Text)
+// meant reports whether a new value is for this fact. One that was only alike in meaning may be
+// about something else, and is left as it is unless the value is of its kind.
+func (m *mending) meant(e *match.Entry, value string) bool {
+	sameKind := english.KindOf(english.Split(value)) == english.KindOf(e.Said.Value)
+	return e.Question == "" && (!m.basis.Loose || sameKind && m.basis.Awaits == "")
 }
 
-// replace puts a new statement in the place of a mistaken fact.
-func (t *turn) replace(old *match.Entry, text string) (skill.Plan, bool) {
-	l, id, said := lesson{ended: map[string]string{}, why: facts.Mistaken}.with(t, text, facts.Correction)
-	if id != old.ID {
-		l.ended[old.ID] = id
+func (m *mending) outcome() answering {
+	lead := "Thanks. I've corrected it: "
+	if m.basis.empty() {
+		lead = "Got it: "
+	} else if m.why == facts.Outdated {
+		lead = "Got it. I've changed it: "
 	}
-	return t.corrected(l, id, said)
-}
-
-func (t *turn) corrected(l lesson, id, said string) (skill.Plan, bool) {
-	reply := "Thanks. I've corrected it: " + said + "."
-	if t.last.empty() {
-		reply = "Got it: " + said + "."
+	answer := Answer{
+		Text:    english.Sentence(lead + m.said[0]),
+		Sources: []turn.Source{{Path: "memory:" + m.ids[0], Quote: m.source.Quote}},
+		Basis: Basis{
+			Question: m.basis.Question,
+			Facts:    m.ids,
+			Via:      m.basis.Facts,
+			Person:   cmp.Or(m.person, m.basis.Person),
+		},
 	}
-	return plan("memory.correct", skill.Answer{Reply: reply, Sources: []skill.Source{{Path: "memory:" + id, Quote: t.Text}},
-		Focus: focus{Question: t.last.Question, Facts: []string{id}, Via: t.last.Facts, Person: t.last.Person},
-		Act: func(tx *audit.Tx) error {
-			if len(t.last.Facts) == 0 && t.last.Question != "" {
-				if err := t.record(tx, false); err != nil {
-					return err
-				}
+	return actions.Commit(answer, func(tx *audit.Tx) error {
+		if len(m.basis.Facts) == 0 && m.basis.Question != "" {
+			if err := m.basis.judge(tx, false); err != nil {
+				return err
 			}
-			return l.apply(t.store, tx)
-		}})
+		}
+		return m.apply(tx)
+	})
 }

@@ -2,139 +2,122 @@ package memory
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"max/internal/phrase"
 	"max/retrieval/facts"
-	"max/tiers/skill"
+	"max/tiers/actions"
 	"max/tiers/skills/memory/english"
+	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
+	"max/tiers/turn"
 )
 
 const mostListed = 8 // facts in one reply
 
-var (
-	describing = regexp.MustCompile(`(?i)^` + polite + `(?:(?:tell me )?(?:what|how much|everything|all|anything)(?: else)? (?:do you|you|can you|have i|did i) ` +
-		`(?:know|remember|recall|tell me|told you|tell you)|do you (?:know|remember) anything|what have you (?:got|learned|learnt)|(tell me)(?: everything| more)?)` +
-		`(?: (?:about|on|of|regarding) (.+?))?(?: so far)?[?.!]*$`)
-	myself = regexp.MustCompile(`(?i)^(?:me|myself|us|)$`)
-)
-
-// topic is what "what do you know about…" asks about.
-func (t *turn) topic() (string, bool) {
-	m := describing.FindStringSubmatch(english.Expand(t.Text))
-	if m == nil || m[2] == "" && (m[1] != "" || !strings.Contains(m[0], "remember") && !strings.Contains(m[0], "told")) {
-		return "", false
-	}
-	return english.Resolve(m[2], t.last.Person, ""), true
+// Subject is whom or what to tell of.
+type Subject struct {
+	About string `json:"about,omitempty" jsonschema:"a person or a thing, or me; without it, everything"`
 }
 
-// asksAboutSomebody reports whether the request is "what do you know about" a bare name.
-func (t *turn) asksAboutSomebody() bool {
-	topic, ok := t.topic()
-	ws := english.Split(topic)
-	return ok && len(ws) == 1 && !strings.Contains(strings.ToLower(t.Text), "tell me") && !english.Known(ws[0].Term) && !strings.HasSuffix(ws[0].Low, "s")
-}
-
-// describe answers "what do you know about Anna?".
-func (t *turn) describe() (skill.Plan, bool) {
-	topic, ok := t.topic()
-	if !ok {
-		return pass()
+// describe gives the newest facts on a subject, or else whatever a question about it finds.
+func (v *view) describe(c actions.Context, subject Subject) (answering, error) {
+	if len(subject.About) > longestQuestion {
+		return nil, actions.Refuse(actions.Invalid, "That is too long for a subject.")
 	}
-	ws := english.Split(topic)
-	var found []*match.Entry
-	if myself.MatchString(topic) {
-		found = slices.DeleteFunc(slices.Clone(t.ix.Entries), func(e *match.Entry) bool { return !e.Holds() || topic != "" && !e.Said.Personal() })
-		if len(found) == 0 {
-			return closed("memory.describe", skill.Answer{Reply: "Nothing yet. Tell me something, and I'll remember it.", Certainty: skill.Unknown})
-		}
-	} else if own := ws.At(0).Low == "my" || ws.At(0).Low == "our" || ws.At(0).Low == "the" || t.ix.Mentions(ws); !forSkill(ws) && (own || !strings.Contains(strings.ToLower(t.Text), "tell me")) {
-		found = t.ix.About(ws, func(e *match.Entry) bool { return e.Holds() })
+	words := english.Split(subject.About)
+	found := v.ix.About(words, holds)
+	if len(words.Terms()) == 0 {
+		found = filter(v.ix.Entries, func(e *match.Entry) bool {
+			return e.Holds() && (!words.Self() || e.Said.Personal())
+		})
 	}
-	if len(found) == 0 {
-		return pass()
+	switch {
+	case len(found) == 0 && len(words.Terms()) > 0:
+		return v.recall(c, Query{Question: "tell me about " + subject.About})
+	case len(found) == 0:
+		const nothing = "Nothing yet. Tell me something, and I'll remember it."
+		return actions.Answer(Answer{Text: nothing, Certainty: turn.Unknown}), nil
 	}
 	listed := found[max(0, len(found)-mostListed):]
-	answer := skill.Answer{Certainty: skill.Sure}
+	answer := v.tell(listed, nil)
 	var sentences []string
 	for _, e := range listed {
-		one := t.tell([]*match.Entry{e}, nil)
-		sentences, answer.Sources = append(sentences, one.Reply), append(answer.Sources, one.Sources...)
-		if one.Certainty != skill.Sure {
-			answer.Certainty = one.Certainty
-		}
+		sentences = append(sentences, v.tell([]*match.Entry{e}, nil).Text)
 	}
 	if more := len(found) - len(listed); more > 0 {
 		sentences = append(sentences, fmt.Sprintf("I have %s besides.", phrase.Count(more, "older fact")))
 	}
-	next := focus{Facts: idsOf(listed)}
-	if t.ix.Mentions(ws) {
-		next.Person = topic
+	answer.Text = strings.Join(sentences, " ")
+	if v.ix.Mentions(words) {
+		answer.Person = subject.About
 	}
-	answer.Reply, answer.Focus = strings.Join(sentences, " "), next
-	return plan("memory.describe", answer)
+	return actions.Answer(answer), nil
 }
 
-var explaining = regexp.MustCompile(`^(?:(?:and|but|so|ok|okay|wait) )*(?:how (?:do|did|would|can) you know|how are you (?:so )?sure|who (?:told you|said|says)|says who|` +
-	`where (?:did|do) you (?:get|hear|read|learn|find|see)|where (?:is|was) (?:that|this) from|where does (?:that|this) come from|what is (?:your|the) source|source|` +
-	`when did i (?:tell you|say)|are you (?:sure|certain)|why do you (?:think|say)|what makes you (?:think|say))(?: (?:about |of |for |all )?(?:that|this|it|so))?(?: from| out)?(?: please)?$`)
+// Sourced names a fact, or the turn that gave an answer.
+type Sourced struct {
+	ID string `json:"id,omitempty" jsonschema:"the id of a fact, in place of a turn"`
+	Turn
+}
 
-// explain answers "how do you know?".
-func (t *turn) explain() (skill.Plan, bool) {
-	if !explaining.MatchString(english.Plain(t.Text)) {
-		return pass()
+// source answers "how do you know?".
+func (v *view) source(c actions.Context, of Sourced) (answering, error) {
+	var e turn.Exchange
+	basis := Basis{Facts: []string{of.ID}}
+	if of.ID == "" {
+		var err error
+		if e, err = v.exchange(c, of.Seq); err != nil {
+			return nil, err
+		}
+		basis = basisOf(e)
+	} else if v.ix.Get(of.ID) == nil {
+		return nil, errNoSuchFact
 	}
-	last := t.Last()
-	answer := skill.Answer{Focus: t.last, Certainty: last.Certainty}
+	answer := Answer{Basis: basis, Certainty: e.Certainty, aside: true}
 	var parts []string
-	for _, e := range t.entries(slices.Concat(t.last.Facts, t.last.Via)) {
-		if e.Holds() || slices.Contains(t.last.Facts, e.ID) {
-			parts, answer.Sources = append(parts, t.provenance(e.Fact)), append(answer.Sources, sourceOf(e.Fact))
+	for _, f := range v.entries(slices.Concat(basis.Facts, basis.Via)...) {
+		if f.Holds() || slices.Contains(basis.Facts, f.ID) || len(basis.Facts) == 0 {
+			parts, answer.Sources = append(parts, v.provenance(f.Fact)), append(answer.Sources, sourceOf(f.Fact))
 		}
 	}
-	for _, q := range t.last.Quotes {
-		parts = append(parts, fmt.Sprintf("I read it in %s: “%s”", place(q.Source), oneLine(q.Quote)))
+	for _, q := range basis.Quotes {
+		parts = append(parts, fmt.Sprintf("I read it in %s: “%s”", extract.Place(q.Source), extract.OneLine(q.Quote)))
 		answer.Sources = append(answer.Sources, q.Source)
 	}
+	answer.Text = strings.Join(parts, " ")
 	switch {
 	case len(parts) > 0:
-	case t.last.Answer != "":
-		parts, answer.Certainty = []string{"I have no source for that. It came from a language model, which can be wrong."}, skill.Unsure
-	case last.Skill == "" || last.Certainty == skill.Unknown || last.Status != skill.Answered:
-		parts, answer.Certainty = []string{"I haven't given you an answer just now. Ask me something first."}, skill.Unknown
-	case last.Model != "":
-		return pass()
+	case len(e.Sources) > 0:
+		answer.Text, answer.Sources = "It comes from this: “"+extract.OneLine(e.Sources[0].Quote)+"”.", e.Sources
+	case e.Skill == "" || e.Certainty == turn.Unknown || e.Status != turn.Answered:
+		answer.Text = "I haven't given you an answer just now. Ask me something first."
+		answer.Certainty = turn.Unknown
+	case e.Model != "":
+		answer.Text = "I have no source for that. It came from a language model, which can be wrong."
+		answer.Certainty = turn.Unsure
 	default:
-		parts = []string{"I worked that out myself, without a language model."}
+		answer.Text = "I worked that out myself, without a language model."
 	}
-	answer.Reply = strings.Join(parts, " ")
-	return closed("memory.source", answer)
+	return actions.Answer(answer), nil
 }
 
-func (t *turn) provenance(f facts.Fact) string {
-	day := func(at time.Time) string {
-		if at = at.In(t.Now.Location()); phrase.DaysBetween(at, t.Now) <= 1 {
-			return phrase.SayDay(at, t.Now)
-		}
-		return "on " + phrase.SayDate(at, t.Now)
-	}
-	if f.Source.Kind == facts.Confirmed {
-		return fmt.Sprintf("A language model said it, and you confirmed it %s: “%s”.", day(f.From), strings.TrimRight(f.Source.Quote, "."))
-	}
-	if f.Source.Kind == facts.Tool {
-		return fmt.Sprintf("A tool returned it %s: %s.", day(f.From), f.Source.Quote)
-	}
+func (v *view) provenance(f facts.Fact) string {
+	day, quote := v.day(f.From), strings.TrimRight(f.Source.Quote, ".")
 	verb := "told"
-	if f.Source.Kind == facts.Correction {
+	switch f.Source.Kind {
+	case facts.Confirmed:
+		return fmt.Sprintf("A language model said it, and you confirmed it %s: “%s”.", day, quote)
+	case facts.Tool:
+		return fmt.Sprintf("A tool returned it %s: %s.", day, f.Source.Quote)
+	case facts.Correction:
 		verb = "corrected"
+	case facts.Told:
 	}
-	text := fmt.Sprintf("You %s me %s: “%s”.", verb, day(f.From), strings.TrimRight(f.Source.Quote, "."))
+	text := fmt.Sprintf("You %s me %s: “%s”.", verb, day, quote)
 	if !f.Confirmed.IsZero() {
-		text += fmt.Sprintf(" You confirmed it %s.", day(f.Confirmed))
+		text += fmt.Sprintf(" You confirmed it %s.", v.day(f.Confirmed))
 	}
 	return text
 }

@@ -27,10 +27,11 @@ func markOf(e *match.Entry) mark {
 	case len(m.value) == 0:
 		m.value = content(s.Words)
 	case len(m.subject) == 0: // "I live in Oslo" is given away by "live"
-		m.subject = content(slices.DeleteFunc(slices.Clone(s.Words), func(w english.Word) bool { return !w.Verb }))
+		m.subject = content(filter(s.Words, func(w english.Word) bool { return w.Verb }))
 	}
-	if value := s.Value.In(s.Text); s.Subject.Has("slot") && english.KindOf(s.Value) != english.Time && len(value) >= 4 && !english.Known(s.Value.Key()) &&
-		(s.Value.Offers(english.Number) || s.Subject.Has("private")) {
+	value := s.Value.In(s.Text)
+	rare := len(value) >= 4 && english.KindOf(s.Value) != english.Time && !english.Known(s.Value.Key())
+	if rare && s.Subject.Has("slot") && (s.Value.Offers(english.Number) || s.Subject.Has("private")) {
 		m.secret = strings.ToLower(value)
 	}
 	return m
@@ -77,19 +78,20 @@ func (m mark) tracedIn(text string) bool {
 	if m.own && value > 0 && !thePerson.MatchString(text) {
 		return false
 	}
-	return subject >= 0.5 && value >= 0.66 || m.secret != "" && value == 1 && strings.Contains(strings.ToLower(text), m.secret)
+	hasSecret := m.secret != "" && value == 1 && strings.Contains(strings.ToLower(text), m.secret)
+	return hasSecret || subject >= 0.5 && value >= 0.66
 }
 
 // erase removes facts and sentences from all that MAX keeps, with the given audit rows besides.
-func (m *turn) erase(tx *audit.Tx, entries []*match.Entry, quotes []quote, rows ...int64) error {
-	ids := idsOf(entries)
+func (v *view) erase(tx *audit.Tx, lost loss, rows []int64) error {
+	ids := idsOf(lost.entries)
 	var marks []mark
-	for _, e := range entries {
+	for _, e := range lost.entries {
 		marks, rows = append(marks, markOf(e)), append(rows, e.Source.Seq)
 	}
-	for _, q := range quotes {
+	for _, q := range lost.quotes {
 		marks = append(marks, markOf(match.EntryOf(q.Quote)), mark{value: content(english.Split(q.Quote))})
-		if err := m.config.Library.Suppress(tx, q.Passage, q.Quote); err != nil {
+		if err := v.config.Library.Suppress(tx, q.Passage, q.Quote); err != nil {
 			return err
 		}
 	}
@@ -98,7 +100,7 @@ func (m *turn) erase(tx *audit.Tx, entries []*match.Entry, quotes []quote, rows 
 	}
 	// A fact that stays may share the words, as "my son likes sailing" does with "I like sailing".
 	var kept []string
-	for _, e := range m.ix.Entries {
+	for _, e := range v.ix.Entries {
 		if !slices.Contains(ids, e.ID) && traced(e.Statement) {
 			kept = append(kept, strings.ToLower(e.Statement), "", strings.ToLower(Wording(e.Fact)), "")
 		}
@@ -108,15 +110,15 @@ func (m *turn) erase(tx *audit.Tx, entries []*match.Entry, quotes []quote, rows 
 		named := slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(text, id) })
 		return named || traced(withoutKept.Replace(strings.ToLower(text)))
 	}
-	for _, v := range verdicts.All(tx) {
-		if matches(strings.Join([]string{v.ID, v.Fact, v.Question, v.Quote}, "\n")) {
-			ids = append(ids, v.ID) // its rows name it
-			if err := verdicts.Delete(tx, v.ID); err != nil {
+	for _, r := range verdicts.All(tx) {
+		if matches(strings.Join([]string{r.ID, r.Fact, r.Question, r.Quote}, "\n")) {
+			ids = append(ids, r.ID) // its rows name it
+			if err := verdicts.Delete(tx, r.ID); err != nil {
 				return err
 			}
 		}
 	}
-	for _, forget := range m.config.Forgetters {
+	for _, forget := range v.config.Forgetters {
 		if err := forget(tx, matches); err != nil {
 			return err
 		}
@@ -125,7 +127,7 @@ func (m *turn) erase(tx *audit.Tx, entries []*match.Entry, quotes []quote, rows 
 	if err != nil {
 		return err
 	}
-	if err := m.store.Delete(tx, idsOf(entries)...); err != nil {
+	if err := v.store.Delete(tx, idsOf(lost.entries)...); err != nil {
 		return err
 	}
 	return tx.Erase(append(rows, quoting...)...)
@@ -136,7 +138,8 @@ func rowsThatHold(tx *audit.Tx, matches func(string) bool) (rows []int64, err er
 	var seq, undoes int64
 	var body, undo string
 	found := map[int64]bool{}
-	err = audit.Each(tx, `SELECT seq, undoes, body, undo FROM audit_text JOIN audit_rows USING (seq) ORDER BY seq`, nil, []any{&seq, &undoes, &body, &undo}, func() error {
+	const query = `SELECT seq, undoes, body, undo FROM audit_text JOIN audit_rows USING (seq) ORDER BY seq`
+	err = audit.Each(tx, query, nil, []any{&seq, &undoes, &body, &undo}, func() error {
 		var text strings.Builder
 		for _, encoded := range []string{body, undo} {
 			var value any

@@ -1,187 +1,245 @@
 package memory
 
 import (
+	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/retrieval/document"
-	"max/tiers/skill"
+	"max/retrieval/facts"
+	"max/tiers/actions"
 	"max/tiers/skills/memory/english"
+	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
+	"max/tiers/turn"
 )
 
-var (
-	forgetting = regexp.MustCompile(`(?i)^` + polite + `(?:(?:forget|stop remembering|unlearn) (.+?)|(?:delete|erase|remove|wipe|clear) (?:(.+?) from (?:your )?memory|` +
-		`((?:what|everything|all|anything) (?:that )?(?:you know|you remember|i (?:have )?(?:told you|said))\b.*?|the (?:fact|memory) .+?|your (?:whole )?memory)))(?:,? please)?[?.!]*$`)
-	wholeTopic = regexp.MustCompile(`(?i)^(?:(?:what|everything|all|anything)(?: that)?(?: you know| you remember| i (?:have |just )?(?:told you|said))?|the (?:fact|memory)|your (?:whole )?memory)?(?: ?\babout\b| ?\bthat\b|$) ?`)
-	lastThing  = regexp.MustCompile(`^(?:that|this|what i (?:just )?(?:said|told you)|i (?:said|told you) that|that (?:fact|one|answer)|the last (?:thing|fact))$`)
-	everything = regexp.MustCompile(`^(?:(?:everything|all)(?: that)?(?: you know| you remember| i (?:have )?(?:ever )?told you)?(?: about (?:me|us))?|what you know about me|your (?:whole )?memory|about me)$`)
-	consenting = regexp.MustCompile(`^(?:yes|yeah|yep|yup|confirm|go ahead|do it)(?: (?:please|thanks|do it|go ahead|forget (?:it|them|everything)))*$`)
-	declining  = regexp.MustCompile(`^(?:no|nope|do not|keep|cancel|never ?mind|stop|wait|leave)\b(?: (?:no|do|not|it|that|them|keep|thanks|thank|you|please|forget|wait|leave))*$`)
+// Unwanted says what to forget, in one of four ways.
+type Unwanted struct {
+	IDs        []string `json:"ids,omitempty" jsonschema:"the ids of facts"`
+	About      string   `json:"about,omitempty" jsonschema:"a subject, a statement or a question"`
+	Everything bool     `json:"everything,omitempty" jsonschema:"every fact"`
+	Seq        int64    `json:"seq,omitempty" jsonschema:"the audit row of a turn, for what its answer rested on"`
+}
+
+// Forgotten is stored in an audit row, so it holds none of the forgotten words.
+type Forgotten struct {
+	IDs       []string `json:"forgotten"`
+	Sentences int      `json:"sentences,omitempty"` // of documents
+}
+
+// Reply implements actions.Result.
+func (f Forgotten) Reply(time.Time) actions.Reply {
+	switch {
+	case f.Sentences > 0:
+		return actions.Reply{Text: "Forgotten. The file itself is unchanged."}
+	case len(f.IDs) > 0:
+		return actions.Reply{Text: "Forgotten."}
+	}
+	return actions.Reply{Text: nothingToForget, Certainty: turn.Unknown}
+}
+
+const (
+	nothingToForget = "I have nothing like that in memory."
+	finality        = "That can't be undone, and my kept backups are replaced."
 )
 
-func (t *turn) toForget() (string, bool) {
-	m := forgetting.FindStringSubmatch(english.Expand(t.Text))
-	if m == nil {
-		return "", false
-	}
-	return m[1] + m[2] + m[3], true
+// loss is all that one forgetting takes.
+type loss struct {
+	entries []*match.Entry
+	quotes  []extract.Quote
 }
 
-// forget finds what the person means, and asks before anything is lost.
-func (t *turn) forget() (skill.Plan, bool) {
-	what, ok := t.toForget()
-	if !ok {
-		return pass()
+func (l loss) empty() bool { return len(l.entries)+len(l.quotes) == 0 }
+
+func (v *view) forget(c actions.Context, unwanted Unwanted) (*actions.Outcome[Forgotten], error) {
+	lost, err := v.unwanted(c, unwanted)
+	switch {
+	case err != nil:
+		return nil, err
+	case lost.empty() && c.Via != actions.Conversation:
+		return nil, actions.Refuse(actions.NotFound, nothingToForget)
+	case lost.empty():
+		return actions.Answer(Forgotten{IDs: []string{}}), nil
 	}
-	var entries []*match.Entry
-	var quotes []quote
-	switch plain := english.Plain(what); {
-	case everything.MatchString(plain) && len(t.ix.Entries) > 0:
-		return plan("memory.forget", skill.Answer{Status: skill.Asked, Focus: focus{Awaits: leaveToEmptyIt},
-			Reply: "Forget all that you've told me, " + phrase.Count(len(t.ix.Entries), "fact") + "? " + finality})
-	case lastThing.MatchString(plain):
-		entries, quotes = t.entries(t.last.Facts), t.last.Quotes
-	default:
-		entries, quotes = t.meant(what)
+	warning := "Forget all that you've told me, " + phrase.Count(len(lost.entries), "fact") + "? " + finality
+	if !unwanted.Everything {
+		lost = v.withCopies(lost)
+		warning = v.warning(lost)
 	}
-	if len(entries)+len(quotes) == 0 {
-		return pass()
+	var asked []int64 // the rows in which MAX said what would go
+	for _, e := range c.History {
+		if e.Reply == warning {
+			asked = append(asked, e.Seq)
+		}
 	}
-	entries, quotes = t.withCopies(entries, quotes)
-	return plan("memory.forget", skill.Answer{Reply: t.forgetQuestion(entries, quotes), Status: skill.Asked,
-		Focus: focus{Facts: idsOf(entries), Quotes: quotes, Awaits: leaveToForget}})
+	result := Forgotten{IDs: append([]string{}, idsOf(lost.entries)...), Sentences: len(lost.quotes)}
+	return actions.Commit(result, func(tx *audit.Tx) error { return v.erase(tx, lost, asked) }).Warn(warning), nil
 }
+
+func (v *view) unwanted(c actions.Context, unwanted Unwanted) (loss, error) {
+	switch {
+	case unwanted.Everything:
+		return loss{entries: v.ix.Entries}, nil
+	case len(unwanted.IDs) > 0:
+		return v.withIDs(unwanted.IDs)
+	case strings.TrimSpace(unwanted.About) != "":
+		return v.meant(unwanted.About), nil
+	case unwanted.Seq != 0:
+		e, err := v.exchange(c, unwanted.Seq)
+		basis := basisOf(e)
+		if len(basis.Facts) == 0 {
+			basis.Facts = basis.Via
+		}
+		return loss{entries: v.entries(basis.Facts...), quotes: basis.Quotes}, err
+	}
+	return loss{}, actions.Need("about", actions.Words, "What should I forget?")
+}
+
+func (v *view) withIDs(ids []string) (loss, error) {
+	entries := v.entries(ids...)
+	if len(entries) < len(ids) {
+		return loss{}, errNoSuchFact
+	}
+	return loss{entries: entries}, nil
+}
+
+// topicFrame is the words around a subject. With "about", all that mentions the subject is meant.
+var topicFrame = pattern.Must(`[(what|everything|all|anything) [that] [you know|you remember|
+	i [have|just] (told you|said)]|the (fact|memory)] (about {topic}|[that] {subject})`)
 
 // meant finds what "forget …" refers to: the answer to a question, one subject, or a whole topic.
-func (t *turn) meant(what string) (entries []*match.Entry, quotes []quote) {
-	lead := wholeTopic.FindString(what)
-	what = english.Resolve(what[len(lead):], t.last.Person, "")
-	ws := english.Split(what)
-	if len(ws.Terms()) == 0 || forSkill(ws) {
-		return nil, nil
+func (v *view) meant(what string) loss {
+	if e := v.ix.Get(what); e != nil {
+		return loss{entries: []*match.Entry{e}}
 	}
-	q, _ := english.ReadQuestion(what)
-	if !q.Asked {
-		entries = t.ix.About(ws, t.belongsTo(what))
-		keys := t.ix.Keys(ws)
-		if narrow := slices.DeleteFunc(slices.Clone(entries), func(e *match.Entry) bool { return !slices.Contains(keys, e.Subject.Key) }); len(narrow) > 0 &&
-			!strings.Contains(strings.ToLower(lead), "about") && !t.ix.Mentions(ws) {
-			entries = narrow
+	if len(what) > longestQuestion {
+		return loss{}
+	}
+	slots, _ := pattern.NewSentence(what, nil).Slots(topicFrame)
+	what = english.Expand(slots["topic"] + slots["subject"])
+	words := english.Split(what)
+	if len(words.Terms()) == 0 {
+		return loss{}
+	}
+	if q, _ := english.ReadQuestion(what); !q.Asked {
+		entries, keys := v.ix.About(words, v.belongsTo(what)), v.ix.Keys(words)
+		narrow := filter(entries, func(e *match.Entry) bool { return slices.Contains(keys, e.Subject.Key) })
+		if len(narrow) > 0 && slots["topic"] == "" && !v.ix.Mentions(words) {
+			return loss{entries: narrow}
 		}
 		if len(entries) > 0 {
-			return entries, nil
+			return loss{entries: entries}
 		}
-		q.Asked = true
 	}
-	hits := t.find(q, false).Hits
+	q := english.Ask(what)
+	q.Personal = true
+	return v.answersTo(q)
+}
+
+func (v *view) answersTo(q english.Question) (found loss) {
+	hits := v.find(q, false)
 	if len(hits) == 0 {
-		hits = t.ix.Find(q, match.Search{Keep: t.belongsTo(what)}).Hits
+		hits = v.ix.Find(q, match.Search{Keep: v.belongsTo(q.Text)})
 	}
 	for _, h := range hits {
-		entries = append(entries, h.Entry)
+		found.entries = append(found.entries, h.Entry)
 	}
-	if len(entries) > 0 {
-		return entries, nil
+	if len(hits) > 0 {
+		return found
 	}
-	if read := t.search(q); read.Plain() {
-		quotes = []quote{quoteOf(read.Best())}
+	if read := v.searchPassages(q); read.Plain() {
+		found.quotes = []extract.Quote{read.Best().Cite()}
 	}
-	return nil, quotes
+	return found
 }
 
 // withCopies adds each fact's history, and the other facts and the passages that say the same.
-func (t *turn) withCopies(entries []*match.Entry, quotes []quote) ([]*match.Entry, []quote) {
-	var versions []*match.Entry
-	for _, e := range entries {
-		for _, f := range t.ix.Graph.History(e.ID) {
-			versions = append(versions, t.ix.Get(f.ID))
-		}
-	}
+func (v *view) withCopies(named loss) loss {
+	versions := v.withHistory(named.entries)
 	states := func(text string) bool {
 		return slices.ContainsFunc(versions, func(e *match.Entry) bool {
-			return markOf(e).statedIn(text) && (e.Question != "" || t.sameSubject(e.Said, english.ReadStatement(text)))
+			return markOf(e).statedIn(text) && (e.Question != "" || v.sameSubject(e.Said, english.ReadStatement(text)))
 		})
 	}
-	ids := map[string]bool{}
-	for _, e := range t.ix.Entries {
-		void := !e.Holds() && slices.ContainsFunc(entries, func(o *match.Entry) bool {
+	copies := filter(v.ix.Entries, func(e *match.Entry) bool {
+		earlierValue := !e.Holds() && slices.ContainsFunc(named.entries, func(o *match.Entry) bool {
 			return o.Relation.Single && o.Relation == e.Relation && o.Subject.Key == e.Subject.Key
 		})
-		if !ids[e.ID] && (slices.Contains(entries, e) || void || states(e.Statement)) {
-			for _, f := range t.ix.Graph.History(e.ID) {
-				ids[f.ID] = true
+		return slices.Contains(named.entries, e) || earlierValue || states(e.Statement)
+	})
+	all := loss{entries: v.withHistory(copies), quotes: named.quotes}
+	for _, e := range all.entries[:min(len(all.entries), 2*mostListed)] {
+		for _, q := range v.sentencesLike(e.Statement) {
+			if states(q.Quote) && !slices.Contains(all.quotes, q) {
+				all.quotes = append(all.quotes, q)
 			}
 		}
 	}
-	entries = slices.DeleteFunc(slices.Clone(t.ix.Entries), func(e *match.Entry) bool { return !ids[e.ID] })
-	if t.config.Library == nil {
-		return entries, quotes
-	}
-	for _, e := range entries[:min(len(entries), 2*mostListed)] {
-		hits, _ := t.config.Library.Search(t.ctx, e.Statement, 10) // a failed search offers no passage to forget
-		for _, hit := range hits {
-			for _, sentence := range document.Sentences(hit.Text) {
-				if q := (quote{skill.Source{Path: hit.Path, Page: hit.Page, Quote: sentence}, hit.ID}); states(sentence) && !slices.Contains(quotes, q) {
-					quotes = append(quotes, q)
-				}
-			}
-		}
-	}
-	return entries, quotes
+	return all
 }
 
-func (t *turn) forgetQuestion(entries []*match.Entry, quotes []quote) string {
-	named := slices.DeleteFunc(slices.Clone(entries), func(e *match.Entry) bool { return !e.Holds() })
-	if len(named) == 0 {
-		named = entries
-	}
-	var parts []string
-	if len(named) > 0 {
-		parts = append(parts, "that "+t.retell(named))
-		if len(named) < len(entries) {
-			parts = append(parts, "what came before it")
+func (v *view) withHistory(entries []*match.Entry) []*match.Entry {
+	ids := map[string]bool{}
+	for _, e := range entries {
+		for _, f := range v.ix.Graph.History(e.ID) {
+			ids[f.ID] = true
 		}
 	}
-	for _, q := range quotes {
-		parts = append(parts, fmt.Sprintf("what %s says: “%s”", place(q.Source), oneLine(q.Quote)))
+	return filter(v.ix.Entries, func(e *match.Entry) bool { return ids[e.ID] })
+}
+
+// warning says all that would go.
+func (v *view) warning(lost loss) string {
+	current := filter(lost.entries, holds)
+	past := filter(lost.entries, func(e *match.Entry) bool { return !e.Holds() })
+	var parts []string
+	if len(current) > 0 {
+		parts = append(parts, "that "+v.retell(current))
+	}
+	if len(past) > 0 {
+		parts = append(parts, "what no longer holds: "+v.retell(past))
+	}
+	for _, q := range lost.quotes {
+		parts = append(parts, fmt.Sprintf("what %s says: “%s”", extract.Place(q.Source), extract.OneLine(q.Quote)))
 	}
 	return "Forget " + strings.Join(parts, ", and ") + "? " + finality
 }
 
-const finality = "That can't be undone, and my kept backups are replaced."
-
-// confirmForgetting takes the yes or the no. Any other words leave everything as it is.
-func (t *turn) confirmForgetting() (skill.Plan, bool) {
-	if t.last.Awaits != leaveToForget && t.last.Awaits != leaveToEmptyIt {
-		return pass()
-	}
-	switch plain := english.Plain(t.Text); {
-	case declining.MatchString(plain):
-		return closed("memory.forget", skill.Answer{Reply: "Okay, I'll keep it."})
-	case !consenting.MatchString(plain):
-		return pass()
-	}
-	entries, reply := t.entries(t.last.Facts), "Forgotten."
-	if t.last.Awaits == leaveToEmptyIt {
-		entries = t.ix.Entries
-	}
-	if len(t.last.Quotes) > 0 {
-		reply += " The file itself is unchanged."
-	}
-	asked := t.Last().Seq
-	return closed("memory.forget", skill.Answer{Reply: reply, Act: func(tx *audit.Tx) error { return t.erase(tx, entries, t.last.Quotes, asked) }})
+// Forgetting is all that memory.forget would take.
+type Forgetting struct {
+	Facts     []facts.Fact  `json:"facts"`
+	Sentences []turn.Source `json:"sentences"` // of documents
+	Warning   string        `json:"warning"`   // the question that a yes must answer
 }
 
-// nothingToForget answers a request to forget that matched nothing, lest a model claim to have done it.
-func (t *turn) nothingToForget() (skill.Plan, bool) {
-	what, ok := t.toForget()
-	if !ok || slices.Contains([]string{"it", "about it", "that", "about that"}, english.Plain(what)) {
-		return pass()
+// Forgetting lists what forgetting these facts would take.
+func (m *Memory) Forgetting(ctx context.Context, ids []string) (Forgetting, error) {
+	v, err := m.view(ctx, time.Now())
+	if err != nil {
+		return Forgetting{}, err
 	}
-	return plan("memory.forget", skill.Answer{Reply: "I have nothing like that in memory.", Certainty: skill.Unknown})
+	lost, err := v.withIDs(ids)
+	if err != nil || lost.empty() {
+		return Forgetting{}, errNoSuchFact
+	}
+	lost = v.withCopies(lost)
+	all := Forgetting{Facts: factsOf(lost.entries), Sentences: []turn.Source{}, Warning: v.warning(lost)}
+	for _, q := range lost.quotes {
+		all.Sentences = append(all.Sentences, q.Source)
+	}
+	return all, nil
+}
+
+// Matching returns the facts that an id or "forget …" would mean, with their history and their copies.
+func (m *Memory) Matching(ctx context.Context, what string) ([]facts.Fact, error) {
+	v, err := m.view(ctx, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	return factsOf(v.withCopies(v.meant(strings.TrimSpace(what))).entries), nil
 }

@@ -4,18 +4,18 @@ package memory
 
 import (
 	"context"
-	"encoding/json"
-	"log/slog"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"max/audit"
 	"max/providers"
 	"max/retrieval"
 	"max/retrieval/facts"
-	run "max/tiers/runs"
-	"max/tiers/skill"
-	"max/tiers/skills/answer/chat"
+	"max/tiers/actions"
+	"max/tiers/skills/cloud"
 	"max/tiers/skills/memory/match"
+	"max/tiers/skills/skill"
 )
 
 // Forgetter removes another package's copies of what is being forgotten, inside that commit.
@@ -26,23 +26,24 @@ type Config struct {
 	Embedder match.Embedder
 	Library  *retrieval.Library
 	// Model words an answer from passages when none of them plainly holds it.
-	Model providers.Model
-	// Otherwise answers a general question that the passages turn out not to.
-	Otherwise  skill.Decider
+	Model      providers.Model
 	Forgetters []Forgetter
+	// Kept lists the notes, list items and reminders, which questions search too.
+	Kept func(now time.Time) []skill.Kept
+	// AfterWrong may offer a better model, once the person has called an answer wrong.
+	AfterWrong func(actions.Context) *cloud.Offer
 }
 
-// Memory is the facts, the passages and the two deciders that use them.
+// Memory is the facts, and the actions that use them with the passages.
 type Memory struct {
 	config Config
 	log    *audit.Log
 	store  *facts.Store
 
-	runs      *run.Runner
-	summaries *run.Workflow
-
 	mu     sync.Mutex
 	latest *match.Index
+	// recognized is the lookup that made a sentence memory's, kept for the action that follows.
+	recognized atomic.Pointer[lookup]
 }
 
 // New returns the memory kept in a log. It loads nothing yet.
@@ -50,7 +51,15 @@ func New(log *audit.Log, config Config) *Memory {
 	return &Memory{config: config, log: log, store: facts.New(log)}
 }
 
-func (m *Memory) index(ctx context.Context) (*match.Index, error) {
+// view is memory as it stood at one moment.
+type view struct {
+	*Memory
+	ctx context.Context
+	now time.Time
+	ix  *match.Index
+}
+
+func (m *Memory) view(ctx context.Context, now time.Time) (*view, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	graph, err := m.store.Graph(ctx)
@@ -60,103 +69,13 @@ func (m *Memory) index(ctx context.Context) (*match.Index, error) {
 	if m.latest == nil || m.latest.Graph != graph {
 		m.latest = match.NewIndex(graph, m.config.Embedder, m.latest)
 	}
-	return m.latest, nil
-}
-
-// turn is one request, with the facts as they stood when it was made.
-type turn struct {
-	*Memory
-	skill.Request
-	ctx  context.Context
-	ix   *match.Index
-	last focus
-}
-
-type step func(*turn) (skill.Plan, bool)
-
-// Commands decides what is plainly for memory. It is asked before the skills.
-func (m *Memory) Commands() skill.Decider {
-	return m.decider((*turn).confirmForgetting, (*turn).judge, (*turn).correct, (*turn).explain, (*turn).remember,
-		(*turn).forget, (*turn).describe, (*turn).recallLiterally, (*turn).noticeSetting)
-}
-
-// Recall decides what memory can do with a request that no skill took.
-func (m *Memory) Recall() skill.Decider {
-	return m.decider((*turn).nothingToForget, (*turn).summarize, (*turn).notice, (*turn).answer)
-}
-
-func (m *Memory) decider(steps ...step) skill.Decider {
-	return skill.DeciderFunc(func(ctx context.Context, r skill.Request) (skill.Plan, bool) {
-		ix, err := m.index(ctx)
-		if err != nil {
-			if ctx.Err() == nil {
-				slog.Warn("cannot read the facts", "error", err)
-			}
-			return skill.Plan{}, false
-		}
-		t := &turn{Memory: m, Request: r, ctx: ctx, ix: ix, last: focusOf(r.Last())}
-		for _, step := range steps {
-			if plan, ok := step(t); ok {
-				return plan, true
-			}
-		}
-		return skill.Plan{}, false
-	})
-}
-
-// focus is what a reply rested on. It is stored with the turn, where the ids of facts also let
-// forgetting find every turn that used one.
-type focus struct {
-	Question string   `json:"question,omitempty"`
-	Facts    []string `json:"facts,omitempty"`
-	Via      []string `json:"via,omitempty"`   // facts that were needed or mentioned besides
-	Loose    bool     `json:"loose,omitempty"` // the facts were only alike in meaning
-	Quotes   []quote  `json:"quotes,omitempty"`
-	Answer   string   `json:"answer,omitempty"` // a model's
-	Model    string   `json:"model,omitempty"`
-	Person   string   `json:"person,omitempty"` // who "she" would be
-	Awaits   awaited  `json:"awaits,omitempty"`
-}
-
-// awaited is what MAX has just asked for.
-type awaited string
-
-const (
-	aFact          awaited = "fact"
-	aCorrection    awaited = "correction"
-	leaveToForget  awaited = "forget"
-	leaveToEmptyIt awaited = "forget everything"
-)
-
-// quote is a sentence of a passage.
-type quote struct {
-	skill.Source
-	Passage int64 `json:"passage"`
-}
-
-func (f focus) empty() bool { return len(f.Facts) == 0 && len(f.Quotes) == 0 && f.Answer == "" }
-
-// focusOf says what an exchange rested on, also when a model answered it alone.
-func focusOf(e skill.Exchange) (f focus) {
-	switch family := skill.Family(e.Skill); {
-	case family == "memory" || family == "summarize" || e.Skill == fromPassages:
-		_ = json.Unmarshal(e.Focus, &f) // a turn without a focus rests on nothing
-		if !f.empty() || family == "memory" {
-			return f
-		}
-	case family != "answer":
-		return f
-	}
-	if e.Model != "" && e.Status == skill.Answered && e.Certainty != skill.Unknown {
-		f.Question, f.Answer, f.Model = e.Heard, chat.Bare(e.Reply), e.Model
-	}
-	return f
+	return &view{Memory: m, ctx: ctx, now: now, ix: m.latest}, nil
 }
 
 // entries returns those of the facts that still exist.
-func (t *turn) entries(ids []string) (found []*match.Entry) {
+func (v *view) entries(ids ...string) (found []*match.Entry) {
 	for _, id := range ids {
-		if e := t.ix.Get(id); e != nil {
+		if e := v.ix.Get(id); e != nil {
 			found = append(found, e)
 		}
 	}
@@ -170,13 +89,21 @@ func idsOf(entries []*match.Entry) (ids []string) {
 	return ids
 }
 
-func plan(name string, answer skill.Answer) (skill.Plan, bool) {
-	return skill.Plan{Skill: name, Answer: answer}, true
+func factsOf(entries []*match.Entry) []facts.Fact {
+	found := []facts.Fact{}
+	for _, e := range entries {
+		found = append(found, e.Fact)
+	}
+	return found
 }
 
-// closed is a plan for words that nothing could follow.
-func closed(name string, answer skill.Answer) (skill.Plan, bool) {
-	return skill.Plan{Skill: name, Answer: answer, Ending: skill.Closed}, true
+func filter[T any](all []T, keep func(T) bool) (kept []T) {
+	for _, one := range all {
+		if keep(one) {
+			kept = append(kept, one)
+		}
+	}
+	return kept
 }
 
-func pass() (skill.Plan, bool) { return skill.Plan{}, false }
+func holds(e *match.Entry) bool { return e.Holds() }

@@ -9,21 +9,21 @@ import (
 )
 
 // sameSubject reports whether two statements are about the same person or thing.
-func (t *turn) sameSubject(a, b english.Statement) bool {
+func (v *view) sameSubject(a, b english.Statement) bool {
 	if a.Self() || b.Self() {
 		return a.Self() && b.Self()
 	}
 	if a.Name != nil { // one dentist may be mine and Anna's
 		return a.Subject.Key() == b.Subject.Key()
 	}
-	return slices.Contains(t.ix.Keys(a.Subject), b.Subject.Key())
+	return slices.Contains(v.ix.Keys(a.Subject), b.Subject.Key())
 }
 
 // belongsTo keeps the facts that a request's words could be about. "My allergy" and "that I like
 // sailing" are nobody else's.
-func (t *turn) belongsTo(request string) func(*match.Entry) bool {
+func (v *view) belongsTo(request string) func(*match.Entry) bool {
 	asked := english.ReadStatement(request)
-	aliases := strings.Fields(strings.Join(t.ix.Keys(asked.Words), " "))
+	aliases := strings.Fields(strings.Join(v.ix.Keys(asked.Words), " "))
 	return func(e *match.Entry) bool {
 		if !asked.Personal() || e.Question != "" {
 			return true

@@ -3,176 +3,168 @@ package memory
 import (
 	"slices"
 	"strings"
+	"time"
 
-	"max/internal/phrase"
 	"max/retrieval/facts"
-	"max/tiers/skill"
+	"max/tiers/actions"
 	"max/tiers/skills/memory/english"
+	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
+	"max/tiers/turn"
 )
 
 const longestQuestion = 600 // bytes
 
-func (t *turn) question() (english.Question, bool) {
-	if len(t.Text) > longestQuestion {
-		return english.Question{}, false
-	}
-	text := t.Text
-	if rest, ok := explicit(text); ok && !errand.MatchString(english.Plain(rest)) {
-		text = "do you remember " + rest
-	}
-	return english.ReadQuestion(english.Resolve(text, t.last.Person, ""))
+// Query is a question about the person, their people or their things.
+type Query struct {
+	Question string `json:"question" jsonschema:"the question, such as: where is the spare key"`
 }
 
-// recallLiterally answers a question that has just a fact's words, before a skill can mistake
-// "what time is my flight?" for its own.
-func (t *turn) recallLiterally() (skill.Plan, bool) {
-	q, ok := t.question()
-	if !ok || !q.Asked || forSkill(q.Words) {
-		return pass()
-	}
-	if hits := t.find(q, true).Hits; len(hits) > 0 {
-		return t.fromFacts(q, hits)
-	}
-	return pass()
+// lookup is what the person's own sources hold on a question.
+type lookup struct {
+	asked string
+	at    time.Time
+	seq   int64 // the newest audit row
+
+	question english.Question
+	answer   *Answer         // nil if nothing plainly answers
+	passages extract.Finding // from which a model might yet word an answer
 }
 
-// answer tries the facts, then the passages. What only they could know is not left to a model.
-func (t *turn) answer() (skill.Plan, bool) {
-	q, ok := t.question()
-	if topic, described := t.topic(); described {
-		q, ok = english.ReadQuestion("tell me about " + topic)
+// look tries the facts, the kept texts and the passages: the surest first.
+func (v *view) look(asked string, personal bool) *lookup {
+	q := english.Ask(asked)
+	q.Personal = personal
+	l := &lookup{asked: asked, at: v.now, seq: v.log.Seq(), question: q}
+	hits := v.find(q, false)
+	if len(hits) > 0 && hits[0].Exact {
+		l.answer = new(v.fromFacts(q, hits))
+		return l
 	}
-	if !ok {
-		return pass()
+	if e := v.endedFact(q); e != nil {
+		l.answer = new(v.sayEnded(q, e))
+		return l
 	}
-	found := t.find(q, false)
-	if len(found.Hits) > 0 && found.Hits[0].Exact {
-		return t.fromFacts(q, found.Hits)
-	} else if forSkill(q.Words) && q.Self() && q.Asks != english.Manner {
-		found.Hits = nil // "do I have an alarm set?" is not about the alarm code
+	if l.answer = v.fromKept(q); l.answer != nil {
+		return l
 	}
-	personal := q.Personal() || q.Asked && !q.AboutListener() && (t.ix.Knows(q.Words) || found.Near && q.Familiar()) || t.asksAboutSomebody()
-	read := t.search(q)
-	switch rejected := t.rejectedModel(q); {
-	case read.Plain() && (len(found.Hits) == 0 || read.Sure()):
-		return t.fromPassage(q, read)
-	case len(found.Hits) > 0:
-		return t.fromFacts(q, found.Hits)
-	case rejected:
-		return plan("memory.recall", skill.Answer{Certainty: skill.Unknown, Focus: focus{Question: q.Text, Awaits: aCorrection},
-			Reply: "I don't know. You told me that my last answer to that was wrong."})
-	case t.config.Model != nil && read.Promising(personal):
-		return t.fromModel(q, read, personal)
-	case personal:
-		return plan("memory.recall", t.unknown(q))
-	case q.Asked && !q.AboutListener() && t.incomplete() != "":
-		return t.withNotice()
+	l.passages = v.searchPassages(q)
+	switch {
+	case l.passages.Sure(), l.passages.Plain() && len(hits) == 0:
+		l.answer = new(v.fromPassage(q, l.passages))
+	case len(hits) > 0:
+		l.answer = new(v.fromFacts(q, hits))
+	case v.rejectedModel(q):
+		l.answer = &Answer{
+			Text:      "I don't know. You told me that my last answer to that was wrong.",
+			Certainty: turn.Unknown,
+			Basis:     Basis{Question: q.Text, Awaits: aCorrection},
+		}
 	}
-	return pass()
+	return l
 }
 
-func (t *turn) unknown(q english.Question) skill.Answer {
-	reply := "I don't know. You haven't told me, and I haven't read it anywhere."
-	if t.incomplete() != "" {
-		reply = "I don't know yet." + t.incomplete()
+// recall never leaves a question to a model alone.
+func (v *view) recall(c actions.Context, query Query) (answering, error) {
+	switch {
+	case strings.TrimSpace(query.Question) == "":
+		return nil, actions.Need("question", actions.Words, "What would you like to know?")
+	case len(query.Question) > longestQuestion:
+		return nil, actions.Refuse(actions.Invalid, "That question is too long for me. Try a shorter one.")
 	}
-	return skill.Answer{Reply: reply, Certainty: skill.Unknown, Focus: focus{Question: q.Text, Person: t.last.Person}}
+	l := v.recognized.Swap(nil)
+	if l == nil || l.asked != query.Question || !l.at.Equal(v.now) || l.seq != v.log.Seq() {
+		l = v.look(query.Question, true)
+	}
+	if l.answer != nil {
+		return actions.Answer(*l.answer), nil
+	}
+	if answer := v.fromConversation(l.question, c.History); answer != nil {
+		return actions.Answer(*answer), nil
+	}
+	if v.config.Model != nil && l.passages.Promising() {
+		return v.fromModel(l.question, l.passages), nil
+	}
+	return actions.Answer(v.unknown(l.question.Text)), nil
 }
 
-func (t *turn) find(q english.Question, literal bool) match.Result {
-	if len(t.ix.Entries) == 0 {
-		return match.Result{}
+// Lookup gives the person's own plain answer to a question, with its source, if there is one.
+// A fact that is only alike in meaning is none.
+func (m *Memory) Lookup(c actions.Context, question string) (actions.Reply, bool) {
+	v, err := m.view(c, c.Now)
+	if err != nil || len(question) > longestQuestion {
+		return actions.Reply{}, false
 	}
-	rejected := t.verdictsOn(q, false)
-	allowed := func(e *match.Entry) bool {
-		return !slices.ContainsFunc(rejected, func(v verdict) bool { return v.Fact == e.ID })
+	answer := v.look(question, false).answer
+	if answer == nil || answer.Loose || len(answer.Sources) == 0 {
+		return actions.Reply{}, false
 	}
-	current := match.Search{Literal: literal, Keep: func(e *match.Entry) bool { return e.Holds() && allowed(e) }}
-	past := match.Search{Literal: literal, Keep: func(e *match.Entry) bool { return e.Ended == facts.Outdated && allowed(e) }}
+	return answer.Reply(c.Now), true
+}
+
+func (v *view) unknown(question string) Answer {
+	text := "I don't know. You haven't told me, and I haven't read it anywhere."
+	if notice := v.incomplete(); notice != "" {
+		text = "I don't know yet." + notice
+	}
+	return Answer{Text: text, Certainty: turn.Unknown, Basis: Basis{Question: question}}
+}
+
+// find gives the facts that answer a question, other than those that the person has called wrong.
+func (v *view) find(q english.Question, literal bool) []match.Hit {
+	rejected := v.verdictsOn(q, false)
+	among := func(q english.Question, keep func(*match.Entry) bool) []match.Hit {
+		return v.ix.Find(q, match.Search{Literal: literal, Keep: func(e *match.Entry) bool {
+			return keep(e) && !slices.ContainsFunc(rejected, func(r verdict) bool { return r.Fact == e.ID })
+		}})
+	}
 	earlier, asksPast := q.Earlier()
 	if !asksPast {
-		return t.ix.Find(q, current)
+		return among(q, holds)
 	}
-	if found := t.ix.Find(earlier, past); len(found.Hits) > 0 {
-		return found
+	if hits := among(earlier, func(e *match.Entry) bool { return e.Ended == facts.Outdated }); len(hits) > 0 {
+		return hits
 	}
-	// "My old phone is in the drawer" holds now.
-	current.Keep = func(e *match.Entry) bool {
-		return e.Holds() && allowed(e) && (!q.Former || e.Said.Words.Has("past") || strings.Contains(e.Statement, " before "))
-	}
-	return t.ix.Find(q, current)
+	return among(q, func(e *match.Entry) bool { // "my old phone is in the drawer" holds now
+		speaksOfPast := e.Said.Words.Has("past") || strings.Contains(e.Statement, " before ")
+		return e.Holds() && (!q.Former || speaksOfPast)
+	})
 }
 
-func (t *turn) fromFacts(q english.Question, hits []match.Hit) (skill.Plan, bool) {
+// endedFact finds a fact that would answer the question, had it not ended with nothing in its place.
+func (v *view) endedFact(q english.Question) *match.Entry {
+	hits := v.ix.Find(q, match.Search{Literal: true, Keep: func(e *match.Entry) bool {
+		return e.Ended == facts.Outdated && e.ReplacedBy == "" && !e.Said.Former
+	}})
+	if len(hits) == 0 {
+		return nil
+	}
+	return hits[0].Entry
+}
+
+func (v *view) fromFacts(q english.Question, hits []match.Hit) Answer {
 	top := hits[0]
-	vouched := slices.ContainsFunc(t.verdictsOn(q, true), func(v verdict) bool { return v.Fact == top.ID })
+	vouched := slices.ContainsFunc(v.verdictsOn(q, true), func(r verdict) bool { return r.Fact == top.ID })
 	if vouched {
 		hits = hits[:1]
 	}
 	var entries, via []*match.Entry
 	for _, h := range hits {
 		entries = append(entries, h.Entry)
-		for _, e := range h.Via {
-			if !slices.Contains(via, e) {
-				via = append(via, e)
-			}
-		}
+		via = append(via, filter(h.Via, func(e *match.Entry) bool { return !slices.Contains(via, e) })...)
 	}
 	if top.Holds() && top.Exact {
 		slices.SortFunc(entries, func(a, b *match.Entry) int { return strings.Compare(a.ID, b.ID) })
 	}
-	answer := t.tell(entries, via)
-	next := focus{Question: q.Text, Facts: idsOf(entries), Via: idsOf(via), Loose: !top.Exact && !vouched, Person: personOf(top.Said)}
+	answer := v.tell(entries, via)
+	answer.Question, answer.Person = q.Text, personOf(top.Said)
+	answer.Loose = !top.Exact && !vouched
 	switch {
-	case next.Loose:
-		answer.Reply, answer.Certainty = "I think this is what you're after: "+t.retell(entries)+".", skill.Likely
-	case top.Echo && top.Holds() && len(hits) == 1 && answer.Certainty == skill.Sure:
-		answer.Reply = "Yes, " + t.retell(entries) + "."
-	}
-	answer.Focus = next
-	return plan("memory.recall", answer)
-}
-
-// tell says facts back, no surer than the least certain of them.
-func (t *turn) tell(entries, via []*match.Entry) skill.Answer {
-	answer := skill.Answer{Reply: english.Sentence(t.retell(entries)), Certainty: skill.Sure}
-	for _, e := range slices.Concat(entries, via) {
-		answer.Sources = append(answer.Sources, sourceOf(e.Fact))
-		if e.Certainty < sureFrom {
-			answer.Reply, answer.Certainty = "I think "+t.retell(entries)+", but you weren't sure.", skill.Likely
-		}
+	case answer.Loose:
+		answer.Text = english.Sentence("I think this is what you're after: " + v.retell(entries))
+		answer.Certainty = turn.Likely
+	case top.Echo && top.Holds() && len(hits) == 1 && answer.Certainty == turn.Sure:
+		answer.Text = english.Sentence("Yes, " + v.retell(entries))
 	}
 	return answer
-}
-
-func sourceOf(f facts.Fact) skill.Source {
-	return skill.Source{Path: "memory:" + f.ID, Quote: f.Source.Quote}
-}
-
-func (t *turn) retell(entries []*match.Entry) string {
-	parts := make([]string, len(entries))
-	for i, e := range entries {
-		text, vague := english.Dated(Wording(e.Fact), e.From, t.Now, true)
-		if parts[i] = strings.TrimRight(text, "."); vague && e.Question == "" {
-			parts[i] += ", as of " + phrase.SayDate(e.From.In(t.Now.Location()), t.Now)
-		}
-	}
-	if len(parts) > 2 {
-		return strings.Join(parts[:len(parts)-1], "; ") + "; and " + parts[len(parts)-1]
-	}
-	return strings.Join(parts, ", and ")
-}
-
-// Wording is a fact as MAX says it to the person, without a capital or a final stop.
-func Wording(f facts.Fact) string {
-	switch {
-	case f.Question != "" && f.Source.Kind == facts.Correction:
-		return "you told me the answer is " + english.Retell(f.Statement)
-	case f.Question != "":
-		return f.Statement
-	case f.Ended == facts.Outdated:
-		return english.Formerly(f.Statement)
-	}
-	return english.Retell(f.Statement)
 }

@@ -119,6 +119,10 @@ func counterpart(old, fresh Words) (Words, bool) {
 		func(w Word) bool { return w.Numeric() || w.Is("unit") },
 		func(w Word) bool { return w.Numeric() || w.Temporal() },
 	}
+	// A day with its time takes the place of both.
+	joins := func(w Word) bool {
+		return w.Low == "of" || w.Low == "the" || w.Low == "at" && fresh[1:].any(setOf("at"))
+	}
 	for _, sort := range sorts {
 		if slices.ContainsFunc(fresh, func(w Word) bool { return w.Term != "" && !sort(w) }) {
 			continue
@@ -131,7 +135,7 @@ func counterpart(old, fresh Words) (Words, bool) {
 			continue
 		}
 		to := from + 1
-		for i := to; i < len(old) && (sort(old[i]) || old[i].Low == "of" || old[i].Low == "the"); i++ {
+		for i := to; i < len(old) && (sort(old[i]) || joins(old[i])); i++ {
 			if sort(old[i]) {
 				to = i + 1
 			}

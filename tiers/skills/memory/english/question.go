@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"max/internal/pattern"
 )
 
 // Question is a request for something that may be known.
@@ -14,54 +16,96 @@ type Question struct {
 	// Asked is false for words that are only a topic, such as "wifi password".
 	Asked  bool
 	Former bool // it asks what used to be so
+	// Personal is set by the caller, when only the person's own sources could answer.
+	Personal bool
 }
 
 var (
-	frame = regexp.MustCompile(`(?i)^(?:(?:oh|so|well|ok|okay|hey|um|uh|and|now|please|sorry|quick question|wait|hmm)[,:]? )*` +
-		`((?:(?:can|could|would|will) you (?:please )?|please )?(?:tell (?:me|us)|remind (?:me|us)(?: again)?(?: of| about)?|give me|let me know|look up|recall)(?: again)?[,:]? |` +
-		`(?:do|did|would|can) you (?:happen to |still )?(?:know|remember|recall),? |(?:have you )?any idea |i (?:need|want|would like) to know |i wonder |` +
-		`i (?:forgot|forget|have forgotten|keep forgetting|(?:can|do) not (?:remember|recall|find))[,:]? |what did i (?:say|tell you)(?: about)? |what about )?`)
-	askedTail  = regexp.MustCompile(`(?i)(?:,? (?:again|please|do you know|do you remember|right now|at the moment))*[?.! ]*$`)
+	// frame is the words before a question that only say that it is one.
+	frame = pattern.Must(`[(can|could|would|will) you] [please] ((tell|remind) (me|us) [again] [of|about]|give me|
+		let me know|look up|recall)|(do|did|would|can) you [happen to|still] (know|remember|recall)|remember|
+		[have you] any idea|i (need|want|would like) to know|i wonder|what did i (say|tell you) [about]|what about|
+		i (forgot|forget|have forgotten|keep forgetting|(can|do) not (remember|recall|find))`)
+	preamble   = pattern.Must(`[oh|so|well|ok|hey|and|now|sorry|wait|hmm] [so|and|now] [quick question]`)
+	askedTail  = regexp.MustCompile(`(?i)(?:,? (?:again|please|do you know|do you remember|right now))*[?.! ]*$`)
 	reported   = regexp.MustCompile(`(?i) did i (?:say|tell you)(?: that)? `)
 	measures   = setOf("how_old how_tall how_heavy how_far")
 	placeNouns = setOf("city town country street room floor")
 	timeNouns  = setOf("time day date month year night evening days nights morning century decade")
+	relatives  = setOf("who which when where")
 )
+
+// Ask reads words that are known to be a question, whatever their form.
+func Ask(text string) Question {
+	q, _ := ReadQuestion(text)
+	q.Asked = true
+	return q
+}
 
 // ReadQuestion parses a request as a question. It fails for one that neither asks nor is a topic.
 func ReadQuestion(text string) (Question, bool) {
 	text = Expand(text)
-	m := frame.FindStringSubmatch(text)
-	q := Question{Text: reported.ReplaceAllString(askedTail.ReplaceAllString(text[len(m[0]):], ""), " is ")}
+	bare, _ := cutLead(text, preamble)
+	bare, framed := cutLead(bare, frame)
+	q := Question{Text: reported.ReplaceAllString(askedTail.ReplaceAllString(bare, ""), " is ")}
 	q.Words = Split(q.Text)
 	ws := q.Words
-	if len(ws) == 0 || strings.HasPrefix(strings.ToLower(m[1]), "remind") && (ws[0].Low == "to" || ws[0].Low == "that" || places[ws[0].Low]) {
+	if len(ws) == 0 || framed && (ws[0].Low == "to" || ws[0].Low == "that" || places[ws[0].Low]) {
 		return q, false
 	}
-	wh := slices.IndexFunc(ws, func(w Word) bool { return !w.Capital && (questioners[w.Low] || strings.HasPrefix(w.Low, "how_")) })
-	opens := auxiliaries[ws[0].Low] && ws.low(1) != "not" || ws[0].Low == "if" && m[1] != "" || ws[0].Low == "whether"
-	if wh > 0 && (opens && !prepositions[ws.low(wh-1)] || slices.Contains([]string{"who", "which", "when", "where"}, ws[wh].Low) && ws.At(wh-1).Term != "" &&
-		!ws.At(wh-1).Pause && wh < len(ws)-1 && !strings.HasSuffix(text, "?") && !auxiliaries[ws.low(wh+1)]) {
-		wh = -1 // it joins two clauses
-	}
-	q.Asked = m[1] != "" || wh >= 0 || opens || strings.HasSuffix(text, "?")
-	switch {
-	case wh >= 0:
+	marked := strings.HasSuffix(text, "?")
+	opens := auxiliaries[ws[0].Low] && ws.low(1) != "not" || ws[0].Low == "if" && framed || ws[0].Low == "whether"
+	wh := questionWord(ws, opens, marked)
+	q.Asked = framed || wh >= 0 || opens || marked
+	if wh >= 0 {
 		q.Asks = asks(ws, wh)
 		markSought(ws, wh)
-	case opens:
+	} else if opens {
 		q.Asks = YesNo
-	case !q.Asked && (len(ws) > 6 || ws[0].Is("request") || ws.any(auxiliaries) || speaker(ws[0])):
-		return q, false
 	}
-	for i, w := range ws {
-		if w.Low == "use" && ws.low(i+1) == "to" && ws[:i].any(setOf("did")) || w.Is("past") && w.Low != "old" && w.Low != "originally" {
-			ws[i].Term, q.Former = "", true
-		}
-		q.Former = q.Former || w.Low == "used_to" || w.Low == "before" && (i == len(ws)-1 || ws[:i].any(setOf("did was were")))
-	}
+	q.Former = markPast(ws)
 	markVerbs(ws)
-	return q, true
+	return q, q.Asked || len(ws) <= 6 && !ws.any(auxiliaries) && !speaker(ws[0])
+}
+
+// cutLead drops the longest run of opening words that fits a pattern, unless that is all of them.
+func cutLead(text string, lead pattern.Pattern) (rest string, cut bool) {
+	s := pattern.NewSentence(text, nil)
+	end := slices.Max(append(s.Ends(lead, 0), 0))
+	if end == 0 || end == len(s.Words) {
+		return text, false
+	}
+	return strings.TrimLeft(text[s.Words[end-1].End:], ",:; "), true
+}
+
+// questionWord finds "what" or the like, unless it only joins two clauses.
+func questionWord(ws Words, opens, marked bool) int {
+	wh := slices.IndexFunc(ws, func(w Word) bool {
+		return !w.Capital && (questioners[w.Low] || strings.HasPrefix(w.Low, "how_"))
+	})
+	if wh <= 0 {
+		return wh
+	}
+	before := ws[wh-1]
+	relative := relatives[ws[wh].Low] && before.Term != "" && !before.Pause
+	inside := wh < len(ws)-1 && !auxiliaries[ws.low(wh+1)]
+	if opens && !prepositions[before.Low] || relative && inside && !marked {
+		return -1
+	}
+	return wh
+}
+
+// markPast reports whether a question asks what used to be so, and blanks the words that say that.
+func markPast(ws Words) (former bool) {
+	for i, w := range ws {
+		useTo := w.Low == "use" && ws.low(i+1) == "to" && ws[:i].any(setOf("did"))
+		if useTo || w.Is("past") && w.Low != "old" && w.Low != "originally" {
+			ws[i].Term, former = "", true
+		}
+		before := w.Low == "before" && (i == len(ws)-1 || ws[:i].any(setOf("did was were")))
+		former = former || before || w.Low == "used_to"
+	}
+	return former
 }
 
 func asks(ws Words, wh int) Kind {
@@ -122,48 +166,18 @@ func (q Question) Self() bool { return q.Words.any(selves) }
 // AboutListener reports whether the question is about MAX, or asks it to do something.
 func (q Question) AboutListener() bool { return q.Words.any(setOf("you your yours yourself")) }
 
-var (
-	advice = regexp.MustCompile(`\b(?:should|can|could|shall|would|must|may|might|will) (?:i|we|my|our)\b|\b(?:i|we) (?:should|can (?:[^n]|n[^o])\w*|could|need|want|would|have to)\b|` +
-		`\bhow (?:do (?:i|we)|to)\b|\bhow does .* work\b|\bhow \w+ (?:to|does it take)\b|^why\b|\bif (?:i|we|my)\b|\bdo (?:i|we) (?:need|have to|do|say|make)\b|\b(?:for|to|near|help|give|tell) (?:me|us)\b|` +
-		`\b(?:good|best|better|safe|ok|okay|normal|healthy|bad) (?:way|ways|for|to|gift|name|idea)\b|\bsome\b`)
-	habit     = regexp.MustCompile(`^how do (?:i|we) (?:usually |normally )?(?:like|prefer|want|take|have) (?:my|our)\b`)
-	worldly   = setOf("invented discovered wrote founded originate")
-	aboutTalk = regexp.MustCompile(`\b(?:i|we) (?:just |last )?(?:say|said|ask|asked|talk|talking|talked|discuss|discussing|mention|mentioned)\b|\bmy (?:\w+ )?question\b`)
-)
+var aboutTalk = pattern.Must(`(i|we) [just|last] (say|said|ask|asked|talk|talking|talked|discuss|discussing|mention|
+	mentioned)|my [last|first|previous] question`)
 
-// Personal reports whether only the person or their files could answer: no model can know it.
-// "How do I boil an egg?" mentions the person, but asks for advice.
-func (q Question) Personal() bool {
-	plain := Plain(q.Text)
-	if !q.Asked || q.AboutListener() || advice.MatchString(plain) && !habit.MatchString(plain) || aboutTalk.MatchString(plain) {
-		return false
-	}
-	if q.Words.any(setOf("i we my our mine")) {
-		return true
-	}
-	// "The gate code" is the person's; "the area code of Leeds" is not.
-	the := slices.IndexFunc(q.Words, func(w Word) bool { return w.Low == "the" })
-	if the < 0 && q.Asks == Time && q.Words.Has("private") && len(q.Words.Terms()) <= 3 && !slices.ContainsFunc(q.Words, func(w Word) bool { return w.Capital || w.Term != "" && !Known(w.Term) }) {
-		return true // "when is rent due"
-	}
-	if the < 0 || slices.ContainsFunc(q.Words, func(w Word) bool { return w.Capital }) {
-		return false
-	}
-	end := the + 1
-	for q.Words.At(end).Term != "" {
-		end++
-	}
-	rest := q.Words[end:]
-	return q.Words[the:end].Has("private") && !q.Words.any(worldly) &&
-		(len(rest.Terms()) == 0 || rest.low(1) == "the" && len(rest.Terms()) <= 2 && rest.low(0) != "of" && rest.low(0) != "in")
-}
+// AboutTalk reports whether the question is about the conversation itself.
+func (q Question) AboutTalk() bool { return pattern.NewSentence(q.Text, nil).Has(aboutTalk) }
 
 // Negative reports whether the question has a "not" in it.
 func (q Question) Negative() bool { return q.Words.any(negations) }
 
 // Standalone reports whether the question means the same without the conversation before it.
 func (q Question) Standalone() bool {
-	return len(q.Words.Terms()) > 0 && !q.Words.any(setOf("it its he she they them him his her their this that these those")) && !aboutTalk.MatchString(Plain(q.Text))
+	return len(q.Words.Terms()) > 0 && !q.Words.any(setOf("it its he she they them him his her their this that these those")) && !q.AboutTalk()
 }
 
 // SameQuestion reports whether two questions ask the same thing, give or take order and synonyms.
@@ -200,16 +214,28 @@ func (q Question) Earlier() (Question, bool) {
 	return q, asks
 }
 
-// Homely reports whether the question could be about the person's own life, by its words alone.
-func (q Question) Homely() bool {
-	return q.Asked && !q.Words.any(worldly) && !advice.MatchString(Plain(q.Text)) && (q.Self() || q.Words.any(setOf("the")))
-}
-
-// Familiar reports whether the question speaks of "the" something and names nothing, as people
-// do of their own things.
-func (q Question) Familiar() bool {
-	return q.Words.any(setOf("the")) && !q.Words.any(setOf("of in")) && len(q.Words.Terms()) <= 3 && (q.Words.Has("slot") || q.Asks == Place) &&
-		!slices.ContainsFunc(q.Words, func(w Word) bool { return w.Capital || w.Term != "" && !Known(w.Term) && q.Asks == Place })
+// Instead words the question about another person or thing: "Bo" makes "how old is Kim" into "how
+// old is Bo", and "the shed" makes "what is the gate code" into "what is the shed code".
+func (q Question) Instead(other Words, known func(Words) bool) (string, bool) {
+	ws := q.Words
+	person := known(other) || nameLike(other) || Role(head(other).Term)
+	at := slices.IndexFunc(ws, func(w Word) bool { return known(Words{w}) || Role(w.Term) || w.Owner })
+	if !person {
+		at = slices.IndexFunc(ws, func(w Word) bool { return determiners[w.Low] }) + 1
+	}
+	if at <= 0 || at >= len(ws) {
+		return "", false
+	}
+	from, to := at, at+1
+	if determiners[ws.low(from-1)] {
+		from--
+	}
+	for !person && len(other.Terms()) > 1 && ws.At(to).Term != "" && !ws[to].Verb {
+		to++ // "the shed key" is a whole subject
+	}
+	other = slices.Clone(other)
+	other[len(other)-1].Owner = ws[to-1].Owner
+	return slices.Concat(ws[:from], other, ws[to:]).Join(), true
 }
 
 var simpleQuestion = regexp.MustCompile(`(?i)^(what|who|where|when)(?: day| time)? (is|are|was|were) (.+)$`)

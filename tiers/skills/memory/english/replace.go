@@ -43,7 +43,13 @@ func (s Statement) On(earlier Statement) Effect {
 	return Coexists
 }
 
-func (s Statement) valueText() string { return s.Value.In(s.Text) }
+// valueText is the value as it was typed, with the symbols that end a password.
+func (s Statement) valueText() string {
+	if len(s.Value) > 0 && s.Subject.Has("secret") {
+		return s.Text[s.Value[0].Start:]
+	}
+	return s.Value.In(s.Text)
+}
 
 func (s Statement) mainVerb() Word {
 	return s.Words.At(slices.IndexFunc(s.Words, func(w Word) bool { return w.Verb }))

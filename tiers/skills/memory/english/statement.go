@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"max/internal/pattern"
 )
 
 // Statement is a sentence that says something about a subject. Subject and Value are parts of
@@ -23,8 +25,7 @@ type Statement struct {
 	// Role and Name are set when the sentence says who somebody is: "my sister", "Anna".
 	Role, Name Words
 
-	restored          bool // its verb was only an ending: "the key's"
-	start, verb, rest int  // where the grammatical subject, its verb and the remainder begin
+	start, verb, rest int // where the grammatical subject, its verb and the remainder begin
 }
 
 // The relations that several wordings share. Any other is named after its verb.
@@ -36,19 +37,25 @@ const (
 )
 
 var (
-	fillers = regexp.MustCompile(`(?i)^(?:(?:oh|so|well|ok|okay|hey|um|uh|and|also|actually|anyway|by the way|btw|fyi|for your information|` +
-		`for the record|for future reference|just so you know|so you know|you know|from now on|as of today|these days|now|note that)[,:]? )+`)
-	hedge    = regexp.MustCompile(`(?i)^(?:i (?:think|believe|guess|reckon|am (?:pretty|fairly|almost) sure)(?: that)?|maybe|perhaps|probably|apparently),? |,? i (?:think|believe)$`)
-	trailers = regexp.MustCompile(`(?i)(?:,? (?:by the way|btw|fyi|just so you know)|, (?:ok|okay|please|thanks))?[.! ]*$`)
+	aside = pattern.Must(`[oh|so|well|ok|hey|and|also|actually|anyway|now] [and|so|also|actually] [by the way|btw|fyi|
+		for your information|for the record|for future reference|[just] so you know|you know|from now on|as of today|
+		these days|note that]`)
+	hedge     = pattern.Must(`i (think|believe|guess|reckon|am (pretty|fairly) sure) [that]|maybe|perhaps|probably`)
+	lateDoubt = regexp.MustCompile(`(?i),? i (?:think|believe)$`)
+	trailers  = regexp.MustCompile(`(?i)(?:,? (?:by the way|btw|fyi|just so you know)|, (?:ok|okay|thanks))?[. ]*$`)
 )
 
-// ReadStatement parses one clause. Whether it is worth keeping is a separate matter: see Informs.
+// ReadStatement parses one clause. Whether it is worth keeping is the classifier's matter.
 func ReadStatement(text string) Statement {
-	text = Expand(text)
-	lead := fillers.FindString(text)
-	text = trailers.ReplaceAllString(text[len(lead):], "")
-	s := Statement{Text: hedge.ReplaceAllString(text, "")}
-	s.Hedged = s.Text != text
+	whole := Expand(text)
+	text, _ = cutLead(whole, aside)
+	lead := whole[:len(whole)-len(text)]
+	if !Split(text).Has("secret") { // a password keeps its "!"
+		text = strings.TrimRight(text, "!. ")
+	}
+	text = trailers.ReplaceAllString(text, "")
+	certain, _ := cutLead(lateDoubt.ReplaceAllString(text, ""), hedge)
+	s := Statement{Text: certain, Hedged: certain != text}
 	s.Words = Split(s.Text)
 	if s.findVerb(); s.verb < 0 {
 		s.restoreIs()
@@ -83,7 +90,7 @@ func (s *Statement) restoreIs() {
 		default:
 			continue
 		}
-		s.Words, s.restored = Split(s.Text), true
+		s.Words = Split(s.Text)
 		s.findVerb()
 		return
 	}

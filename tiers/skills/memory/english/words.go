@@ -12,6 +12,7 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	snowball "github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
 
 	"max/internal/phrase"
 )
@@ -81,6 +82,12 @@ func (ws Words) Has(class string) bool {
 	return slices.ContainsFunc(ws, func(w Word) bool { return w.Is(class) })
 }
 
+// Self reports whether the words mention the person who said them.
+func (ws Words) Self() bool { return ws.any(selves) }
+
+// Preposition reports whether the word is one.
+func (w Word) Preposition() bool { return prepositions[w.Low] }
+
 func (ws Words) any(s set) bool {
 	return slices.ContainsFunc(ws, func(w Word) bool { return s[w.Low] })
 }
@@ -132,7 +139,7 @@ var (
 		"you yours it he she they them him hers there here and or but so because if than then while though although whether " +
 		"please ok okay oh um uh yes yeah hey dr mr mrs ms mister prof s much many such other else used_to supposed meant")
 
-	wordPattern = regexp.MustCompile(`[$€£#]?[\pL\pN]+(?:(?:['’.@_/+&]|\b-\b)[\pL\pN]+|[:,]\d+)*(?:%|['’]\B)?`)
+	wordPattern = regexp.MustCompile(`[$€£#]?[\pL\pN][\pL\pN\pM]*(?:(?:['’.@_/+&]|\b-\b)[\pL\pN]+|[:,]\d+)*(?:%|['’]\B)?`)
 	possessive  = regexp.MustCompile(`['’]s?$`)
 )
 
@@ -201,6 +208,7 @@ func termOf(ws Words, i int) string {
 
 // Stem returns the term of a word in lower case. A number gives its digits.
 func Stem(word string) string {
+	word = withoutAccents(word)
 	if base, ok := irregular[word]; ok {
 		word = base
 	}
@@ -216,6 +224,16 @@ func Stem(word string) string {
 	env := snowballstem.NewEnv(word)
 	snowball.Stem(env)
 	return env.Current()
+}
+
+// withoutAccents lets "Zoe" find "Zoë".
+func withoutAccents(word string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(word))
 }
 
 // The stemmer would make each of these the same as an unrelated word.
@@ -277,12 +295,6 @@ func Expand(text string) string {
 		}
 		return full + word[len(bare):]
 	})
-}
-
-// Plain is a text in lower case, without contractions or punctuation, for matching set phrases.
-func Plain(text string) string {
-	text = strings.ToLower(Expand(text))
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }
 
 func capital(word string) bool {

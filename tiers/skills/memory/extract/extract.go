@@ -51,14 +51,13 @@ func (f Finding) Plain() bool { return len(f) > 0 && f[0].Chance >= plainFrom }
 // Sure reports whether it can be given without a hedge.
 func (f Finding) Sure() bool { return len(f) > 0 && f[0].Chance >= sureFrom }
 
-// Promising reports whether a model might find the answer in the sentences. For a question that
-// nothing else could answer, less will do.
-func (f Finding) Promising(personal bool) bool {
-	var chance float64
+// Promising reports whether a model might find the answer in the sentences.
+func (f Finding) Promising() bool {
+	var chance, likeness float64
 	for _, s := range f {
-		chance += s.Chance
+		chance, likeness = chance+s.Chance, max(likeness, s.features[meaning])
 	}
-	return len(f) > 0 && (chance >= 0.5 || personal && (chance >= 0.15 || slices.ContainsFunc(f, func(s *Sentence) bool { return s.features[meaning] >= 0.4 })))
+	return chance >= 0.15 || likeness >= 0.4
 }
 
 // Reader finds answers in a library.
@@ -86,7 +85,9 @@ func (r Reader) Find(ctx context.Context, q english.Question, rejected []string)
 		least = 0.22
 	}
 	found = slices.DeleteFunc(found, func(s *Sentence) bool {
-		return s.barred || s.features[inPassage] < 0.25 && s.Cosine < least || slices.ContainsFunc(rejected, func(quote string) bool { return strings.HasSuffix(quote, s.Quote) })
+		unrelated := s.features[inPassage] < 0.25 && s.Cosine < least
+		wrong := slices.ContainsFunc(rejected, func(quote string) bool { return strings.HasSuffix(quote, s.Quote) })
+		return s.barred || unrelated || wrong
 	})
 	found.rank()
 	found = found.distinct()
@@ -143,7 +144,8 @@ func (f Finding) rank() {
 	slices.SortStableFunc(f, func(a, b *Sentence) int { return cmp.Compare(b.Chance, a.Chance) })
 }
 
-var leansBack = regexp.MustCompile(`^(?:(?:However|Also|Later|Then|Thus|In \d{4}),? )?(?i:he|she|it|they|his|her|its|their|this|these|those|that|such)\b`)
+var leansBack = regexp.MustCompile(`^(?:(?:However|Also|Later|Then|Thus|In \d{4}),? )?` +
+	`(?i:he|she|it|they|his|her|its|their|this|these|those|that|such)\b`)
 
 // widen adds the sentence before one that cannot be understood without it.
 func (s *Sentence) widen() {
@@ -152,9 +154,11 @@ func (s *Sentence) widen() {
 	}
 	spans := document.Spans(s.Text)
 	for i, span := range spans {
-		if i > 0 && s.Text[span.Start:span.End] == s.Quote && span.End-spans[i-1].Start < 600 && !strings.HasPrefix(s.Text[spans[i-1].Start:], "#") {
-			s.Quote = s.Text[spans[i-1].Start:span.End]
-			s.Spoken = s.Quote
+		if i == 0 || s.Text[span.Start:span.End] != s.Quote {
+			continue
+		}
+		if both := s.Text[spans[i-1].Start:span.End]; len(both) < 600 && !strings.HasPrefix(both, "#") {
+			s.Quote, s.Spoken = both, both
 			return
 		}
 	}

@@ -219,7 +219,7 @@ func (p *pair) general() bool {
 		}
 	}
 	if s.Self() || s.Relation == english.Says {
-		return matched < 2 && p.q.Asks != english.Time && !p.q.Personal()
+		return matched < 2 && p.q.Asks != english.Time && !p.q.Personal
 	}
-	return matched < 2 && p.share(s.Subject) < synonym && !p.q.Personal() && (p.q.Asks != english.Time || p.share(s.Subject) == 0)
+	return matched < 2 && p.share(s.Subject) < synonym && !p.q.Personal && (p.q.Asks != english.Time || p.share(s.Subject) == 0)
 }

@@ -16,14 +16,7 @@ type Hit struct {
 	Exact bool
 	// Echo is set when a yes-or-no question has just the fact's words, in order.
 	Echo  bool
-	score float64
-}
-
-// Result is the answer to a question: usually one hit, more when several facts hold at once.
-type Result struct {
-	Hits []Hit
-	// Near is set when a fact was turned down for one word: "the safe code" for "the gate code".
-	Near bool
+	Score float64
 }
 
 // Search says which facts may answer, and how hard to look.
@@ -33,29 +26,28 @@ type Search struct {
 	Literal bool
 }
 
-// The least score of a hit that is not exact: for a question that only memory could answer, one
-// that could be about the person's life, and any other.
+// The least score of a hit that is not exact: for a question that only memory could answer,
+// and for any other.
 const (
 	personalFloor = 0.47
-	homelyFloor   = 0.54
 	generalFloor  = 0.62
 	shortlist     = 6 // facts whose words are compared by embedding
 	mostHits      = 6
 )
 
 // Find returns the facts that answer a question, best first.
-func (ix *Index) Find(q english.Question, s Search) (r Result) {
+func (ix *Index) Find(q english.Question, s Search) []Hit {
 	if len(q.Words.Terms()) == 0 && !q.Self() || len(q.Words) > 40 {
-		return r
+		return nil
 	}
-	personal := q.Personal() || q.Asked && ix.Knows(q.Words)
+	personal := q.Personal
 	var pairs []*pair
 	wordings := ix.wordings(q.Words)
 	for _, e := range slices.Backward(ix.Entries) {
 		switch {
 		case !s.Keep(e):
-		case e.Question != "" && english.SameQuestion(q, e.asked):
-			return Result{Hits: []Hit{{Entry: e, Exact: true}}}
+		case e.Answers(q):
+			return []Hit{{Entry: e, Exact: true}}
 		case e.Question == "":
 			for _, w := range wordings {
 				p := align(ix, q, w, e)
@@ -69,14 +61,12 @@ func (ix *Index) Find(q english.Question, s Search) (r Result) {
 		if (s.Literal || !q.Asked) && !p.exact() {
 			return true
 		}
-		r.Near = r.Near || p.touches && !personal && p.substitutes()
 		return p.excluded()
 	})
 	if !s.Literal && (len(pairs) > 1 || len(pairs) == 1 && !pairs[0].exact()) {
 		pairs = ix.weigh(q, pairs)
 	}
-	r.Hits = best(passing(q, personal, pairs))
-	return r
+	return best(passing(q, personal, pairs))
 }
 
 // passing keeps the pairs that are exact, or alike enough for this kind of question.
@@ -84,11 +74,9 @@ func passing(q english.Question, personal bool, pairs []*pair) (hits []Hit) {
 	floor := generalFloor
 	if personal {
 		floor = personalFloor
-	} else if q.Homely() {
-		floor = homelyFloor
 	}
 	for _, p := range pairs {
-		if hit := (Hit{Entry: p.fact, Via: p.via, Exact: p.exact(), Echo: p.echoes(), score: p.score()}); hit.Exact || hit.score >= floor && !p.astray() {
+		if hit := (Hit{Entry: p.fact, Via: p.via, Exact: p.exact(), Echo: p.echoes(), Score: p.score()}); hit.Exact || hit.Score >= floor && !p.astray() {
 			hits = append(hits, hit)
 		}
 	}
@@ -99,9 +87,9 @@ func passing(q english.Question, personal bool, pairs []*pair) (hits []Hit) {
 func (ix *Index) weigh(q english.Question, pairs []*pair) []*pair {
 	vector := Vector(ix.embedder, q.Text)
 	for _, p := range pairs {
-		p.cosine = cosine(vector, p.fact.vector())
+		p.cosine = Cosine(vector, p.fact.vector())
 		if len(p.via) > 0 {
-			p.cosine = max(p.cosine, cosine(Vector(ix.embedder, p.words.Join()), p.fact.vector()))
+			p.cosine = max(p.cosine, Cosine(Vector(ix.embedder, p.words.Join()), p.fact.vector()))
 		}
 		p.rough = p.score()
 	}
@@ -120,11 +108,11 @@ func (ix *Index) weigh(q english.Question, pairs []*pair) []*pair {
 
 // best keeps the top hit, with those that hold beside it: "I like chess" and "I like rowing".
 func best(hits []Hit) (kept []Hit) {
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	for _, h := range hits {
 		top := hits[0]
 		alongside := h.Exact && top.Exact && !top.Echo && h.Relation.Name == top.Relation.Name && (h.Subject.Key == top.Subject.Key || len(h.Via) > 0 && len(h.Via) == len(top.Via))
-		tied := h.score > top.score-0.02 && len(kept) < 3 && h.Exact == top.Exact && len(h.Via) == len(top.Via)
+		tied := h.Score > top.Score-0.02 && len(kept) < 3 && h.Exact == top.Exact && len(h.Via) == len(top.Via)
 		if (alongside || tied) && len(kept) < mostHits && !slices.ContainsFunc(kept, func(k Hit) bool { return k.Entry == h.Entry }) {
 			kept = append(kept, h)
 		}

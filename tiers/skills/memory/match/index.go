@@ -33,6 +33,11 @@ type reading struct {
 	vector func() []float32
 }
 
+// Answers reports whether the fact is the answer to that very question.
+func (e *Entry) Answers(q english.Question) bool {
+	return e.Question != "" && english.SameQuestion(q, e.asked)
+}
+
 // link says who somebody is: "my sister" is "Anna".
 type link struct {
 	role, name english.Words
@@ -104,7 +109,8 @@ func Vector(embedder Embedder, text string) []float32 {
 	return vectors[0]
 }
 
-func cosine(a, b []float32) float64 {
+// Cosine is 0 if either vector is missing.
+func Cosine(a, b []float32) float64 {
 	if len(a) == 0 || len(a) != len(b) {
 		return 0
 	}
@@ -120,7 +126,7 @@ func (ix *Index) likeness(a, b english.Word) float64 {
 		ix.words.Store(w.Low, v)
 		return v
 	}
-	return cosine(vector(a), vector(b))
+	return Cosine(vector(a), vector(b))
 }
 
 // Get returns the fact with this id, or nil.

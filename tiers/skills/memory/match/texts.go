@@ -1,0 +1,81 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"max/retrieval/document"
+	"max/tiers/skills/memory/english"
+)
+
+// Among finds the last of some texts that answers a question, or gives -1. A text answers plainly
+// if one of its sentences would as a fact. For a personal question, it is enough that the text has
+// the words that matter.
+func (ix *Index) Among(q english.Question, texts []string) (found int, plain bool) {
+	topic := slices.DeleteFunc(slices.Clone(q.Words), func(w english.Word) bool {
+		return w.Term == "" || w.Is("light") || w.Sought
+	})
+	found = -1
+	for i, text := range slices.Backward(texts) {
+		// Reading every note would be slow; few of them have any of the question's letters.
+		low := strings.ToLower(text)
+		if !slices.ContainsFunc(topic, func(w english.Word) bool { return resembles(low, w) }) {
+			continue
+		}
+		for _, sentence := range document.Sentences(text) {
+			p := align(ix, q, wording{words: q.Words}, EntryOf(sentence))
+			if p.exact() && !p.excluded() {
+				return i, true
+			}
+		}
+		if found < 0 && q.Personal && EntryOf(text).nearlyMentions(topic) {
+			found = i
+		}
+	}
+	return found, false
+}
+
+func resembles(low string, w english.Word) bool {
+	const enough = 4 // letters
+	return strings.Contains(low, w.Term[:min(len(w.Term), enough)]) || strings.Contains(low, w.Low)
+}
+
+// nearlyMentions lets a text lack a verb of the topic, if it has two other words.
+func (e *Entry) nearlyMentions(topic english.Words) bool {
+	nouns := slices.DeleteFunc(slices.Clone(topic), func(w english.Word) bool { return w.Verb })
+	return e.mentions(topic) || len(nouns) > 1 && e.mentions(nouns)
+}
+
+// Alike ranks the facts that hold by how far a statement is about the same matter. Each shares a
+// word with it. The score adds likeness of meaning to a weight for the shared words.
+func (ix *Index) Alike(text string, keep func(*Entry) bool) (hits []Hit) {
+	q := english.Question{Text: text, Words: english.Split(text)}
+	vector := Vector(ix.embedder, text)
+	for _, e := range ix.Entries {
+		if !e.Holds() || e.Question != "" || !keep(e) {
+			continue
+		}
+		var most float64
+		for _, w := range ix.wordings(q.Words) {
+			if p := align(ix, q, w, e); p.touches && !p.substitutes() && !p.aboutAnother() {
+				most = max(most, p.shared())
+			}
+		}
+		if most > 0 {
+			hits = append(hits, Hit{Entry: e, Score: Cosine(vector, e.vector()) + 0.15*min(most, 2)})
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits
+}
+
+// shared counts the words that matter and are matched, each by how well.
+func (p *pair) shared() (sum float64) {
+	for i := range p.words {
+		if !p.slight(i) {
+			sum += p.asked[i]
+		}
+	}
+	return sum
+}

@@ -1,0 +1,101 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+
+	"max/internal/pattern"
+	"max/tiers/skills/memory/english"
+	"max/tiers/understanding"
+)
+
+// plausibly is the probability from which a class cannot be dismissed.
+const plausibly = 0.4
+
+// Personal reports whether the words ask about the person, their people or their things, which no
+// model can know.
+func (m *Memory) Personal(in understanding.Input) bool {
+	v := m.viewFor(in)
+	return v != nil && v.personal(in)
+}
+
+// aboutMine asks outright for something of the person's.
+var aboutMine = pattern.Must(`(what|when|where|who|which|how (much|old)) [time|day] (is|are|was|were|does|do|did)
+	(my|our) {thing}|(where|when|who) (do|did|am|was|are|were) (i|we) {deed}`)
+
+func (v *view) personal(in input) bool {
+	if len(in.Text) > longestQuestion {
+		return false
+	}
+	if in.Odds(personalClass) >= plausibly {
+		return true
+	}
+	q, _ := english.ReadQuestion(asked(in))
+	if !q.Asked || q.AboutListener() || q.AboutTalk() {
+		return false
+	}
+	mine := q.Words.Self() && in.Odds(personalClass) >= plausibly/4
+	return mine || v.ix.Knows(q.Words) || pattern.NewSentence(q.Text, nil).Is(aboutMine)
+}
+
+// asked is the question with a name for its "he" or "she".
+func asked(in input) string { return english.Resolve(in.Text, personIn(in), "") }
+
+// readQuestion sends a personal question to memory, whether or not memory has the answer.
+func (v *view) readQuestion(in input) reading {
+	return understanding.Call(recallAction, Query{Question: asked(in)})
+}
+
+// readFollowUp takes "and Bo?" as the last question again, about somebody or something else.
+func (v *view) readFollowUp(in input) reading {
+	basis := basisOf(lastExchange(in))
+	other := english.Resolve(in.Slots["other"], personIn(in), "")
+	words := english.Split(other)
+	if q, _ := english.ReadQuestion(other); q.Asked || len(words) > 4 || english.ReadStatement(other).Complete() {
+		return nil
+	}
+	if basis.Question == "" || len(words.Terms()) == 0 || !strings.HasPrefix(in.Likeliest(), "question") {
+		return nil
+	}
+	question, ok := english.Ask(basis.Question).Instead(words, v.ix.Mentions)
+	if !ok {
+		return nil
+	}
+	return in.Call(Query{Question: question})
+}
+
+// recognize knows a question by its having an answer. One that has just a fact's words is memory's
+// even if it looks like another skill's, as "what time is my flight?" does.
+func (m *Memory) recognize(in input) (reading, understanding.Confidence) {
+	if len(in.Text) > longestQuestion {
+		return nil, 0
+	}
+	question := asked(in)
+	q, readable := english.ReadQuestion(question)
+	v := m.viewFor(in)
+	if v == nil || !readable {
+		return nil, 0
+	}
+	class := in.Likeliest()
+	group, _, _ := strings.Cut(class, " ")
+	open := slices.Contains([]string{"question", "unable", ""}, group) && class != "question dose"
+	if group == "emergency" || !open && !q.Asked {
+		return nil, 0
+	}
+	recall := understanding.Call(recallAction, Query{Question: question})
+	q.Personal = v.personal(in)
+	if len(v.find(q, true)) > 0 {
+		return recall, understanding.Awaited
+	}
+	if !open || !q.Asked {
+		return nil, 0
+	}
+	l := v.look(question, q.Personal)
+	if l.answer != nil || q.Personal {
+		m.recognized.Store(l)
+	}
+	if l.answer == nil {
+		return nil, 0
+	}
+	return recall, understanding.Awaited
+}
