@@ -3,165 +3,163 @@ package agent
 import (
 	"cmp"
 	"context"
-	"path/filepath"
+	"maps"
 	"slices"
-	"strings"
 
 	"max/retrieval/document"
-	"max/tiers/runs/tools"
+	"max/retrieval/keyword"
+	"max/tiers/actions"
+	"max/tiers/turn"
 )
+
+const search = "memory.search"
 
 // A small model chooses well only among a few tools.
 const (
-	perClause, perClauseInCloud = 2, 8
-	mostOutside                 = 4 // times perClause
-	mostEmbedded                = 100
-	related                     = 0.55 // a score at which a tool is offered though the goal does not name it
+	perClause  = 2
+	related    = 0.55    // the score at which a tool is offered though the goal does not name it
+	nameWeight = 1.0 / 3 // what the words of its name add to a tool's score
+
+	// How probable the classifier must find an action for it to be offered, and for a goal to need it.
+	likelyClass = 0.5
+	sureClass   = 0.9
 )
 
-// offer is a tool that the model may use for this goal.
-type offer struct {
-	Name string `json:"name"`
-	// Cued says that the goal asks for this tool in so many words.
-	Cued bool `json:"cued,omitempty"`
-	// Opens says that the goal begins with it.
-	Opens bool `json:"opens,omitempty"`
+// relevant picks the tools for a goal. A cloud model gets every action.
+func (a *agent) relevant(ctx context.Context, goal string, cloud bool) []offer {
+	s := &state{Goal: goal, Cloud: cloud}
+	a.offerServerTools(ctx, s)
+	a.offerCued(s)
+	if cloud {
+		for _, action := range delegable(a.Actions) {
+			s.offer(offer{Name: action.Name})
+		}
+		return s.Offered
+	}
+
+	opened := slices.ContainsFunc(s.Offered, func(o offer) bool { return o.Opens })
+	changesFirst := false
+	for i, clause := range clauses(withoutPaths(goal)) {
+		meant := a.meantBy(ctx, s, clause)
+		for _, o := range meant {
+			s.offer(offer{Name: o.Name, Cued: o.Cued && i > 0, Opens: i == 0 && !a.changes(o.Name)})
+		}
+		if i == 0 {
+			changesFirst = slices.ContainsFunc(meant, func(o offer) bool { return a.changes(o.Name) }) ||
+				slices.ContainsFunc(cuesIn(clause), func(c cue) bool { return a.changes(c.action) })
+		}
+	}
+	if !opened && a.mayUse(search) {
+		s.offer(offer{Name: search, Opens: !changesFirst})
+	}
+	return s.Offered
 }
 
-// wanted reports whether the goal is unmet without this tool's change.
-func (o offer) wanted() bool {
-	own, builtIn := builtInNamed(o.Name)
-	return o.Cued && (own.changes || !builtIn)
+func (s *state) offer(o offer) {
+	if !s.offers(o.Name) {
+		s.Offered = append(s.Offered, o)
+	}
 }
 
-// owes reports that the goal asks for an MCP tool that has not been tried, so a model cannot be done.
-func (s *state) owes() bool {
-	return s.found() && !conditional.MatchString(s.Goal) && slices.ContainsFunc(s.Offered, func(o offer) bool {
-		return o.wanted() && kind(o.Name) == "/" && !slices.ContainsFunc(s.Made, func(c call) bool { return c.Tool == o.Name })
+func (a *agent) mayUse(name string) bool {
+	action := a.Actions.Get(name)
+	return action != nil && action.Delegable()
+}
+
+// offerCued offers the actions that the goal asks for in so many words.
+func (a *agent) offerCued(s *state) {
+	servers := len(s.Offered) > 0
+	for _, c := range cuesIn(withoutPaths(s.Goal)) {
+		switch {
+		case !a.mayUse(c.action):
+		case c.action == cite && !servers: // there would be nothing to cite
+		case c.action == search && len(paths(s.Goal)) > 0: // the goal says where to look
+		default:
+			s.offer(offer{Name: c.action, Cued: true, Opens: c.opens})
+		}
+	}
+}
+
+// meantBy finds actions by the meaning of a clause: with the classifier if it knows them, and
+// otherwise by their descriptions.
+func (a *agent) meantBy(ctx context.Context, s *state, clause string) (meant []offer) {
+	guess, _ := a.Classifier.Classify(clause, "") // without the encoder, it knows none
+	plain := len(cuesIn(clause)) > 0
+	likeness := a.likenessTo(ctx, clause)
+	scores := map[string]float64{}
+	for _, action := range delegable(a.Actions) {
+		odds, learned := guess.Odds[action.Name]
+		switch {
+		case learned && odds >= likelyClass && !plain && !a.hasSibling(s, action):
+			meant = append(meant, offer{Name: action.Name, Cued: odds >= sureClass})
+		case !learned && !hasCues(action.Name) && !a.hasSibling(s, action):
+			name := separators.Replace(action.Name)
+			score := likeness(name+". "+action.Description) + nameWeight*overlap(clause, name)
+			if score >= related || overlap(clause, name) == 1 {
+				scores[action.Name] = score
+			}
+		}
+	}
+	best := slices.SortedFunc(maps.Keys(scores), func(x, y string) int {
+		return cmp.Or(cmp.Compare(scores[y], scores[x]), cmp.Compare(x, y))
+	})
+	for _, name := range best[:min(len(best), perClause)] {
+		meant = append(meant, offer{Name: name})
+	}
+	return meant
+}
+
+// hasSibling reports whether the goal plainly asks for another action of the same family and risk.
+func (a *agent) hasSibling(s *state, action *actions.Action) bool {
+	return slices.ContainsFunc(s.Offered, func(o offer) bool {
+		return o.Cued && turn.Family(o.Name) == turn.Family(action.Name) && a.changes(o.Name) == a.changes(action.Name)
 	})
 }
 
-func (s *state) offers(name string) bool {
-	return slices.ContainsFunc(s.Offered, func(o offer) bool { return o.Name == name })
-}
-
-func (s *state) found() bool {
-	return slices.ContainsFunc(s.Made, func(c call) bool { return !c.Failed && c.Result != nothing })
-}
-
-// relevant picks skills by the goal's words, and MCP tools by the meaning of each of its clauses.
-func (a *Agent) relevant(ctx context.Context, goal string, cloud bool) (offers []offer, err error) {
-	for i, clause := range patterns().joint.Split(goal, mostOutside) {
-		best, err := a.outside(ctx, goal, clause, cloud)
-		if err != nil {
-			return nil, err
-		}
-		words := toolWords(clause)
-		asked := slices.DeleteFunc(slices.Clone(best), func(t tools.Tool) bool { return overlap(words, t) < 1 })
-		for _, t := range best {
-			if !slices.ContainsFunc(offers, func(o offer) bool { return o.Name == t.Name }) {
-				offers = append(offers, offer{Name: t.Name, Opens: i == 0, Cued: i > 0 && len(asked) == 1 && asked[0].Name == t.Name})
-			}
-		}
-	}
-	outside, words := len(offers) > 0, withoutPaths(goal)
-	for _, own := range builtIns() {
-		cued := own.cue.MatchString(words) && (own.name != cite || outside)
-		if own.name == search {
-			cued = own.cue.MatchString(intoNotes().ReplaceAllString(words, "")) && len(paths(goal)) == 0
-		}
-		if cued || cloud {
-			offers = append(offers, offer{Name: own.name, Cued: cued, Opens: cued && own.opens})
-		}
-	}
-	if !cloud && !slices.ContainsFunc(offers, func(o offer) bool { return o.Opens }) {
-		first := patterns().joint.Split(words, 2)[0]
-		offers = append(offers, offer{Name: search, Opens: lookingUp().MatchString(first)})
-	}
-	return offers, nil
-}
-
-// toolWords is a clause as a tool's name would put it.
-func toolWords(clause string) string {
-	return patterns().intoFile.ReplaceAllString(withoutPaths(clause), "write the file")
-}
-
-// withoutPaths says "the file" or "the directory" in place of each path, whose words would mislead.
-func withoutPaths(text string) string {
-	for _, path := range paths(text) {
-		kind := "the directory"
-		if filepath.Ext(path) != "" {
-			kind = "the text file"
-		}
-		text = strings.Replace(text, path, kind, 1)
-	}
-	return text
-}
-
-func (a *Agent) outside(ctx context.Context, goal, clause string, cloud bool) (best []tools.Tool, err error) {
-	all, words := a.allowed(), toolWords(clause)
-	scores := map[string]float64{}
-	for _, t := range all {
-		scores[t.Name] = overlap(words, t) / 3
-		if takesPath(t) && len(paths(clause)) > 0 || names(clause, t) || addresses(goal, t) {
-			scores[t.Name] += related
-		}
-		if strings.Contains(strings.ToLower(t.Description), "deprecated") {
-			scores[t.Name] -= 0.3
-		}
-	}
-	byScore := func(x, y tools.Tool) int { return cmp.Compare(scores[y.Name], scores[x.Name]) }
-	slices.SortStableFunc(all, byScore)
-	all = all[:min(len(all), mostEmbedded)]
-	likeness := a.likenessTo(words)
-	for _, t := range all {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		scores[t.Name] += likeness(spelled(t) + ". " + gist(t.Description))
-	}
-	slices.SortStableFunc(all, byScore)
-	if cloud {
-		return all[:min(len(all), perClauseInCloud)], nil
-	}
-	return slices.DeleteFunc(all[:min(len(all), perClause)], func(t tools.Tool) bool { return scores[t.Name] < related && overlap(words, t) < 1 }), nil
-}
-
-// likenessTo gives the cosine of other texts with this one, or 0 without the embedding model.
-func (a *Agent) likenessTo(text string) func(other string) float64 {
+// likenessTo gives the cosine of other texts with this one. It is 0 without the embedding model,
+// and once ctx has ended.
+func (a *agent) likenessTo(ctx context.Context, text string) func(other string) float64 {
 	var own [][]float32
 	return func(other string) (cosine float64) {
+		if a.Embedder == nil || ctx.Err() != nil {
+			return 0
+		}
 		if own == nil {
 			own, _ = a.Embedder.Embed(text)
 		}
-		if vectors, err := a.Embedder.Embed(other); err == nil && own != nil {
-			for i, x := range vectors[0] {
-				cosine += float64(x * own[0][i])
-			}
+		vectors, err := a.Embedder.Embed(other)
+		if err != nil || own == nil {
+			return 0
+		}
+		for i, x := range vectors[0] {
+			cosine += float64(x * own[0][i])
 		}
 		return cosine
 	}
 }
 
+var filler = keyword.Terms("get fetch query retrieve current info")
+
+// overlap is the share of the words of a tool's name that a text has.
+func overlap(text, name string) float64 {
+	said, held, all := keyword.Terms(text), 0.0, 0.0
+	for _, term := range keyword.Terms(name) {
+		if slices.Contains(said, term) {
+			held, all = held+1, all+1
+		} else if !slices.Contains(filler, term) {
+			all++
+		}
+	}
+	return held / max(1, all)
+}
+
+const longestDescription, longestGist = 400, 160 // bytes
+
 // gist is the first sentence of a description.
 func gist(description string) string {
-	for _, sentence := range document.Sentences(clip(description, 400)) {
-		return clip(strings.Join(strings.Fields(sentence), " "), 160)
+	sentences := document.Sentences(clip(description, longestDescription))
+	if len(sentences) == 0 {
+		return ""
 	}
-	return ""
-}
-
-// usable narrows the offers for a model's next step: it must look before it changes anything.
-func (s *state) usable() []offer {
-	opening := slices.DeleteFunc(slices.Clone(s.Offered), func(o offer) bool { return !o.Opens })
-	if len(opening) > 0 && !s.found() {
-		return opening
-	}
-	return slices.DeleteFunc(slices.Clone(s.Offered), s.spent)
-}
-
-// spent reports that the one list which the goal names has been read, so that reading can only repeat.
-func (s *state) spent(o offer) bool {
-	return o.Name == readList && strings.Count(strings.ToLower(s.Goal), "list") == 1 && !strings.Contains(strings.ToLower(s.Goal), "lists") &&
-		slices.ContainsFunc(s.Made, func(c call) bool { return c.Tool == readList && !c.Failed })
+	return clip(oneLine(sentences[0]), longestGist)
 }

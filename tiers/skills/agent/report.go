@@ -1,73 +1,85 @@
 package agent
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
-	run "max/tiers/runs"
+	"max/tiers/runs"
 	"max/tiers/runs/trust"
 )
 
-var (
-	conditional = regexp.MustCompile(`(?i)\b(?:if|unless|whether)\b`)
-	inquiring   = regexp.MustCompile(`(?i)\b(?:tell me|let me know|show me|give me)\b`)
-)
+const longestFault = 300 // bytes
 
-// report says what was changed in the skills' own words, and fails the run unless the goal was reached.
-func (a *Agent) report(c *run.Context, s *state) (string, error) {
-	var deeds, calls []string
-	for _, made := range s.Made {
-		if own, builtIn := builtInNamed(made.Tool); made.Failed {
-			continue
-		} else if own.changes {
-			deeds = append(deeds, made.Result)
-		} else if !builtIn && !slices.Contains(calls, made.Tool) {
-			calls = append(calls, made.Tool)
-		}
+// report says what was changed in the actions' own words, and fails the run unless the goal was reached.
+func (a *agent) report(c *runs.Context, s *state) (string, error) {
+	deeds, servers := a.deeds(s), s.serverToolsUsed()
+	shortfall := c.Failure()
+	if shortfall == "" {
+		shortfall = a.shortfall(s)
 	}
-	problem, parts := s.problem(c.Failure()), deeds
-	if problem != "" {
-		parts = append([]string{"I couldn't finish: " + strings.TrimRight(problem, ".?!") + "."}, deeds...)
-	} else if len(deeds) == 0 || inquiring.MatchString(s.Goal) {
+
+	var parts []string
+	if shortfall != "" {
+		parts = append(parts, "I couldn't finish: "+strings.TrimRight(shortfall, ".?!")+".")
+	}
+	parts = append(parts, deeds...)
+	if shortfall == "" && s.Answer != "" && (len(deeds) == 0 || has(s.Goal, inquiring)) {
 		parts = append(parts, s.Answer)
 	}
-	if len(calls) > 0 {
-		parts = append(parts, "I used "+strings.Join(calls, " and ")+".")
-	} else if len(deeds) == 0 && (problem != "" || slices.ContainsFunc(s.Offered, offer.wanted)) {
+	if len(servers) > 0 {
+		parts = append(parts, "I used "+strings.Join(servers, " and ")+".")
+	} else if len(deeds) == 0 && (shortfall != "" || slices.ContainsFunc(s.Offered, a.wanted)) {
 		parts = append(parts, "I changed nothing.")
 	}
-	c.Report = strings.Join(slices.DeleteFunc(append(parts, a.promotions(s)...), func(part string) bool { return part == "" }), " ")
-	if problem != "" {
-		return "", errors.New(problem)
+	c.Report = strings.Join(append(parts, a.promotions(s)...), " ")
+	if shortfall != "" {
+		return "", errors.New(shortfall)
 	}
 	return "", nil
 }
 
-// problem is why the goal was not reached, or empty.
-func (s *state) problem(failure string) string {
-	if failure != "" || s.Limit != "" {
-		return failure + s.Limit
-	}
-	last, changed := map[string]call{}, false
+// deeds are the replies of the actions that change something.
+func (a *agent) deeds(s *state) (replies []string) {
 	for _, made := range s.Made {
-		own, _ := builtInNamed(made.Tool)
-		last[made.Tool], changed = made, changed || own.changes && !made.Failed
+		if !made.Failed && a.changes(made.Tool) {
+			replies = append(replies, made.Result)
+		}
+	}
+	return replies
+}
+
+func (s *state) serverToolsUsed() (used []string) {
+	for _, made := range s.Made {
+		if !made.Failed && isMCP(made.Tool) && !slices.Contains(used, made.Tool) {
+			used = append(used, made.Tool)
+		}
+	}
+	return used
+}
+
+// wanted reports whether the goal is unmet without this tool's change.
+func (a *agent) wanted(o offer) bool { return o.Cued && (isMCP(o.Name) || a.changes(o.Name)) }
+
+// shortfall is why the goal was not reached, or empty.
+func (a *agent) shortfall(s *state) string {
+	if s.Limit != "" {
+		return s.Limit
 	}
 	if n := len(s.Made); n > 0 && s.Made[n-1].Failed {
-		return s.Made[n-1].Tool + " failed: " + clip(strings.TrimPrefix(s.Made[n-1].Result, "Error: "), 300)
+		last := s.Made[n-1]
+		return last.Tool + " failed: " + clip(strings.TrimPrefix(last.Result, errorLead), longestFault)
 	}
+	changed := len(a.deeds(s)) > 0
 	if len(s.Made) > 0 && !changed && !s.found() {
 		return "I found nothing for that"
 	}
 	for _, o := range s.Offered {
-		if made, tried := last[o.Name]; o.wanted() && (made.Failed || !tried && !conditional.MatchString(s.Goal)) {
-			own, _ := builtInNamed(o.Name)
-			return "I didn't manage to " + cmp.Or(own.deed, "use "+o.Name)
+		made, tried := s.lastCall(o.Name)
+		skipped := !tried && !has(s.Goal, conditional)
+		if a.wanted(o) && (made.Failed || skipped) {
+			return "I didn't manage to " + a.deedOf(o.Name)
 		}
 	}
 	if s.Repeated && !changed {
@@ -76,13 +88,21 @@ func (s *state) problem(failure string) string {
 	return ""
 }
 
+func (a *agent) deedOf(tool string) string {
+	if action := a.Actions.Get(tool); action != nil {
+		return action.Deed()
+	}
+	return "use " + tool
+}
+
 // promotions words the offers that approvals have earned.
-func (a *Agent) promotions(s *state) []string {
-	offers := map[string]bool{}
+func (a *agent) promotions(s *state) (offers []string) {
+	const text = "You have approved %s %d times in a row; you can promote it to %s in the settings."
 	for _, made := range s.Made {
 		if standing := trust.Of(a.Log, made.Tool); standing.Offer != "" {
-			offers[fmt.Sprintf("You have approved %s %d times in a row; you can promote it to %s in the settings.", made.Tool, standing.Approvals, standing.Offer)] = true
+			offers = append(offers, fmt.Sprintf(text, made.Tool, standing.Approvals, standing.Offer))
 		}
 	}
-	return slices.Sorted(maps.Keys(offers))
+	slices.Sort(offers)
+	return slices.Compact(offers)
 }

@@ -1,14 +1,13 @@
 package agent
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"max/tiers/runs/tools"
-	"max/tiers/skills/list"
+	"max/tiers/actions"
 )
 
 const (
@@ -53,82 +52,98 @@ func object(all ...field) schema {
 }
 
 func callOf(tool string, args schema) schema {
-	return object(field{"tool", schema{Enum: []any{tool}}}, field{"args", args})
-}
-
-func (a *Agent) outsideNamed(name string) (tools.Tool, bool) {
-	all := tools.All(a.Log)
-	if i := slices.IndexFunc(all, func(t tools.Tool) bool { return t.Name == name }); i >= 0 {
-		return all[i], true
-	}
-	return tools.Tool{}, false
+	return object(field{name: "tool", schema: schema{Enum: []any{tool}}}, field{name: "args", schema: args})
 }
 
 // describe gives a tool in a line, and its arguments as narrowly as the goal allows.
-func (a *Agent) describe(s *state, name string) (help string, args schema) {
-	own, builtIn := builtInNamed(name)
-	if !builtIn {
-		t, _ := a.outsideNamed(name)
-		if args = simplify(t.Schema, s.Goal, 0); args.Type != "object" {
-			args = object()
-		}
-		return gist(t.Description), args
+func (a *agent) describe(ctx context.Context, s *state, name string) (help string, args schema) {
+	if action := a.Actions.Get(name); action != nil {
+		return strings.TrimSuffix(action.Description, "."), a.argumentsOf(ctx, s, action)
 	}
-	var all []field
-	for _, param := range own.params {
-		each := schema{Type: "string"}
-		switch {
-		case param == "items":
-			each = schema{Type: "array", Items: &schema{Type: "string"}, MinItems: 1}
-		case s.Cloud:
-		case param == "duration":
-			each.Pattern = withUnits
-		case param == "list" && name != "list.add":
-			for _, view := range list.All(a.Log) {
-				each.Enum = append(each.Enum, view.Name)
-			}
-		}
-		all = append(all, field{param, each})
+	t, _ := a.serverTool(name)
+	args = simplify(t.Schema, s.Goal, 0)
+	if args.Type != "object" {
+		args = object()
 	}
-	return own.help, object(all...)
+	return gist(t.Description), args
 }
 
-// simplify keeps of a server's schema the required arguments, and the optional ones that the goal
-// mentions. A path is one of the goal's, if those are all files.
-func simplify(raw json.RawMessage, goal string, depth int) (s schema) {
-	var given struct {
-		Type       any
-		Enum       []any
-		Items      json.RawMessage
-		Properties map[string]json.RawMessage
-		Required   []string
+// argumentsOf holds a model to the arguments that the worked examples show, if they show the action.
+func (a *agent) argumentsOf(ctx context.Context, s *state, action *actions.Action) schema {
+	shown := workedArguments(action.Name)
+	if len(shown) == 0 {
+		return simplify(encode(action.Schema()), s.Goal, 0)
 	}
-	if json.Unmarshal(raw, &given) != nil || depth > deepestSchema {
+	var all []field
+	for _, name := range shown {
+		each := simplify(encode(action.Schema().Properties[name]), s.Goal, 1)
+		switch {
+		case each.Type == "array":
+			each.MinItems = 1
+		case s.Cloud:
+		case name == "duration":
+			each.Pattern = withUnits
+		case name == "list" && action.Name != addToList:
+			each.Enum = a.listNames(ctx)
+		}
+		all = append(all, field{name: name, schema: each})
+	}
+	return object(all...)
+}
+
+// given is the part of a tool's own schema that simplify reads.
+type given struct {
+	Type       any
+	Enum       []any
+	Items      json.RawMessage
+	Properties map[string]json.RawMessage
+	Required   []string
+}
+
+// simplify keeps of a schema the required arguments, and the optional ones that the goal mentions.
+func simplify(raw json.RawMessage, goal string, depth int) (s schema) {
+	var g given
+	if json.Unmarshal(raw, &g) != nil || depth > deepestSchema {
 		return s
 	}
-	switch s.Type, _ = given.Type.(string); s.Type {
+	s.Type, _ = g.Type.(string)
+	switch s.Type {
 	case "array":
-		s.Items = new(simplify(given.Items, goal, depth+1))
+		s.Items = new(simplify(g.Items, goal, depth+1))
 	case "object":
-		names := given.Required
-		for _, name := range slices.Sorted(maps.Keys(given.Properties)) {
-			if !slices.Contains(names, name) && (len(given.Required) == 0 || slices.Contains(strings.Fields(strings.ToLower(goal)), strings.ToLower(name))) {
-				names = append(names, name)
-			}
-		}
 		s = object()
-		for _, name := range names {
-			each := simplify(given.Properties[name], goal, depth+1)
-			if files := paths(goal); name == "path" && !slices.ContainsFunc(files, func(path string) bool { return filepath.Ext(path) == "" }) {
-				for _, path := range files {
-					each.Enum = append(each.Enum, path)
-				}
+		for _, name := range g.namesFor(goal) {
+			each := simplify(g.Properties[name], goal, depth+1)
+			if name == "path" {
+				each.Enum = append(each.Enum, filesIn(goal)...)
 			}
-			s.Properties = append(s.Properties, field{name, each})
+			s.Properties = append(s.Properties, field{name: name, schema: each})
 		}
-		s.Required = given.Required
+		s.Required = g.Required
 	default:
-		s.Enum = given.Enum
+		s.Enum = g.Enum
 	}
 	return s
+}
+
+func (g given) namesFor(goal string) []string {
+	names, words := slices.Clone(g.Required), strings.Fields(strings.ToLower(goal))
+	for _, name := range slices.Sorted(maps.Keys(g.Properties)) {
+		mentioned := slices.Contains(words, strings.ToLower(name))
+		if !slices.Contains(names, name) && (len(g.Required) == 0 || mentioned) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// filesIn lists the goal's paths, if they are all files.
+func filesIn(goal string) (files []any) {
+	for _, path := range paths(goal) {
+		if isFolder(path) {
+			return nil
+		}
+		files = append(files, path)
+	}
+	return files
 }

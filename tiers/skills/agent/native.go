@@ -1,0 +1,102 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"max/providers"
+	"max/tiers/runs"
+)
+
+const longestCloudResult = 16 << 10 // bytes
+
+// native is the request for a cloud model, which has its own way to call tools.
+func (a *agent) native(s *state) providers.Request {
+	request := providers.Request{
+		System: "Reach the user's goal with the tools, then tell the outcome in one or two spoken sentences. " +
+			rules + " Today is " + time.Now().Format("Monday, January 2, 2006") + ".",
+		Messages: []providers.Message{{Role: providers.RoleUser, Text: s.Goal}},
+	}
+	for _, o := range s.Offered {
+		tool := a.nativeTool(o.Name)
+		tool.Name = s.wireName(o.Name)
+		request.Tools = append(request.Tools, tool)
+	}
+	asking := 0 // the message that made the calls of one step
+	for i, made := range s.Made {
+		if i == 0 || s.Made[i-1].Step != made.Step {
+			asking = len(request.Messages)
+			request.Messages = append(request.Messages, providers.Message{Role: providers.RoleAssistant})
+		}
+		id := cmp.Or(made.ID, fmt.Sprint("call_", i))
+		asked := providers.ToolCall{ID: id, Name: s.wireName(made.Tool), Arguments: made.Args}
+		request.Messages[asking].ToolCalls = append(request.Messages[asking].ToolCalls, asked)
+		request.Messages = append(request.Messages, providers.Message{
+			Role:       providers.RoleTool,
+			ToolCallID: id,
+			Text:       clip(made.Result, longestCloudResult),
+		})
+	}
+	return request
+}
+
+// nativeTool gives a tool's own description and schema.
+func (a *agent) nativeTool(name string) providers.Tool {
+	if t, ok := a.serverTool(name); ok {
+		return providers.Tool{Description: clip(t.Description, longestResult), Parameters: t.Schema}
+	}
+	action := a.Actions.Get(name)
+	if action == nil { // it has gone since the run began
+		return providers.Tool{Parameters: encode(object())}
+	}
+	args := action.Schema().CloneSchemas()
+	if name == cite {
+		isSource := func(argument string) bool { return argument == sourceArgument }
+		delete(args.Properties, sourceArgument)
+		args.Required = slices.DeleteFunc(slices.Clone(args.Required), isSource)
+		args.PropertyOrder = slices.DeleteFunc(slices.Clone(args.PropertyOrder), isSource)
+	}
+	args.AdditionalProperties = nil // not every provider takes it
+	return providers.Tool{Description: action.Description, Parameters: encode(args)}
+}
+
+var unsendable = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+
+// wireName is a tool's name as every provider takes it. Its place among the offers keeps it apart from others.
+func (s *state) wireName(tool string) string {
+	name := unsendable.ReplaceAllString(tool, "_")
+	for i, o := range s.Offered {
+		if o.Name == tool {
+			break
+		}
+		if unsendable.ReplaceAllString(o.Name, "_") == name || len(name) > 60 {
+			name = fmt.Sprintf("%.56s_%d", name, i)
+		}
+	}
+	return fmt.Sprintf("%.64s", name)
+}
+
+// takeNative reads the reply to a native request, and names the next step.
+func (s *state) takeNative(c *runs.Context, response providers.Response) string {
+	s.Steps++
+	lines := []string{response.Text}
+	for _, asked := range response.ToolCalls {
+		next := call{ID: asked.ID, Step: s.Steps, Tool: asked.Name, Args: asked.Arguments}
+		for _, o := range s.Offered {
+			if s.wireName(o.Name) == asked.Name {
+				next.Tool = o.Name
+			}
+		}
+		s.Pending, lines = append(s.Pending, next), append(lines, next.String())
+	}
+	c.Output = strings.TrimSpace(strings.Join(lines, "\n"))
+	if len(s.Pending) > 0 {
+		return stepAct
+	}
+	s.Answer = strings.TrimSpace(response.Text)
+	return stepReport
+}

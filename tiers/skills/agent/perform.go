@@ -1,0 +1,180 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"max/audit"
+	"max/internal/problem"
+	"max/tiers/actions"
+	"max/tiers/runs"
+	"max/tiers/runs/tools"
+	"max/tiers/runs/trust"
+	"max/tiers/turn"
+)
+
+const (
+	// once is the key of the one question and the one deed that a call has.
+	once = "call"
+	// errorLead begins the result of a call that failed.
+	errorLead = "Error: "
+
+	longestSpokenValue = 120 // bytes
+)
+
+// perform waits for a person if the tool's stage calls for it, and then makes the call.
+func (a *agent) perform(c *runs.Context, s *state, next *call) (string, error) {
+	if !s.offers(next.Tool) {
+		return "", fmt.Errorf("there is no tool %s", next.Tool)
+	}
+	standing := trust.Of(a.Log, next.Tool)
+	asks := c.Asked(once) || !c.Begun(once) && standing.Waits(!isMCP(next.Tool))
+	if asks {
+		if err := askToUse(c, standing, next); err != nil {
+			return "", err
+		}
+	}
+	if isMCP(next.Tool) {
+		return a.callServer(c, s, *next, standing.ReadOnly)
+	}
+	return a.callAction(c, s, *next, asks)
+}
+
+// askToUse returns nil once the person has approved the call, or edited it.
+func askToUse(c *runs.Context, standing trust.Standing, next *call) error {
+	question := runs.Question{
+		Kind:    runs.Use,
+		Tool:    next.Tool,
+		Subject: string(next.Args),
+		Text:    "May I use " + next.Tool + " with " + readable(next.Args) + "?",
+	}
+	if isMCP(next.Tool) && !standing.ReadOnly {
+		question.Text += " I can't undo it."
+	}
+	answer, err := c.Ask(once, question)
+	switch {
+	case err != nil:
+		return err
+	case answer.Verdict == runs.Reject:
+		return errors.New(strings.TrimSpace("the person rejected this call. " + answer.Text))
+	case answer.Verdict == runs.Edit:
+		next.Args = json.RawMessage(answer.Text)
+	}
+	return nil
+}
+
+// readable words a call's arguments for a question that may be spoken.
+func readable(args json.RawMessage) string {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(args, &fields) != nil || len(fields) == 0 {
+		return "no arguments"
+	}
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		parts = append(parts, name+" "+clip(string(fields[name]), longestSpokenValue))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (s *state) why() string { return "The agent's goal is: " + s.Goal }
+
+func (a *agent) callServer(c *runs.Context, s *state, next call, readOnly bool) (string, error) {
+	return c.Effect(once, runs.Effect{
+		Entry:      a.Tools.Entry(next.Tool, next.Args, s.why()),
+		Repeatable: readOnly,
+		Do: func(ctx context.Context) (string, error) {
+			result, err := a.Tools.Call(ctx, next.Tool, next.Args)
+			if errors.Is(err, tools.ErrNoAnswer) {
+				err = fmt.Errorf("%w, so %w", err, runs.ErrNoOutcome)
+			}
+			return cmp.Or(result, nothing), err
+		},
+	})
+}
+
+func (a *agent) callAction(c *runs.Context, s *state, next call, approved bool) (string, error) {
+	if what, made := c.Changed(once); made {
+		return what, nil
+	}
+	request, err := a.checked(s, next, approved || s.Cloud)
+	if err != nil {
+		return "", err
+	}
+	var plan actions.Plan
+	if err := a.Behind(c, func(ctx context.Context) error {
+		plan = a.plan(ctx, request)
+		return ctx.Err()
+	}); err != nil {
+		return "", err
+	}
+	if !plan.Pending() {
+		return a.settle(c, s, plan, approved)
+	}
+	return c.Effect(once, runs.Effect{
+		Entry:      audit.Entry{Actor: audit.Max, Action: "run.effect", What: "Use " + next.String(), Why: s.why()},
+		Repeatable: !a.changes(next.Tool),
+		Do: func(ctx context.Context) (string, error) {
+			return a.settle(c, s, plan.Run(ctx, func(string) {}), approved)
+		},
+	})
+}
+
+func (a *agent) plan(ctx context.Context, request actions.Call) actions.Plan {
+	caller := actions.Caller{Actor: audit.Max, Via: actions.Agent}
+	return a.Actions.Plan(actions.Context{Context: ctx, Caller: caller, Now: time.Now()}, request)
+}
+
+// settle commits what is left of a plan, and words its result for the model.
+func (a *agent) settle(c *runs.Context, s *state, plan actions.Plan, approved bool) (string, error) {
+	reply := plan.Reply()
+	entry := audit.Entry{Actor: audit.Max, Action: plan.Call.Action, What: reply.Text, Why: s.why()}
+	failure := plan.Err()
+	if failure == nil && (reply.Status == turn.Failed || reply.Status == turn.Asked) {
+		failure = errors.New(reply.Text)
+	}
+	switch {
+	case failure != nil && plan.Commits(): // an effect that failed still has its intent to close
+		_, err := a.Log.Commit(entry, plan.Apply)
+		return "", errors.Join(failure, err)
+	case failure != nil:
+		return "", errors.New(withoutAdvice(failure))
+	case plan.Commits():
+		return reply.Text, c.Change(once, entry, approved, plan.Apply)
+	case plan.Call.Action == removeFromList:
+		return "", errors.New(reply.Text) // nothing came off, so the model may try other words
+	case a.changes(plan.Call.Action):
+		return reply.Text, nil
+	}
+	return finding(plan), nil
+}
+
+// withoutAdvice leaves out the commands that an error names, which a model cannot run.
+func withoutAdvice(err error) string { return problem.Of(err).Message }
+
+// finding is what an action has read: its items a line each, or else its reply.
+func finding(plan actions.Plan) string {
+	var fields map[string]json.RawMessage
+	var items []string
+	_ = json.Unmarshal(encode(plan.Result()), &fields) // a result that is no object has no items
+	if json.Unmarshal(fields["items"], &items) == nil {
+		return bullets(items)
+	}
+	if reply := plan.Reply(); reply.Certainty != turn.Unknown {
+		return cmp.Or(reply.Text, nothing)
+	}
+	return nothing
+}
+
+func bullets(lines []string) string {
+	if len(lines) == 0 {
+		return nothing
+	}
+	return "- " + strings.Join(lines, "\n- ")
+}
