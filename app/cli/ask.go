@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,37 +11,36 @@ import (
 
 	"max/app/core"
 	"max/audit"
-	"max/tiers/skill"
+	"max/tiers"
+	"max/tiers/turn"
 )
 
 func (c *call) askCommand() *cobra.Command {
 	var dryRun bool
 	var clock string
 	var now time.Time
-	command := c.command("ask TEXT", "Run one typed turn; - reads one a line from standard input", cobra.MinimumNArgs(1),
-		c.reporting(func(ctx context.Context, m *core.Core, args []string) error {
-			c.warnIfBroken(m)
-			if !dryRun {
-				m.CatchUp(ctx)
+	ask := func(ctx context.Context, m *core.Core, args []string) (outcome error) {
+		c.warnIfBroken(m)
+		if !dryRun {
+			m.Library.CatchUp(ctx)
+		}
+		err := c.eachText(ctx, args, func(text string) error {
+			var record turn.Record
+			request := tiers.Request{Text: text, Actor: audit.CommandLine}
+			if dryRun {
+				record = m.Conversation.Preview(ctx, request, now).Record()
+			} else {
+				record = m.Conversation.Ask(ctx, request)
 			}
-			var outcome error
-			err := c.eachText(ctx, args, func(text string) error {
-				var record skill.Record
-				if dryRun {
-					record = m.Engine.Preview(ctx, skill.Request{Text: text, Actor: audit.CommandLine, Now: now}).Record()
-				} else {
-					record = m.Ask(ctx, audit.CommandLine, text, nil)
-				}
-				if record.Status == skill.Failed {
-					outcome = exitCode(1)
-				}
-				return c.print(record, "%s", describe(record, dryRun))
-			})
-			if err != nil {
-				return err
+			if record.Status == turn.Failed {
+				outcome = exitCode(1)
 			}
-			return outcome
-		}))
+			return c.print(record, "%s", describe(record, dryRun))
+		})
+		return cmp.Or(err, outcome)
+	}
+	command := c.command("ask TEXT", "Run one typed turn; - reads one a line from standard input",
+		cobra.MinimumNArgs(1), c.reporting(ask))
 	command.PreRunE = func(*cobra.Command, []string) (err error) {
 		if clock == "" {
 			return nil
@@ -51,14 +51,19 @@ func (c *call) askCommand() *cobra.Command {
 		now, err = parseClock(clock)
 		return err
 	}
-	command.Flags().BoolVar(&dryRun, "dry-run", false, "report the route and slots; change nothing and call no language model")
-	command.Flags().StringVar(&clock, "now", "", "with --dry-run, the time to assume, such as 2030-01-31T09:00:00+01:00")
+	flags := command.Flags()
+	flags.BoolVar(&dryRun, "dry-run", false, "report the route and slots; change nothing and call no language model")
+	flags.StringVar(&clock, "now", "", "with --dry-run, the time to assume, such as 2030-01-31T09:00:00+01:00")
 	return command
+}
+
+var clockLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
 }
 
 // parseClock takes RFC 3339, whose offset is then the person's, or a time in the local zone.
 func parseClock(text string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+	for _, layout := range clockLayouts {
 		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
 			return at, nil
 		}
@@ -67,7 +72,7 @@ func parseClock(text string) (time.Time, error) {
 }
 
 // describe is a turn's plain output: the reply and its sources, or for a dry run the route.
-func describe(record skill.Record, dryRun bool) string {
+func describe(record turn.Record, dryRun bool) string {
 	if dryRun {
 		slots, _ := json.Marshal(record.Slots) // plain data
 		return fmt.Sprintf("tier %d\t%s\t%s\t%s", record.Tier, record.Skill, slots, record.Reply)

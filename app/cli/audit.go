@@ -7,18 +7,31 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"max/app/core"
 	"max/audit"
+	"max/tiers/skills/config"
 )
 
 func (c *call) auditCommand() *cobra.Command {
+	return group("audit", "Read and check the audit log",
+		c.logCommand(),
+		&cobra.Command{
+			Use:   "verify [FILE]",
+			Short: "Check the chain, or an exported copy of it",
+			Args:  cobra.MaximumNArgs(1),
+			RunE:  c.verify,
+		},
+		c.command("export [FILE]", "Write the rows and the signed note as JSON lines", cobra.MaximumNArgs(1), c.export),
+		c.command("accept", "Record a break in the chain and leave read-only mode", cobra.NoArgs, c.accept))
+}
+
+func (c *call) logCommand() *cobra.Command {
 	var filter audit.Filter
-	log := c.command("log", "List the rows, oldest first", cobra.NoArgs, func(ctx context.Context, m *core.Core, _ []string) error {
+	list := func(ctx context.Context, m *core.Core, _ []string) error {
 		c.warnIfBroken(m)
 		rows, err := m.Log.Rows(ctx, filter)
 		for _, row := range rows {
@@ -27,34 +40,33 @@ func (c *call) auditCommand() *cobra.Command {
 			}
 		}
 		return err
-	})
-	log.Flags().IntVarP(&filter.Last, "last", "n", 0, "only this many rows, from the end")
-	log.Flags().StringVar(&filter.Action, "action", "", "only actions that begin with this, such as timer")
+	}
+	command := c.command("log", "List the rows, oldest first", cobra.NoArgs, list)
+	command.Flags().IntVarP(&filter.Last, "last", "n", 0, "only this many rows, from the end")
+	command.Flags().StringVar(&filter.Action, "action", "", "only actions that begin with this, such as timer")
+	return command
+}
 
-	verify := &cobra.Command{Use: "verify [FILE]", Short: "Check the chain, or an exported copy of it", Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				return c.verifyExport(c.path(args[0]))
-			}
-			return c.withCore(cmd.Context(), false, func(ctx context.Context, m *core.Core, _ []string) error {
-				report, err := m.Log.Verify(ctx)
-				if err != nil {
-					return err
-				}
-				return c.printReport(report, "")
-			}, args)
-		}}
+// verify checks an exported copy without opening the data folder.
+func (c *call) verify(cmd *cobra.Command, args []string) error {
+	if len(args) == 1 {
+		return c.verifyExport(c.path(args[0]))
+	}
+	return c.withCore(cmd.Context(), false, func(ctx context.Context, m *core.Core, _ []string) error {
+		report, err := m.Log.Verify(ctx)
+		if err != nil {
+			return err
+		}
+		return c.printReport(report, "")
+	}, args)
+}
 
-	export := c.command("export [FILE]", "Write the rows and the signed note as JSON lines", cobra.MaximumNArgs(1), c.export)
-	accept := c.command("accept", "Record a break in the chain and leave read-only mode", cobra.NoArgs,
-		func(ctx context.Context, m *core.Core, _ []string) error {
-			row, err := m.Log.Accept(ctx, audit.CommandLine)
-			if err != nil {
-				return err
-			}
-			return c.printRow(row)
-		})
-	return group("audit", "Read and check the audit log", log, verify, export, accept)
+func (c *call) accept(ctx context.Context, m *core.Core, _ []string) error {
+	accepted, err := do[config.Accepted](ctx, m, "audit.accept", nil)
+	if err != nil {
+		return err
+	}
+	return c.printRow(accepted.Row)
 }
 
 func (c *call) printRow(row audit.Row) error {
@@ -65,7 +77,8 @@ func (c *call) printRow(row audit.Row) error {
 	case row.Undoable:
 		text += fmt.Sprintf(" (undo: max undo %d)", row.Seq)
 	}
-	return c.print(row, "%d\t%s\t%s\t%s\t%s", row.Seq, row.At.Format(time.DateTime), row.Actor, row.Action, strings.Join(strings.Fields(text), " "))
+	at := row.At.Format(time.DateTime)
+	return c.print(row, "%d\t%s\t%s\t%s\t%s", row.Seq, at, row.Actor, row.Action, oneLine(text))
 }
 
 func (c *call) export(ctx context.Context, m *core.Core, args []string) error {

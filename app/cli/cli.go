@@ -84,7 +84,8 @@ func (c *call) run(ctx context.Context) int {
 
 func (c *call) commands() *cobra.Command {
 	root := c.windowCommand()
-	root.AddCommand(c.askCommand(), c.auditCommand(), c.undoCommand(), c.configCommand(), c.setupCommand(), c.doctorCommand())
+	root.AddCommand(c.askCommand(), c.auditCommand(), c.undoCommand(), c.configCommand())
+	root.AddCommand(c.actionsCommand(), c.doCommand(), c.mcpCommand(), c.setupCommand(), c.doctorCommand())
 	root.AddCommand(c.voiceCommands()...)
 	root.AddCommand(c.readingCommands()...)
 	root.AddCommand(c.memoryCommands()...)
@@ -145,9 +146,10 @@ const errTryAgain exitCode = -1
 func (c *call) hosting(ctx context.Context, h *host, act action, args []string) error {
 	guests, dismiss := context.WithCancel(ctx)
 	defer dismiss()
-	stop, err := socket.Serve(guests, paths.Home(), func(ctx context.Context, command socket.Command, streams socket.Streams) int {
+	serve := func(ctx context.Context, command socket.Command, streams socket.Streams) int {
 		return (&call{Command: command, Streams: streams, host: h}).run(ctx)
-	})
+	}
+	stop, err := socket.Serve(guests, paths.Home(), serve)
 	if err != nil { // Wine and some file systems have no sockets
 		if stop = func() {}; h.resident {
 			c.warn(err.Error() + "; other commands cannot run until MAX quits")
@@ -166,7 +168,7 @@ func (c *call) hosting(ctx context.Context, h *host, act action, args []string) 
 // residentCommand makes a command that keeps MAX running. If MAX is running already, again is
 // called in that process instead.
 func (c *call) residentCommand(use, short string, act, again action) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, args []string) error {
+	run := func(cmd *cobra.Command, args []string) error {
 		switch {
 		case c.host == nil:
 			return c.withCore(cmd.Context(), true, act, args)
@@ -174,11 +176,13 @@ func (c *call) residentCommand(use, short string, act, again action) *cobra.Comm
 			return c.withCore(cmd.Context(), true, again, args)
 		}
 		return errTryAgain
-	}}
+	}
+	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: run}
 }
 
 func (c *call) windowCommand() *cobra.Command {
-	return c.residentCommand("max", "MAX is a voice-first assistant that lives on your PC. With no command, it opens its window.",
+	return c.residentCommand("max",
+		"MAX is a voice-first assistant that lives on your PC. With no command, it opens its window.",
 		func(ctx context.Context, m *core.Core, _ []string) error { return c.window(ctx, m) },
 		func(_ context.Context, m *core.Core, _ []string) error {
 			m.Events.Publish(core.Event{Kind: core.EventRaise})

@@ -31,13 +31,15 @@ func (c *call) memoryCommands() []*cobra.Command {
 		})
 	list.Flags().BoolVar(&history, "all", false, "also the facts that were replaced or corrected")
 
-	forget := c.command("forget ID|WORDS", "Remove facts for good, with their history and every copy", cobra.MinimumNArgs(1),
+	forget := c.command("forget ID|WORDS", "Remove facts for good, with their history and every copy",
+		cobra.MinimumNArgs(1),
 		func(ctx context.Context, m *core.Core, args []string) error {
 			return c.forget(ctx, m, strings.Join(args, " "), yes)
 		})
 	forget.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask first")
 
-	export := c.command("export [FILE]", "Write every fact, history included, as JSON lines", cobra.MaximumNArgs(1), c.exportFacts)
+	export := c.command("export [FILE]", "Write every fact, history included, as JSON lines",
+		cobra.MaximumNArgs(1), c.exportFacts)
 	return []*cobra.Command{group("memory", "List, forget and export facts", list, forget, export)}
 }
 
@@ -58,8 +60,8 @@ func factLine(f facts.Fact) string {
 	if !f.Holds() {
 		text += fmt.Sprintf(" (%s since %s)", f.Ended, f.Until.Format(time.DateOnly))
 	}
-	return fmt.Sprintf("%s\t%s\t%s\t(%s in audit row %d: %q)", f.ID, f.From.Format(time.DateOnly), strings.Join(strings.Fields(text), " "),
-		f.Source.Kind, f.Source.Seq, f.Source.Quote)
+	return fmt.Sprintf("%s\t%s\t%s\t(%s in audit row %d: %q)",
+		f.ID, f.From.Format(time.DateOnly), oneLine(text), f.Source.Kind, f.Source.Seq, f.Source.Quote)
 }
 
 // forget asks first unless it was given an id, which leaves no doubt about what is meant.

@@ -21,7 +21,7 @@ func (c *call) setupCommand() *cobra.Command {
 				from = c.path(from)
 			}
 			report, finish := c.progress()
-			err := m.Setup(ctx, from, report)
+			err := m.Setup.Run(ctx, from, report)
 			finish()
 			if errors.As(err, new(core.ChatModelError)) {
 				return fmt.Errorf("MAX can hear, speak and run its skills, but has no chat model: %w", err)
@@ -50,9 +50,14 @@ func (c *call) progress() (report func(modelfiles.Progress), finish func()) {
 	return func(p modelfiles.Progress) {
 		if bar == nil || p.Name != shown.Name || p.Phase != shown.Phase || p.Total != shown.Total {
 			finish()
-			shown, bar = p, progressbar.NewOptions64(max(p.Total, 1), progressbar.OptionSetWriter(c.Err),
-				progressbar.OptionSetDescription(fmt.Sprintf("%s the %s model", p.Phase, p.Name)), progressbar.OptionSetWidth(20),
-				progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(redraw))
+			shown = p
+			bar = progressbar.NewOptions64(max(p.Total, 1),
+				progressbar.OptionSetWriter(c.Err),
+				progressbar.OptionSetDescription(fmt.Sprintf("%s the %s model", p.Phase, p.Name)),
+				progressbar.OptionSetWidth(20),
+				progressbar.OptionShowBytes(true),
+				progressbar.OptionShowCount(),
+				progressbar.OptionThrottle(redraw))
 		}
 		_ = bar.Set64(min(p.Done, p.Total))
 	}, finish
@@ -61,7 +66,7 @@ func (c *call) progress() (report func(modelfiles.Progress), finish func()) {
 func (c *call) doctorCommand() *cobra.Command {
 	return c.command("doctor", "Say what works, and how to mend the rest", cobra.NoArgs,
 		func(ctx context.Context, m *core.Core, _ []string) (outcome error) {
-			for _, check := range m.Doctor(ctx) {
+			for _, check := range m.Doctor.Examine(ctx) {
 				state := "ok"
 				if !check.OK && check.Optional {
 					state = "missing"

@@ -34,6 +34,8 @@ func printable(text string) string {
 	}, text)
 }
 
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // path resolves a file name against the caller's working folder, which may not be this process's.
 func (c *call) path(name string) string {
 	if filepath.IsAbs(name) {

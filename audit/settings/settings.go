@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"max/audit"
+	"max/internal/problem"
 )
 
 const longestValue = 4096
@@ -72,7 +73,7 @@ func Find(key string) (*Setting, error) {
 			return s.For(name), nil
 		}
 	}
-	return nil, fmt.Errorf("there is no setting %q; `max config list` shows them all", key)
+	return nil, problem.New("not_found", "there is no setting %q", key).Advise("`max config list` shows them all")
 }
 
 // For fills in the name that a key such as "price.MODEL" leaves open.
@@ -111,19 +112,31 @@ func (s *Setting) Number(state audit.State) float64 {
 // On returns the value of a setting checked by Switch.
 func (s *Setting) On(state audit.State) bool { return s.Get(state) == "on" }
 
-// Put checks a value and stores it. An empty value restores the default.
-func (s *Setting) Put(tx *audit.Tx, value string) (err error) {
+// Checked gives a value as it would be stored, or what is wrong with it. Empty stands for the default.
+func (s *Setting) Checked(value string) (_ string, err error) {
 	value = strings.TrimSpace(value)
 	switch {
 	case value == "":
-		return values.Delete(tx, s.Key)
 	case len(value) > longestValue || !utf8.ValidString(value) || strings.ContainsFunc(value, unicode.IsControl):
 		err = fmt.Errorf("it must be one line of text, of %d bytes at most", longestValue)
 	case s.Check != nil:
 		value, err = s.Check(value)
 	}
 	if err != nil {
-		return fmt.Errorf("%s is unchanged: %w", s.Key, err)
+		return "", problem.New("invalid", "%s is unchanged: %w", s.Key, err).
+			With("setting", s.Key).With("cause", err.Error())
+	}
+	return value, nil
+}
+
+// Put checks a value and stores it. An empty value restores the default.
+func (s *Setting) Put(tx *audit.Tx, value string) error {
+	if strings.TrimSpace(value) == "" {
+		return values.Delete(tx, s.Key)
+	}
+	value, err := s.Checked(value)
+	if err != nil {
+		return err
 	}
 	return values.Put(tx, s.Key, stored{s.Key, value})
 }

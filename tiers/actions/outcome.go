@@ -48,6 +48,15 @@ func Job[R Result](expected R, work Work[R]) *Outcome[R] {
 	return &Outcome[R]{outcome{result: expected, pending: job(work.untyped)}}
 }
 
+// Task is a Job that has nothing to say until it ends.
+func Task[R Result](work func(ctx context.Context) (R, error)) *Outcome[R] {
+	var expected R
+	return Job(expected, func(ctx context.Context, _ func(string)) (*Outcome[R], error) {
+		result, err := work(ctx)
+		return Answer(result), err
+	})
+}
+
 // Warn says, as a question, exactly what a final action will do. A yes counts for these words only.
 func (o *Outcome[R]) Warn(question string) *Outcome[R] {
 	o.warning = question

@@ -24,9 +24,11 @@ import (
 	"max/tiers/skills/chance"
 	"max/tiers/skills/clock"
 	"max/tiers/skills/cloud"
+	"max/tiers/skills/config"
 	"max/tiers/skills/control"
 	"max/tiers/skills/convert"
 	"max/tiers/skills/draft"
+	"max/tiers/skills/files"
 	"max/tiers/skills/frame"
 	"max/tiers/skills/help"
 	"max/tiers/skills/list"
@@ -38,6 +40,7 @@ import (
 	"max/tiers/skills/spell"
 	"max/tiers/skills/summarize"
 	"max/tiers/skills/timer"
+	"max/tiers/skills/toolbox"
 	"max/tiers/skills/volume"
 )
 
@@ -92,6 +95,9 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		answer.New(p.answering(offers, facts)),
 		offers.Skill(),
 		oversight.New(p.Runs),
+		config.New(p.Log),
+		files.New(p.Library),
+		toolbox.New(p.Log, p.Tools, p.Actions),
 		checked(summarize.New(p.Runs, p.Library, p.Model)),
 		checked(draft.New(p.Runs, p.Actions, p.Model)),
 		checked(agent.New(p.agent())),

@@ -41,13 +41,13 @@ func (o *Offers) Skill() skill.Skill {
 		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
 	}
 	return skill.Skill{
-		Actions: []*actions.Action{
+		Actions: append(o.cardActions(),
 			actions.Define(spec(actionAsk, "Queue a question for a cloud model, where it waits for approval.",
 				actions.Change), o.ask),
 			actions.Define(spec(actionApprove, "Say where a waiting cloud request can be approved.",
 				actions.Read), o.pointToApproval),
 			actions.Define(spec(actionDeny, "Withdraw a waiting cloud request.", actions.Change), o.deny),
-		},
+		),
 		Grammar: understanding.Grammar{
 			Data:    data,
 			Readers: map[string]understanding.Reader{actionAsk: readWish},
