@@ -5,68 +5,88 @@ import (
 	"embed"
 	"errors"
 	"math"
+	"regexp"
+	"time"
 
 	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/tiers/router"
-	"max/tiers/skill"
+	"max/tiers/actions"
+	"max/tiers/skills/skill"
+	"max/tiers/understanding"
 )
 
 //go:embed *.txt
 var data embed.FS
 
-// Skill declares the calculator.
-var Skill = router.Skill{
-	Data:  data,
-	Verbs: map[string]router.Verb{"math.calculate": calculate, "math.start": start},
-	Help: []router.Help{{Family: "math", Topic: "arithmetic",
-		Try: []string{"what is 15 percent of 80", "twelve times seven", "what is the square root of 2"}}},
+// New declares the calculator.
+func New() skill.Skill {
+	sums := actions.Spec{
+		Name:        "math.calculate",
+		Description: "Work out a sum.",
+		Risk:        actions.Read,
+		Aliases:     map[string]string{"question": "expression"},
+	}
+	tips := actions.Spec{Name: "math.tip", Description: "Work out a tip, or split a bill.", Risk: actions.Read}
+	return skill.Skill{
+		Actions: []*actions.Action{actions.Define(sums, calculate), actions.Define(tips, tip)},
+		Grammar: understanding.Grammar{
+			Data: data,
+			Readers: map[string]understanding.Reader{
+				"math.calculate": readSum,
+				"math.start":     readStart,
+				"math.tip":       readTip,
+			},
+			Kinds: pattern.Kinds{"share": regexp.MustCompile(`^[\d.]+ ?%$`).MatchString},
+			Help: []understanding.Help{{
+				Family: "math",
+				Topic:  "arithmetic",
+				Words:  []string{"sum", "calculation", "math"},
+				Try:    []string{"what is 15 percent of 80", "twelve times seven", "what is the square root of 2"},
+			}},
+		},
+	}
 }
 
-// result is the focus of a sum, which "that" refers to.
-type result struct {
-	Value float64 `json:"value"`
+const longestExpression = 2000 // bytes
+
+type sumArgs struct {
+	Expression string   `json:"expression" jsonschema:"in symbols or words, such as 35 + 80"`
+	Previous   *float64 `json:"previous,omitempty" jsonschema:"the number that 'that' in the expression stands for"`
 }
 
-var (
-	arithmetic = pattern.Must(`math|maths|calculate|calculation|calculator|arithmetic|sum|sums|add|plus|minus|subtract|times|multiply|multiplied|
-		divide|divided|percent|percentage|root|equation|total|average`)
-	// These change what the numbers mean, so they are left to a model.
-	advanced = pattern.Must(`derivative|integral|differentiate|integrate|area|volume|perimeter|circumference|prime|factors|probability|
-		interest|median|deviation|binary|hex|matrix|limit|why|explain|history`)
-)
+// Sum is an expression as it was understood, and its value. The value is null if it has none.
+type Sum struct {
+	Expression string   `json:"expression"`
+	Value      *float64 `json:"value"`
+	text       string
+}
 
-func calculate(c router.Call) (skill.Plan, bool) {
-	var last *float64
-	if r, ok := skill.FocusOf[result](c.Last(), "math"); ok && c.Last().Slots.Value != nil {
-		last = &r.Value
-	}
-	// "7-30" in answer to another skill's question is no sum.
-	if c.Last().Status == skill.Asked && skill.Family(c.Last().Skill) != "math" && len(pattern.Words(c.Text)) < 3 || c.Has(advanced) {
-		return skill.Plan{}, false
-	}
-	v, err := evaluate(c.Text, last, !c.Exact)
+// Reply implements actions.Result.
+func (s Sum) Reply(time.Time) actions.Reply { return actions.Reply{Text: s.text} }
+
+func calculate(_ actions.Context, args sumArgs) (*actions.Outcome[Sum], error) {
+	v, err := evaluate(args.Expression, args.Previous, true)
+	sum := Sum{Expression: v.said}
 	switch {
 	case errors.Is(err, errNoSum):
-		return skill.Plan{Answer: skill.Answer{Status: skill.Asked, Reply: `I couldn't make a sum of that. How does it go, as in "12 times 7"?`}},
-			!c.Exact && c.Has(arithmetic) && len(phrase.Numbers(c.Text)) > 0
+		return nil, actions.Ask(actions.Question{
+			Text:     `I couldn't make a sum of that. How does it go, as in "12 times 7"?`,
+			Takes:    takesRequest,
+			Argument: "expression",
+		})
 	case err != nil:
-		return skill.Plan{Answer: skill.Answer{Reply: "That has no answer: " + err.Error() + "."}}, true
+		sum.text = "That has no answer: " + err.Error() + "."
 	case math.IsNaN(v.n):
-		return skill.Plan{Answer: skill.Answer{Reply: "That has no answer among the real numbers."}}, true
+		sum.text = "That has no answer among the real numbers."
 	case math.IsInf(v.n, 0):
-		return skill.Plan{Answer: skill.Answer{Reply: "That has no answer that I can reach: it is infinite, or has more than 308 digits."}}, true
+		sum.text = "That has no answer that I can reach: it is infinite, or has more than 308 digits."
+	default:
+		sum.Value = new(phrase.Tidy(v.n))
+		sum.text = phrase.Capital(v.said) + " is " + phrase.SayNumber(*sum.Value, 4) + v.unit + "."
 	}
-	n := phrase.Tidy(v.n)
-	return skill.Plan{Slots: skill.Slots{Value: &n},
-		Answer: skill.Answer{Reply: phrase.Capital(v.said) + " is " + phrase.SayNumber(n, 4) + v.unit + ".", Focus: result{n}}}, true
+	return actions.Answer(sum), nil
 }
 
-func start(c router.Call) (skill.Plan, bool) {
-	if len(phrase.Numbers(c.Text)) > 1 {
-		plan, ok := calculate(c)
-		plan.Skill = "math.calculate"
-		return plan, ok
-	}
-	return skill.Plan{Answer: skill.Answer{Status: skill.Asked, Reply: "What should I work out?"}}, c.Has(arithmetic) && !c.Has(advanced)
-}
+// takesRequest leaves a question with no choices, so that the next words are understood afresh.
+// A question that took any words would take them for a sum, whatever they were.
+const takesRequest = actions.OneOf

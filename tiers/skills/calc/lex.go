@@ -129,3 +129,10 @@ func loosen(items []item) []item {
 		return it.op == "?" && it.written == noun
 	})
 }
+
+// linking operators are also ordinary words of a sentence.
+var linking = []string{"?", "n", "nth", "and", "to", "of", "that", "by", "from", "at"}
+
+func hasOperator(items []item) bool {
+	return slices.ContainsFunc(items, func(it item) bool { return !slices.Contains(linking, it.op) })
+}

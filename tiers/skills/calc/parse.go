@@ -36,6 +36,9 @@ type parser struct {
 
 // evaluate works out a text. last is the previous result, if "that" may mean one.
 func evaluate(text string, last *float64, loose bool) (value, error) {
+	if len(text) > longestExpression {
+		return value{}, errNoSum
+	}
 	items := lex(text)
 	if len(items) > mostItems {
 		return value{}, errNoSum

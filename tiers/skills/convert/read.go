@@ -1,120 +1,141 @@
 package convert
 
 import (
-	"regexp"
+	"encoding/json"
 	"slices"
-	"strings"
 
 	"max/internal/pattern"
-	"max/internal/phrase"
+	"max/tiers/actions"
+	"max/tiers/understanding"
 )
 
-// mention is a unit in a request, with its amount if it has one.
-type mention struct {
-	unit
-	amount  float64
-	counted bool // by a number, not by "a"
-	wanted  bool // "how many cups"
-}
-
-// reading is a request taken apart. stray counts the words that are neither units, amounts nor filler.
-type reading struct {
-	mentions []mention
-	numbers  []float64 // that belong to no unit
-	stray    int
-}
+const (
+	money       = "money"
+	temperature = "temperature"
+)
 
 var (
-	glued   = regexp.MustCompile(`(\d|[$€£])([a-zA-Z°]{1,4}\b|°)|([$€£])(\d)`)
-	height  = regexp.MustCompile(`(\d)['’] ?(\d+)["”]?`)
-	inches  = regexp.MustCompile(`(\d) ?in (to|in|into)\b`)
-	degrees = strings.NewReplacer("°", " degrees ")
-	filler  = strings.Fields(`what is are how many much a an the in into to as of there does do make makes up equal equals equivalent convert
-		conversion change from for per one would be that it this and about tell me i need go goes fit degrees degree long far heavy tall big hot fast please between`)
+	converting = pattern.Must(`convert|converting|conversion|conversions|converted|metric|imperial`)
+	relating   = pattern.Must(`in|into|to|many|much|is|as|convert`)
+	reversing  = pattern.Must(`other way|reverse|vice versa|back again`)
+	pointing   = pattern.Must(`that|it|this`)
 )
 
-func read(text string) reading {
-	text = height.ReplaceAllString(text, "$1 feet $2 inches")
-	text = degrees.Replace(glued.ReplaceAllString(inches.ReplaceAllString(text, "$1 inches $2"), "$1$3 $2$4"))
-	words, numbers := pattern.Words(text), phrase.Numbers(text)
-	var r reading
-	var pending *phrase.Number
-	for i := 0; i < len(words); i++ {
-		if u, size := unitAt(words[i:]); size > 0 {
-			m := mention{unit: u, amount: 1, wanted: slices.ContainsFunc(words[max(i-2, 0):i], asksCount)}
-			if pending != nil {
-				m.amount, m.counted, m.wanted, pending = pending.Value, true, false, nil
-			}
-			i += size - 1
-			if rest := pattern.Texts(words[i+1 : min(i+4, len(words))]); slices.Equal(rest, []string{"and", "a", "half"}) {
-				m.amount, m.counted, i = m.amount+.5, true, i+3
-			}
-			r.mentions = append(r.mentions, m)
-			continue
-		}
-		at := slices.IndexFunc(numbers, func(n phrase.Number) bool { return n.Start < words[i].End && words[i].Start < n.End })
-		switch {
-		case at >= 0 && pending == &numbers[at]:
-		case at >= 0:
-			r.drop(pending)
-			pending = &numbers[at]
-		case pending != nil && slices.Contains([]string{"of", "a", "an", "degrees", "degree"}, words[i].Text):
-		default:
-			r.drop(pending)
-			pending = nil
-			if !slices.Contains(filler, words[i].Text) && (i == 0 || words[i-1].Text != "of") {
-				r.stray++
-			}
-		}
+func readConversion(in understanding.Input) *understanding.Reading {
+	r := scan(in.Text)
+	if in.Exact && r.stray > 0 {
+		return nil
 	}
-	r.drop(pending)
-	return r
+	given, target := r.sides()
+	if g, t, ok := r.bareDegrees(given, target); ok {
+		return call(in, g, t)
+	}
+	if len(given) > 0 && target.size > 0 {
+		if in.Exact && (len(r.numbers) > 0 || !in.Has(relating)) {
+			return nil
+		}
+		return call(in, given, target)
+	}
+	if g, t, ok := r.following(in, given); ok {
+		return call(in, g, t)
+	}
+	if g, ok := r.fromLastReply(in); ok {
+		return call(in, g, r.mentions[0].unit)
+	}
+	switch {
+	case !in.Has(converting):
+		return nil
+	case len(given) > 0:
+		return call(in, given, units[given[0].usual])
+	case in.Exact:
+		return nil
+	}
+	// With no choices, the next words are understood afresh.
+	return in.Call(actions.None{}).Asking(actions.Question{
+		Text:     `From what to what? Say it like "3 cups in liters".`,
+		Takes:    actions.OneOf,
+		Argument: "from",
+	})
 }
 
-// drop keeps a number that no unit followed. After feet or stone it is the smaller unit: "five foot ten".
-func (r *reading) drop(n *phrase.Number) {
-	if n == nil {
-		return
+// bareDegrees reads "70 degrees in Celsius" as coming from the other scale.
+func (r reading) bareDegrees(given []mention, target unit) ([]mention, unit, bool) {
+	if len(given) == 1 && !given[0].counted && target.size == 0 {
+		given, target = nil, given[0].unit
 	}
-	if last := len(r.mentions) - 1; last >= 0 && r.mentions[last].counted {
-		if smaller, ok := map[string]string{"foot": "inch", "stone": "pound"}[r.mentions[last].one]; ok {
-			r.mentions = append(r.mentions, mention{unit: units[smaller], amount: n.Value, counted: true})
-			return
-		}
+	if len(given) > 0 || target.dimension != temperature || len(r.numbers) != 1 {
+		return nil, unit{}, false
 	}
-	r.numbers = append(r.numbers, n.Value)
+	return []mention{{unit: units[target.usual], amount: r.numbers[0]}}, target, true
 }
 
-func asksCount(w pattern.Word) bool {
-	return w.Text == "many" || w.Text == "number" || w.Text == "amount"
+// following fills in what the sentence leaves out from the conversion before it.
+func (r reading) following(in understanding.Input, given []mention) ([]mention, unit, bool) {
+	var last Conversion
+	if !in.Topic.Is(action) || json.Unmarshal(in.Topic.Result, &last) != nil || last.From == "" {
+		return nil, unit{}, false
+	}
+	from, to := units[last.From], units[last.To]
+	if in.Has(reversing) {
+		from, to = to, from
+	}
+	switch {
+	case len(r.mentions) == 0 && len(r.numbers) == 1:
+		return []mention{{unit: from, amount: r.numbers[0]}}, to, true
+	case len(r.mentions) == 0 && len(r.numbers) == 0 && in.Has(reversing):
+		return []mention{{unit: from, amount: last.Amount}}, to, true
+	case len(r.mentions) == 1 && !r.mentions[0].counted && len(r.numbers) == 0:
+		if r.mentions[0].unit == from && last.Value != nil {
+			return []mention{{unit: to, amount: *last.Value}}, from, true
+		}
+		return []mention{{unit: from, amount: last.Amount}}, r.mentions[0].unit, true
+	case len(given) == 0:
+		return nil, unit{}, false
+	case given[0].unit == to:
+		return given, from, true
+	}
+	return given, to, given[0].beside(to).dimension == to.dimension
 }
 
-func unitAt(words []pattern.Word) (unit, int) {
-	for size := min(4, len(words)); size > 0; size-- {
-		if u, ok := unitNamed(words[:size]); ok {
-			return u, size
-		}
+// fromLastReply finds the one amount in MAX's last reply that "what's that in pounds" can mean.
+func (r reading) fromLastReply(in understanding.Input) ([]mention, bool) {
+	history := in.Dialogue.History
+	namesOnlyUnit := len(r.mentions) == 1 && !r.mentions[0].counted && len(r.numbers) == 0
+	if len(history) == 0 || !namesOnlyUnit || !in.Has(pointing) {
+		return nil, false
 	}
-	return unit{}, 0
+	target := r.mentions[0].unit
+	fitting := slices.DeleteFunc(scan(history[len(history)-1].Reply).mentions, func(m mention) bool {
+		return !m.counted || m.beside(target).dimension != target.beside(m.unit).dimension
+	})
+	fitting = slices.Compact(fitting)
+	return fitting, len(fitting) == 1
 }
 
-// sides parts the mentions into what is given and the unit wanted, which may be missing.
-func (r reading) sides() (given []mention, target unit) {
-	all := slices.Clone(r.mentions)
-	at := slices.IndexFunc(all, func(m mention) bool { return m.wanted })
-	for i := len(all) - 1; at < 0 && i >= 0 && len(all) > 1; i-- {
-		if !all[i].counted {
-			at = i
-		}
+// call is nil where the units show that the words are about something else.
+func call(in understanding.Input, given []mention, target unit) *understanding.Reading {
+	args := arguments{amount: amount{Value: given[0].amount, From: given[0].name()}, To: target.name()}
+	for _, m := range given[1:] {
+		args.Plus = append(args.Plus, amount{Value: m.amount, From: m.name()})
 	}
-	if at >= 0 {
-		target = all[at].unit
-		all = slices.Delete(all, at, at+1)
+	given, target, err := args.units()
+	if err != nil {
+		return nil
 	}
-	// A unit may be named twice: "cups to liters, for 3 cups".
-	if counted := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return !m.counted }); len(counted) > 0 {
-		return counted, target
+	from := given[0].unit
+	var sensible bool
+	switch currency := []string{"dollar", "pound"}; {
+	case from.dimension == money || target.dimension == money:
+		sensible = slices.Contains(currency, from.one) && slices.Contains(currency, target.one)
+	case from.dimension == target.dimension:
+		sensible = from != target
+	case needsDensity(from, target):
+		sensible = true
+	default: // "how many miles in an hour"
+		sensible = in.Exact && from.dimension != "time" && target.dimension != "time"
 	}
-	all = slices.DeleteFunc(all, func(m mention) bool { return m.unit == target })
-	return all[:min(1, len(all))], target
+	if !sensible {
+		return nil
+	}
+	return in.Call(args)
 }

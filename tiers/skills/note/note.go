@@ -1,142 +1,119 @@
-// Package note is the skill of keeping a person's words as they said them.
 package note
 
 import (
-	"embed"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"max/audit"
 	"max/internal/pattern"
-	"max/internal/phrase"
-	"max/tiers/router"
-	"max/tiers/skill"
+	"max/tiers/actions"
 )
 
-//go:embed *.txt
-var data embed.FS
+const longestNote = 10_000 // bytes
 
-// Skill declares the notes.
-var Skill = router.Skill{
-	Data:   data,
-	Verbs:  map[string]router.Verb{"note.add": add, "note.read": read, "note.delete": remove, "note.clear": removeAll},
-	Deeds:  map[string]string{"note.add": "save that as a note", "note.clear": "delete those notes"},
-	Answer: func(c router.Call) (skill.Plan, bool) { return save(c.Said, c.Now), true },
-	Help: []router.Help{{Family: "note", Topic: "notes",
-		Try: []string{"take a note: the boiler needs a new valve", "read my notes", "delete my last note"}}},
-}
-
-const readAtOnce = 5
-
-type note struct {
+// Note's JSON is a stored format.
+type Note struct {
 	ID   string    `json:"id"`
 	Text string    `json:"text"`
 	At   time.Time `json:"at"`
 }
 
-const notes = audit.Table[note]("note")
+const notes = audit.Table[Note]("note")
 
-var (
-	noteWord = pattern.Must(`note|notes|memo|memos|notepad|notebook|jot|jotted|(write|wrote|take|written) [this|that|it|something] down`)
-	lastWord = pattern.Must(`last|latest|newest|recent`)
-	nothing  = pattern.Must(`this|that|it|something|for me|down|saying|of (this|that)`)
-)
+// View is a note as the window shows it.
+type View struct {
+	ID, Text string
+	At       time.Time
+}
 
-func add(c router.Call) (skill.Plan, bool) {
-	text := c.Slots["text"]
-	if text == "" || pattern.NewSentence(text, nil).Is(nothing) {
-		return skill.Plan{Ending: skill.Unfinished, Answer: skill.Answer{Status: skill.Asked, Reply: "What's the note?"}}, c.Has(noteWord)
+// All returns the notes, oldest first.
+func All(state audit.State) (views []View) {
+	for _, n := range notes.All(state) {
+		views = append(views, View(n))
 	}
-	return save(text, c.Now), c.Has(noteWord)
+	return views
 }
 
-func save(text string, now time.Time) skill.Plan {
-	n := note{audit.NewID(), text, now}
-	return skill.Plan{Skill: "note.add", Slots: skill.Slots{Label: text},
-		Answer: skill.Answer{Reply: "Noted: " + n.sentence(), Focus: n.ID, Act: func(tx *audit.Tx) error { return notes.Put(tx, n.ID, n) }}}
-}
-
-func (n note) sentence() string {
-	if strings.ContainsAny(n.Text[len(n.Text)-1:], ".!?") {
-		return n.Text
+// sentence ends a text with a full stop, unless it has ended already.
+func sentence(text string) string {
+	if bare := strings.TrimRight(text, `"”')`); strings.TrimRight(bare, ".!?…") != bare {
+		return text
 	}
-	return n.Text + "."
+	return text + "."
 }
 
-// meant are the notes that the request picks out, newest first.
-func meant(c router.Call) []note {
-	found := notes.All(c.Log)
+func idsOf(all []Note) (ids []string) {
+	for _, n := range all {
+		ids = append(ids, n.ID)
+	}
+	return ids
+}
+
+// pick says which notes are meant. The zero pick is all.
+type pick struct {
+	ID    string `json:"id,omitempty" jsonschema:"a note's id"`
+	Topic string `json:"topic,omitempty" jsonschema:"words that the note has"`
+	Day   string `json:"day,omitempty" jsonschema:"the day it was written, as 2026-03-04"`
+	Last  bool   `json:"last,omitempty" jsonschema:"only the newest that fits"`
+}
+
+var smallWords = strings.Fields("a an the my our that this about of for on in to with and one note notes")
+
+// telling are the words of the topic that can tell notes apart, without their endings.
+func (p pick) telling() (words []string) {
+	for word := range strings.FieldsSeq(pattern.Folded(p.Topic)) {
+		if !slices.Contains(smallWords, word) {
+			words = append(words, strings.TrimSuffix(strings.TrimSuffix(word, "s"), "'"))
+		}
+	}
+	return words
+}
+
+// among gives the notes that fit, newest first.
+func (p pick) among(state audit.State, zone *time.Location) []Note {
+	words := p.telling()
+	if len(words) == 0 && p.Topic != "" {
+		words = []string{strings.ToLower(p.Topic)}
+	}
+	found := slices.DeleteFunc(notes.All(state), func(n Note) bool {
+		otherNote := p.ID != "" && n.ID != p.ID
+		otherDay := p.Day != "" && n.At.In(zone).Format(time.DateOnly) != p.Day
+		return otherNote || otherDay || !n.hasAll(words)
+	})
 	slices.Reverse(found)
-	for _, word := range pattern.Words(c.Slots["topic"]) {
-		found = slices.DeleteFunc(found, func(n note) bool {
-			return !strings.Contains(" "+pattern.Plain(n.Text), " "+strings.TrimSuffix(word.Text, "s"))
-		})
-	}
-	if c.Has(lastWord) {
+	if p.Last {
 		return found[:min(1, len(found))]
 	}
 	return found
 }
 
-func none(c router.Call) skill.Plan {
-	if topic := c.Slots["topic"]; topic != "" {
-		return skill.Plan{Answer: skill.Answer{Reply: "I have no note about " + topic + "."}}
+// shortWord is the most letters of a word that is not taken for the start of a longer one: "car", "carpet".
+const shortWord = 4
+
+func (n Note) hasAll(words []string) bool {
+	if len(words) == 0 {
+		return true
 	}
-	return skill.Plan{Answer: skill.Answer{Reply: "You have no notes."}}
+	own := strings.Fields(pattern.Folded(n.Text))
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.ContainsFunc(own, func(candidate string) bool {
+			ending, begins := strings.CutPrefix(candidate, word)
+			return begins && (len(word) > shortWord || slices.Contains(endings, ending))
+		})
+	})
 }
 
-func read(c router.Call) (skill.Plan, bool) {
-	found := meant(c)
-	if len(found) == 0 {
-		return none(c), c.Has(noteWord)
-	}
-	answer := skill.Answer{Reply: phrase.Count(len(found), "note") + "."}
-	if len(found) > readAtOnce {
-		answer.Reply += fmt.Sprintf(" Here are the newest %d.", readAtOnce)
-	}
-	for _, n := range found[:min(readAtOnce, len(found))] {
-		answer.Reply += " " + n.At.In(c.Now.Location()).Format("January 2") + ": " + n.sentence()
-	}
-	if len(found) == 1 {
-		answer.Focus = found[0].ID
-	}
-	return skill.Plan{Answer: answer}, c.Has(noteWord)
-}
+var endings = []string{"", "s", "es", "'s", "s's", "ed", "ing"}
 
-func remove(c router.Call) (skill.Plan, bool) {
-	found := meant(c)
-	id, follows := skill.FocusOf[string](c.Last(), "note")
-	if n, ok := notes.Get(c.Log, id); ok && follows && c.Slots["topic"] == "" && !c.Has(lastWord) {
-		found = []note{n}
+func (p pick) missing() error {
+	switch {
+	case p.ID != "":
+		return actions.Refuse(actions.NotFound, "That note is no longer there.")
+	case p.Topic != "":
+		return actions.Refuse(actions.NotFound, "I have no note about %s.", p.Topic)
+	case p.Day != "":
+		return actions.Refuse(actions.NotFound, "I have no note from that day.")
 	}
-	ours := follows || c.Has(noteWord)
-	switch len(found) {
-	case 0:
-		return none(c), ours
-	case 1:
-		return deletion(found, "Deleted the note: "+found[0].sentence()), ours
-	}
-	return skill.Plan{Answer: skill.Answer{
-		Reply: fmt.Sprintf(`That could be %d notes. Say "delete my last note", or "delete the note about" and a word in it.`, len(found))}}, ours
-}
-
-func removeAll(c router.Call) (skill.Plan, bool) {
-	found := meant(c)
-	if len(found) == 0 {
-		return none(c), c.Has(noteWord)
-	}
-	return deletion(found, "Deleted "+phrase.Count(len(found), "note")+`. Say "undo" if that was a mistake.`), c.Has(noteWord)
-}
-
-func deletion(gone []note, reply string) skill.Plan {
-	return skill.Plan{Answer: skill.Answer{Reply: reply, Act: func(tx *audit.Tx) error {
-		for _, n := range gone {
-			if err := notes.Delete(tx, n.ID); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}}
+	return actions.Refuse(actions.NotFound, "You have no notes.")
 }

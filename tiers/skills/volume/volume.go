@@ -1,48 +1,20 @@
-// Package volume is the skill of how loud and how fast MAX itself speaks.
 package volume
 
 import (
-	"embed"
+	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
+	"time"
 
 	"max/audit"
 	"max/audit/settings"
-	"max/internal/pattern"
-	"max/internal/phrase"
-	"max/tiers/router"
-	"max/tiers/skill"
+	"max/tiers/actions"
 )
-
-//go:embed *.txt
-var data embed.FS
-
-// Skill declares the volume and the speed.
-var Skill = router.Skill{
-	Data: data,
-	Verbs: map[string]router.Verb{
-		"volume.up":     own(loudness.by(+1)),
-		"volume.down":   own(loudness.by(-1)),
-		"volume.set":    own(loudness.to),
-		"volume.mute":   own(mute),
-		"volume.unmute": own(unmute),
-		"volume.status": own(status),
-		"volume.faster": own(pace.by(+1)),
-		"volume.slower": own(pace.by(-1)),
-		"volume.speed":  own(pace.to),
-	},
-	Kinds: pattern.Kinds{"percentage": regexp.MustCompile(`^\d+ ?%$`).MatchString},
-	Deeds: map[string]string{"volume.up": "speak louder", "volume.down": "speak more quietly", "volume.mute": "mute my voice",
-		"volume.faster": "speak faster", "volume.slower": "speak more slowly", "volume.speed": "change my speed"},
-	Answer: answer,
-	Help:   []router.Help{{Family: "volume", Topic: "my volume and speed", Try: []string{"speak up", "volume 60", "talk slower"}}},
-}
 
 // dial is a setting that is turned in percent.
 type dial struct {
-	name, verb                string
+	name, action              string
 	setting                   *settings.Setting
 	perUnit                   float64 // percent for 1 of the setting
 	lowest, highest, step     float64 // lowest is as far as turning down goes
@@ -50,162 +22,104 @@ type dial struct {
 }
 
 var (
-	loudness = dial{"Volume", "volume.set", settings.Volume, 1, 10, 100, 10,
-		"How loud, from 0 to 100?", "That's my loudest.", `That's my quietest. Say "mute" for silence.`}
-	pace = dial{"Speed", "volume.speed", settings.Speed, 100, 50, 200, 15,
-		"Faster, or slower?", "That's my fastest.", "That's my slowest."}
+	loudness = dial{
+		name: "Volume", action: "volume.set", setting: settings.Volume,
+		perUnit: 1, lowest: 10, highest: 100, step: 10,
+		question: "How loud, from 0 to 100?",
+		atTop:    "That's my loudest.",
+		atBottom: `That's my quietest. Say "mute" for silence.`,
+	}
+	pace = dial{
+		name: "Speed", action: "volume.speed", setting: settings.Speed,
+		perUnit: 100, lowest: 50, highest: 200, step: 15,
+		question: "Faster, or slower?",
+		atTop:    "That's my fastest.",
+		atBottom: "That's my slowest.",
+	}
 )
 
 // beforeMute is the volume that unmuting returns to.
 const beforeMute = audit.Table[float64]("volume_before_mute")
 
-var (
-	devices = pattern.Must(`light|lights|lamp|lamps|brightness|heat|heating|heater|thermostat|temperature|fan|oven|ac|tv|television|
-		microphone|mic|car|internet|wifi`)
-	percent = pattern.Must(`percent|per cent`)
-	much    = pattern.Must(`a lot|much|way`)
-	top     = pattern.Must(`max|maximum|full|highest|loudest|fastest|all the way up|up all the way|high`)
-	bottom  = pattern.Must(`min|minimum|lowest|quietest|slowest|all the way down|down all the way|low`)
-	usual   = pattern.Must(`normal|normally|default|usual|regular|reset|original`)
-	middle  = pattern.Must(`half|medium|halfway|middle`)
-	by      = pattern.Must(`by`)
-	faster  = pattern.Must(`faster|quicker|fast`)
-	slower  = pattern.Must(`slower|slow`)
-)
+const halfway = 50
 
-// aboutSound finds a word that a guessed request needs in order to be about the voice.
-var aboutSound = regexp.MustCompile(`\b(vol|loud|quiet|soft|sound|audi|nois|mut|unmut|silen|hush|shh|hear|shout|yell|scream|deaf|amplif|crank|speak|` +
-	`fast|slow|quick|rapid|speed|pace|tempo|rate|hurry|speech|decibel)|\b(turn|tone|keep|pipe|bring)\b.*\b(up|down)\b|` +
-	`\b(raise|lower|increase|decrease|reduce)\b|\bvoice\b.*\b(off|on|up|down|back|low|high)|\b(not|no more|stop|can) talk`)
-
-// own keeps a verb from requests about other things that are turned up and down.
-func own(verb router.Verb) router.Verb {
-	return func(c router.Call) (skill.Plan, bool) {
-		plan, ok := verb(c)
-		return plan, ok && !c.Has(devices) && (c.Exact || aboutSound.MatchString(pattern.Plain(c.Text)))
-	}
+// Level is where the volume or the speed now stands, in percent.
+type Level struct {
+	Value float64 `json:"value"`
+	text  string
 }
+
+// Reply implements actions.Result.
+func (l Level) Reply(time.Time) actions.Reply { return actions.Reply{Text: l.text} }
 
 func (d dial) current(state audit.State) float64 {
 	return math.Round(d.setting.Number(state) * d.perUnit)
 }
 
-// number is the amount in the request, in percent. "Volume 7" is on a scale of ten, and
-// "speed 1.5" a factor.
-func (d dial) number(c router.Call) (float64, bool) {
-	found := phrase.Numbers(c.Text)
-	if len(found) == 0 {
-		return 0, false
-	}
-	n := found[0]
-	switch rest := c.Text[n.End:]; {
-	case c.Has(percent) || c.Text[n.End-1] == '%' || len(rest) > 0 && rest[0] == '%':
-	case d.perUnit > 1 && n.Value <= 3, n.Value < 1:
-		return n.Value * 100, true
-	case d.perUnit == 1 && n.Value <= 10:
-		return n.Value * 10, true
-	}
-	return n.Value, true
-}
-
-func (d dial) level(c router.Call) (float64, bool) {
-	switch {
-	case c.Has(top):
-		return d.highest, true
-	case c.Has(bottom):
-		return d.lowest, true
-	case c.Has(usual):
-		normal, _ := strconv.ParseFloat(d.setting.Default, 64)
-		return normal * d.perUnit, true
-	case c.Has(middle):
-		return 50, true
-	}
-	return d.number(c)
-}
-
-var target = pattern.Must(`to|all the way`)
-
-func (d dial) by(direction float64) router.Verb {
-	return func(c router.Call) (skill.Plan, bool) {
-		step, now := d.step, d.current(c.Log)
-		if _, ok := d.level(c); ok && c.Has(target) && !c.Has(by) {
-			return d.to(c)
-		}
-		if n, ok := d.number(c); ok {
-			step = math.Abs(n)
-		} else if c.Has(much) {
-			step *= 2
-		}
-		switch {
-		case direction > 0 && now >= d.highest:
-			return skill.Plan{Answer: skill.Answer{Reply: d.atTop}}, true
-		case direction < 0 && now <= d.lowest:
-			return skill.Plan{Answer: skill.Answer{Reply: d.atBottom}}, true
-		}
-		return d.put(min(d.highest, max(d.lowest, now+direction*step))), true
-	}
-}
-
-func (d dial) to(c router.Call) (skill.Plan, bool) {
-	level, ok := d.level(c)
-	plan := d.put(math.Round(level))
-	if !ok {
-		plan = skill.Plan{Answer: skill.Answer{Status: skill.Asked, Reply: d.question}}
-	} else if _, err := d.setting.Check(d.stored(level)); err != nil {
-		plan.Answer = skill.Answer{Status: skill.Failed, Reply: fmt.Sprintf("I can't. %s goes from %g to %g percent.", d.name, d.lowest, d.highest)}
-	}
-	plan.Skill = d.verb
-	return plan, true
-}
-
 func (d dial) stored(level float64) string { return strconv.FormatFloat(level/d.perUnit, 'f', -1, 64) }
 
-func (d dial) put(level float64) skill.Plan {
-	return skill.Plan{Slots: skill.Slots{Value: &level}, Answer: skill.Answer{Reply: fmt.Sprintf("%s, %g percent.", d.name, level),
-		Act: func(tx *audit.Tx) error { return d.setting.Put(tx, d.stored(level)) }}}
+func (d dial) say(level float64) string { return fmt.Sprintf("%s, %g percent.", d.name, level) }
+
+func (d dial) put(level float64) *actions.Outcome[Level] {
+	return actions.Commit(Level{Value: level, text: d.say(level)}, func(tx *audit.Tx) error {
+		return d.setting.Put(tx, d.stored(level))
+	})
 }
 
-func answer(c router.Call) (skill.Plan, bool) {
-	d := loudness
-	if c.Last().Skill == pace.verb {
-		d = pace
-	}
-	plan, _ := d.to(c)
-	if d == pace && c.Has(faster) {
-		plan, _ = d.by(+1)(c)
-	} else if d == pace && c.Has(slower) {
-		plan, _ = d.by(-1)(c)
-	}
-	plan.Skill = d.verb
-	return plan, plan.Status != skill.Asked && len(pattern.Words(c.Text)) <= 4
+type setArgs struct {
+	Value *float64 `json:"value" jsonschema:"in percent"`
 }
 
-func mute(c router.Call) (skill.Plan, bool) {
-	plan, before := loudness.put(0), loudness.current(c.Log)
-	silence := plan.Act
-	plan.Reply = `Muted. Say "unmute" to hear me again.`
-	plan.Act = func(tx *audit.Tx) error {
-		if err := silence(tx); err != nil || before == 0 {
+func (d dial) set(c actions.Context, args setArgs) (*actions.Outcome[Level], error) {
+	if args.Value == nil {
+		return nil, actions.Need("value", actions.Number, d.question)
+	}
+	level := *args.Value
+	if c.Open != nil && c.Open.Text == d.question { // "seven" is on the same scale as "volume seven"
+		level = d.inPercent(level, hasPercent(c.Said))
+	}
+	if _, err := d.setting.Check(d.stored(level)); err != nil {
+		return nil, actions.Refuse(actions.Invalid, "I can't. %s goes from %g to %g percent.", d.name, d.lowest, d.highest)
+	}
+	return d.put(math.Round(level)), nil
+}
+
+type turnArgs struct {
+	By float64 `json:"by,omitempty" jsonschema:"in percent; one step without it"`
+}
+
+func (v voice) turn(d dial, direction float64) func(actions.Context, turnArgs) (*actions.Outcome[Level], error) {
+	return func(_ actions.Context, args turnArgs) (*actions.Outcome[Level], error) {
+		now, step := d.current(v.log), cmp.Or(math.Abs(args.By), d.step)
+		switch {
+		case direction > 0 && now >= d.highest:
+			return actions.Answer(Level{Value: now, text: d.atTop}), nil
+		case direction < 0 && now <= d.lowest:
+			return actions.Answer(Level{Value: now, text: d.atBottom}), nil
+		}
+		return d.put(math.Round(min(d.highest, max(d.lowest, now+direction*step)))), nil
+	}
+}
+
+func (v voice) mute(actions.Context, actions.None) (*actions.Outcome[Level], error) {
+	return actions.Commit(Level{text: `Muted. Say "unmute" to hear me again.`}, func(tx *audit.Tx) error {
+		before := loudness.current(tx)
+		if err := loudness.setting.Put(tx, loudness.stored(0)); err != nil || before == 0 {
 			return err
 		}
 		return beforeMute.Put(tx, "", before)
-	}
-	return plan, true
+	}), nil
 }
 
-func unmute(c router.Call) (skill.Plan, bool) {
-	if loudness.current(c.Log) > 0 {
-		return status(c)
+func (v voice) unmute(c actions.Context, none actions.None) (*actions.Outcome[Level], error) {
+	if loudness.current(v.log) > 0 {
+		return v.status(c, none)
 	}
-	before, ok := beforeMute.Get(c.Log, "")
-	if !ok {
-		before = 50
-	}
-	return loudness.put(before), true
+	before, _ := beforeMute.Get(v.log, "")
+	return loudness.put(cmp.Or(before, halfway)), nil
 }
 
-func status(c router.Call) (skill.Plan, bool) {
-	level := loudness.current(c.Log)
-	return skill.Plan{Ending: skill.Closed, Slots: skill.Slots{Value: &level},
-		Answer: skill.Answer{Reply: fmt.Sprintf("Volume, %g percent. Speed, %g percent.", level, pace.current(c.Log))}}, true
+func (v voice) status(actions.Context, actions.None) (*actions.Outcome[Level], error) {
+	level := loudness.current(v.log)
+	return actions.Answer(Level{Value: level, text: loudness.say(level) + " " + pace.say(pace.current(v.log))}), nil
 }

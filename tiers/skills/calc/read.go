@@ -1,0 +1,98 @@
+package calc
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"max/internal/pattern"
+	"max/internal/phrase"
+	"max/tiers/actions"
+	"max/tiers/understanding"
+)
+
+// advanced words change what the numbers mean, so they are left to a model.
+var advanced = pattern.Must(`derivative|integral|differentiate|integrate|area|volume|perimeter|circumference|prime|
+	factors|probability|interest|median|deviation|binary|hex|matrix|limit|why|explain|history`)
+
+func readSum(in understanding.Input) *understanding.Reading {
+	// "7-30" in answer to another skill's question is no sum.
+	answering := in.Dialogue.Open != nil && !in.Topic.Is("math") && len(pattern.Words(in.Text)) < 3
+	if answering || in.Has(advanced) {
+		return nil
+	}
+	args := sumArgs{Expression: in.Text, Previous: previous(in)}
+	sum := func() *understanding.Reading { return understanding.Call("math.calculate", args) }
+	if _, err := evaluate(in.Text, args.Previous, !in.Exact); !errors.Is(err, errNoSum) {
+		return sum()
+	}
+	if in.Exact {
+		return nil
+	}
+	if bill, ok := billIn(in); ok && bill.Bill > 0 && bill.People > 0 {
+		return understanding.Call("math.tip", bill)
+	}
+	if factor, ok := factorIn(in); ok && args.Previous != nil {
+		args.Expression = fmt.Sprintf("%s * that", factor)
+		return sum()
+	}
+	if len(phrase.Numbers(in.Text)) == 0 && args.Previous == nil {
+		return nil
+	}
+	return sum()
+}
+
+// previous is the number that "that" stands for: the last result or, for a guess, the one number
+// that the last reply gave.
+func previous(in understanding.Input) *float64 {
+	if in.Topic.Is("math") || in.Topic.Is("convert") {
+		var result Sum
+		_ = json.Unmarshal(in.Topic.Result, &result) // a question has no result
+		return result.Value
+	}
+	history := in.Dialogue.History
+	if in.Exact || len(history) == 0 {
+		return nil
+	}
+	for sentence := range strings.SplitSeq(history[len(history)-1].Reply, ". ") {
+		switch found := phrase.Numbers(sentence); len(found) {
+		case 0:
+		case 1:
+			return &found[0].Value
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+var (
+	soManyOfThat = pattern.Must(`[{unit}] (of|at) (that|those|them|it)`)
+	pointsBack   = pattern.Must(`that|it`)
+)
+
+// factorIn reads "six weeks of that" and "we only need a quarter, what's that" as a number to multiply by.
+func factorIn(in understanding.Input) (string, bool) {
+	found := phrase.Numbers(in.Text)
+	if len(found) != 1 || found[0].Ordinal {
+		return "", false
+	}
+	n, after := found[0], pattern.NewSentence(in.Text[found[0].End:], nil)
+	if hasOperator(lex(in.Text)) {
+		return "", false
+	}
+	share := n.Value < 1 && in.Has(pointsBack)
+	return in.Text[n.Start:n.End], share || len(after.Ends(soManyOfThat, 0)) > 0
+}
+
+func readStart(in understanding.Input) *understanding.Reading {
+	if len(phrase.Numbers(in.Text)) > 1 {
+		return readSum(in)
+	}
+	if in.Has(advanced) {
+		return nil
+	}
+	question := actions.Question{Text: "What should I work out?", Takes: takesRequest, Argument: "expression"}
+	return understanding.Call("math.calculate", sumArgs{}).Asking(question)
+}
