@@ -8,9 +8,7 @@ import (
 	"testing"
 
 	"max/internal/testkit"
-	"max/tiers/skill"
-	"max/tiers/skills"
-	"max/tiers/skills/skilltest"
+	"max/tiers/turn"
 )
 
 // A request with no skill is wrongly captured if it lands in one of these.
@@ -37,10 +35,9 @@ func (s *share) count(hit bool) {
 
 func (s *share) percent() float64 { return 100 * float64(s.hits) / float64(s.all) }
 
-// BenchmarkRouting scores the router alone, in an empty data folder, by commands/families.tsv.
+// BenchmarkRouting scores understanding, in an empty data folder, by commands/families.tsv.
 // It reports even and odd lines apart: mistakes are studied on the even ones only, so the odd
-// ones are the figure. MAX_MISSES names a file for the even lines' mistakes. If the examples
-// have changed, it trains afresh.
+// ones are the figure. MAX_MISSES names a file for the even lines' mistakes.
 func BenchmarkRouting(b *testing.B) {
 	families := map[string][]string{}
 	for _, row := range rows(b, "commands", "families.tsv") {
@@ -48,25 +45,25 @@ func BenchmarkRouting(b *testing.B) {
 	}
 	// HWU64 has SLURP's labels, and two more that are controls.
 	families["slurp general_repeat"], families["slurp general_commandstop"] = []string{"-"}, []string{"-"}
-	embed, weights := cachedEmbed(b), skills.Weights
-	if !current(b) {
-		weights = train(b, embed)
-	}
-	talk := skilltest.New(b, skills.All()...)
-	talk.Router.UseClassifier(weights, embed)
+	talk := converse(b)
 	var misses []string
-	for _, set := range []struct{ name, labels string }{{"clinc150", "clinc150"}, {"slurp", "slurp"}, {"hwu64", "slurp"}} {
+	sets := []struct{ name, labels string }{{"clinc150", "clinc150"}, {"slurp", "slurp"}, {"hwu64", "slurp"}}
+	for _, set := range sets {
 		b.Run(set.name, func(b *testing.B) {
-			var right, captured [2]share
+			var right, captured, stored [2]share
 			for i, row := range rows(b, "commands", set.name+".tsv") {
+				planned := talk.Turn(row[1])
+				got := planned.Record().Skill
+				if stored[i%2].count(planned.Unprompted()); planned.Unprompted() && i%2 == 0 {
+					misses = append(misses, fmt.Sprintf("%s\tstored\t%s\t%s\t%s\n", set.name, row[0], got, row[1]))
+				}
 				want, listed := families[set.labels+" "+row[0]]
 				if listed && want[0] == "-" {
 					continue
 				}
-				got := talk.Plan(row[1]).Skill
-				wrong := slices.Contains(capturing, skill.Family(got))
+				wrong := slices.Contains(capturing, turn.Family(got))
 				if listed {
-					wrong = !slices.Contains(want, skill.Family(got))
+					wrong = !slices.Contains(want, turn.Family(got))
 					right[i%2].count(!wrong)
 				} else {
 					captured[i%2].count(wrong)
@@ -78,6 +75,7 @@ func BenchmarkRouting(b *testing.B) {
 			for half, name := range []string{"studied", "unseen"} {
 				b.ReportMetric(right[half].percent(), "%right-"+name)
 				b.ReportMetric(captured[half].percent(), "%captured-"+name)
+				b.ReportMetric(stored[half].percent(), "%stored-"+name)
 			}
 		})
 	}
@@ -85,10 +83,7 @@ func BenchmarkRouting(b *testing.B) {
 		var kept [2]share
 		for i, text := range generalQuestions(b) {
 			got := talk.Plan(text).Skill
-			if plan, refused := talk.Router.Unable().Decide(b.Context(), skill.Request{Text: text}); got == "" && refused {
-				got = plan.Skill
-			}
-			if kept[i%2].count(got != ""); got != "" && i%2 == 0 {
+			if kept[i%2].count(got != "answer"); got != "answer" && i%2 == 0 {
 				misses = append(misses, fmt.Sprintf("general\tfalse\t\t%s\t%s\n", got, text))
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 var verbOfIntent = map[string]string{
@@ -52,12 +52,14 @@ func BenchmarkHomeAssistant(b *testing.B) {
 		got := talk.Plan(want.Text)
 		ok := got.Skill == verbOfIntent[want.Intent] && got.Slots.Seconds == cmp.Or(amount, length)
 		if s.Item != "" {
-			ok = ok && slices.Equal(got.Slots.Items, []string{s.Item}) && strings.EqualFold(got.Slots.List, cmp.Or(s.Name, "shopping"))
+			ok = ok && slices.Equal(got.Slots.Items, []string{s.Item})
+			ok = ok && strings.EqualFold(got.Slots.List, cmp.Or(s.Name, "shopping"))
 		} else {
 			ok = ok && got.Slots.Label == s.Name
 		}
 		if length > 0 {
-			ok = ok && got.Status != skill.Asked && !strings.Contains(got.Reply, "decoy") && !strings.Contains(got.Reply, "no timer")
+			ok = ok && got.Status != turn.Asked
+			ok = ok && !strings.Contains(got.Reply, "decoy") && !strings.Contains(got.Reply, "no timer")
 			talk.Say("cancel all timers")
 		}
 		if right.count(ok); !ok {
