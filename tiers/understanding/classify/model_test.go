@@ -67,7 +67,7 @@ Why do flamingos stand on one leg?
 # emergency medical
 My neighbour has collapsed and isn't breathing!
 # talk
-Hold on, the dog wants to go out.
+Goodness, I'm worn out this evening.
 `
 	heard := strings.NewReplacer(",", "", "?", "", "!", "", ".\n", "\n").Replace(strings.ToLower(sentences))
 	examples, err := examplesIn(sentences + heard)

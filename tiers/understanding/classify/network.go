@@ -62,8 +62,8 @@ func rowsOf(names []string) map[string]int {
 
 // inContext gives each word a vector that depends on the words on both sides of it.
 func (n *network) inContext(s features.Sentence, words []features.Word) [][]float32 {
-	inputs := make([][]float32, len(s.Words))
-	for i, vector := range s.Words {
+	inputs := apart(s.Words)
+	for i, vector := range inputs {
 		inputs[i] = slices.Concat(n.project.apply(vector), n.key.row(n.keys[s.Keys[i]]), n.mark.row(words[i].Marks))
 	}
 	outputs := n.forward.run(inputs)
@@ -73,6 +73,22 @@ func (n *network) inContext(s features.Sentence, words []features.Word) [][]floa
 		outputs[at] = slices.Concat(outputs[at], vector)
 	}
 	return outputs
+}
+
+// apart takes most of their mean from the words' vectors, and doubles what is left. The encoder
+// gives every word much of the sentence's meaning, which would drown the word's own.
+func apart(words [][]float32) [][]float32 {
+	const shared = 0.8
+	offset := make([]float32, len(words[0]))
+	for _, vector := range words {
+		add(offset, vector, -2*shared/float32(len(words)))
+	}
+	own := make([][]float32, len(words))
+	for i, vector := range words {
+		own[i] = slices.Clone(offset)
+		add(own[i], vector, 2)
+	}
+	return own
 }
 
 // odds adds two opinions: the recurrent network's, which knows word order, and a linear model's,

@@ -116,7 +116,10 @@ class Corpus:
 
     def epoch(self) -> list[list[Sentence]]:
         """Draws one wording of each example, and groups them into batches."""
-        sentences = [random.choice(wordings) for wordings in self.wordings.values()]
+        examples = list(self.wordings.values())
+        # A missed emergency costs most, so those count three times.
+        urgent = [e for e in examples if self.classes[e[0].label].startswith("emergency")]
+        sentences = [random.choice(wordings) for wordings in examples + 2 * urgent]
         random.shuffle(sentences)
         groups = by_length(sentences)
         random.shuffle(groups)

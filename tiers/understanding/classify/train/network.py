@@ -7,6 +7,9 @@ from torch import Tensor, nn
 PROJECTED, KEY, MARK, MEMORY, HIDDEN, TAG_HIDDEN = 160, 56, 8, 96, 256, 96
 MARKS = 16
 
+# The encoder gives every word much of the sentence's meaning. Without this share of their mean, words stand apart.
+SHARED = 0.8
+
 # The sentence's vector is a unit vector, whose numbers are too small to learn from quickly.
 SENTENCE_GAIN = 8.0
 # For the linear model it counts for more than the words, as it carries over better to new wordings.
@@ -46,7 +49,8 @@ class Network(nn.Module):
 
     def in_context(self, b: Batch) -> Tensor:
         count, length = b.keys.shape
-        words = self.hide(self.drop(b.words, 0.2), 0.05, count, length, 1)
+        words = 2 * (b.words - SHARED * b.words.mean(dim=1, keepdim=True))
+        words = self.hide(self.drop(words, 0.2), 0.05, count, length, 1)
         keys = self.hide(b.keys, 0.15, count, length)
         marks = self.hide(self.hide(b.marks, 0.4, count, 1), 0.1, count, length)
         inputs = torch.cat([self.project(words), self.key(keys), self.mark(marks)], dim=2)

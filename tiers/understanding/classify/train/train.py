@@ -7,16 +7,30 @@ import sys
 from pathlib import Path
 
 import torch
-from corpus import BATCH, Corpus, by_length
+from corpus import BATCH, Batch, Corpus, by_length
 from network import Network
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, normalize
 
-EPOCHS = 20
-RATE, LINEAR_RATE = 4e-3, 6.0
+EPOCHS = 16
+RATE, LINEAR_RATE = 3e-3, 4.0
 WARM_UP = 0.04  # of the training
 SMOOTHING = 0.05
 TAGGING = 0.5  # its weight in the loss
+NUDGE = 0.08  # of the length of the encoder's vectors
+
+
+def nudge(network: Network, b: Batch) -> None:
+    """Moves the encoder's vectors a little toward a wrong class, so that near wordings are learned too."""
+    inputs = [b.words.requires_grad_(), b.sentence.requires_grad_()]
+    loss = cross_entropy(network.recurrent_scores(b, network.in_context(b)), b.targets, reduction="sum")
+
+    def moved(x: Tensor, slope: Tensor) -> Tensor:
+        flat = x.detach().flatten(1)
+        step: Tensor = NUDGE * flat.norm(dim=1, keepdim=True) * normalize(slope.flatten(1))
+        return (flat + step).view_as(x)
+
+    b.words, b.sentence = map(moved, inputs, torch.autograd.grad(loss, inputs))
 
 
 def fit(network: Network, corpus: Corpus) -> None:
@@ -34,6 +48,7 @@ def fit(network: Network, corpus: Corpus) -> None:
             adam.param_groups[0]["lr"], descent.param_groups[0]["lr"] = RATE * pace, LINEAR_RATE * pace
 
             b = corpus.batch(group, training=True)
+            nudge(network, b)
             context = network.in_context(b)
             scores = network.recurrent_scores(b, context)
             loss = cross_entropy(scores, b.targets, reduction="sum", label_smoothing=SMOOTHING)

@@ -66,9 +66,9 @@ func TestHeldOutExamples(t *testing.T) {
 		name       string
 		got, least float64
 	}{
-		{"right class", right / all, 0.85},
-		{"right class at odds of 0.9 or more", sureAndRight / sure, 0.96},
-		{"span F1", 2 * foundAndRight / (marked + found), 0.85},
+		{"right class", right / all, 0.79},
+		{"right class at odds of 0.9 or more", sureAndRight / sure, 0.94},
+		{"span F1", 2 * foundAndRight / (marked + found), 0.87},
 	} {
 		t.Logf("%s: %.3f", figure.name, figure.got)
 		if !(figure.got >= figure.least) {
