@@ -91,6 +91,7 @@ func (c *call) commands() *cobra.Command {
 	root.AddCommand(c.memoryCommands()...)
 	root.AddCommand(c.cloudCommands()...)
 	root.AddCommand(c.runCommands()...)
+	root.AddCommand(c.connectionCommands()...)
 	root.AddCommand(c.backupCommands()...)
 	root.Version = version
 	return root

@@ -13,6 +13,7 @@ import (
 	"max/spendgate/paid"
 	"max/tiers"
 	"max/tiers/actions"
+	"max/tiers/connections"
 	"max/tiers/dialogue"
 	"max/tiers/runs"
 	"max/tiers/runs/tools"
@@ -33,6 +34,7 @@ type Core struct {
 	Model        *Model
 	Library      *Library
 	Gate         *spendgate.Gate
+	Connections  *connections.Service
 	Runs         *runs.Runner
 	Tools        *tools.Client
 	Memory       *memory.Memory
@@ -64,6 +66,7 @@ func Open() (*Core, error) {
 	life.onClose(gate.Close)
 	toolClient := tools.New(log, network)
 	life.onClose(toolClient.Close)
+	services := connections.New(log, network, foreground.Wait)
 
 	announcer := &announcer{events: events}
 	talk := dialogue.New(log, time.Now, announcer.present)
@@ -79,6 +82,7 @@ func Open() (*Core, error) {
 		Embedder:   embed.Shared(),
 		Library:    library.Library,
 		Gate:       gate,
+		Services:   services,
 		Runs:       runner,
 		Tools:      toolClient,
 		Chat:       model.chat,
@@ -107,6 +111,7 @@ func Open() (*Core, error) {
 		func(context.Context) { understanding.Warm() },
 		func(ctx context.Context) { facts.People(ctx) }, // reads the facts before the first turn
 		func(ctx context.Context) { schedule.Run(ctx, log, announcer.ring, skill.Sources(abilities)...) },
+		func(ctx context.Context) { services.Run(ctx, func() { events.Publish(Event{Kind: EventRefreshed}) }) },
 		func(ctx context.Context) { keepRuns(ctx, runner) },
 		func(ctx context.Context) { watchStorage(ctx, log, health) },
 		func(ctx context.Context) { keepDailyBackup(ctx, log, foreground, health) },
@@ -122,6 +127,7 @@ func Open() (*Core, error) {
 		Model:        model,
 		Library:      library,
 		Gate:         gate,
+		Connections:  services,
 		Runs:         runner,
 		Tools:        toolClient,
 		Memory:       facts,

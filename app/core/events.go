@@ -28,6 +28,8 @@ const (
 	EventHealth  EventKind = "health"  // part Title now has the fault Text, or none
 	EventReading EventKind = "reading" // the library's status has changed
 	EventRaise   EventKind = "raise"   // MAX was launched again: show the window
+
+	EventRefreshed EventKind = "refreshed" // a connection was refreshed, or failed to be
 )
 
 // Event reports to the window, the log and the benchmark. Nothing waits for one.

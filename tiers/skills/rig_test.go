@@ -9,6 +9,7 @@ import (
 	"max/providers"
 	"max/retrieval"
 	"max/spendgate"
+	"max/tiers/connections/connectionstest"
 	"max/tiers/runs"
 	"max/tiers/runs/tools"
 	"max/tiers/skills"
@@ -63,6 +64,7 @@ func assemble(t testing.TB) *whole {
 		Embedder:   embed.Shared(),
 		Library:    library,
 		Gate:       w.gate,
+		Services:   connectionstest.New(w.Log),
 		Runs:       runner,
 		Tools:      tools.New(w.Log, network),
 		Chat:       chat.New(w.model, func() string { return "Max" }),

@@ -13,6 +13,7 @@ import (
 	"max/retrieval"
 	"max/spendgate"
 	"max/tiers/actions"
+	"max/tiers/connections"
 	"max/tiers/runs"
 	"max/tiers/runs/tools"
 	"max/tiers/skills/agent"
@@ -25,6 +26,7 @@ import (
 	"max/tiers/skills/clock"
 	"max/tiers/skills/cloud"
 	"max/tiers/skills/config"
+	"max/tiers/skills/connect"
 	"max/tiers/skills/control"
 	"max/tiers/skills/convert"
 	"max/tiers/skills/draft"
@@ -51,6 +53,7 @@ type Parts struct {
 	Embedder *embed.Embedder
 	Library  *retrieval.Library
 	Gate     *spendgate.Gate
+	Services *connections.Service
 	Runs     *runs.Runner
 	Tools    *tools.Client
 	Chat     *chat.Chat
@@ -96,6 +99,7 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		offers.Skill(),
 		oversight.New(p.Runs),
 		config.New(p.Log),
+		connect.New(p.Services),
 		files.New(p.Library),
 		toolbox.New(p.Log, p.Tools, p.Actions),
 		checked(summarize.New(p.Runs, p.Library, p.Model)),
