@@ -11,16 +11,17 @@ import (
 	"time"
 
 	"max/internal/testkit"
-	"max/tiers/skill"
+	"max/tiers/skills/memory"
+	"max/tiers/turn"
 )
 
 // tally counts the replies to questions about facts. A question with no expected phrase has no answer in memory.
 type tally struct {
-	asked, right, wrongSure, unanswerable, answeredAnyway float64
-	failures                                              []string
+	asked, right, wrongSure, unanswerable, answeredAnyway, notKept float64
+	failures                                                       []string
 }
 
-func (c *tally) add(row []string, r skill.Record) {
+func (c *tally) add(row []string, r turn.Record) {
 	cited := len(r.Sources) > 0
 	right := cited && r.Tier == 1 && r.Model == "" && slices.ContainsFunc(strings.Split(row[2], "|"), func(phrase string) bool {
 		return strings.Contains(spokenForm(r.Reply), spokenForm(phrase))
@@ -32,7 +33,7 @@ func (c *tally) add(row []string, r skill.Record) {
 	} else if c.asked++; right {
 		c.right++
 	}
-	if !right && r.Certainty == skill.Sure {
+	if !right && r.Certainty == turn.Sure {
 		c.wrongSure++
 	}
 	if !right {
@@ -45,14 +46,17 @@ var unspoken = regexp.MustCompile(`['’?,!]|\.(\s|$)`)
 // spokenForm writes a text as a recogniser might: no capitals, apostrophes or stops.
 func spokenForm(text string) string { return strings.ToLower(unspoken.ReplaceAllString(text, "$1")) }
 
-// score tells one memory every statement, then asks each question on its own. It tallies the odd and the even lines.
+// score tells one memory every statement, then asks each question on its own. It tallies the odd and
+// the even lines. A statement that is not kept as it stands is counted, and stored outright.
 func score(t testing.TB, path string, form func(string) string) (halves [2]tally) {
 	h, set := newHome(t), rows(t, path)
 	for i, row := range set {
-		if row[0] != "" {
-			if r := h.say(form(row[0])); r.Skill != "memory.remember" && i%2 == 0 {
-				halves[0].failures = append(halves[0].failures, "not kept: "+form(row[0]))
-			}
+		if row[0] == "" {
+			continue
+		}
+		if r := h.say(form(row[0])); r.Skill != "memory.remember" || r.Status != turn.Answered {
+			halves[i%2].notKept++
+			h.mustDo("memory.remember", memory.Telling{Text: form(row[0])})
 		}
 	}
 	for i, row := range set {
@@ -74,6 +78,7 @@ func BenchmarkEverydayFacts(b *testing.B) {
 			b.ReportMetric(100*odd.right/odd.asked, "%right-odd")
 			b.ReportMetric(100*even.right/even.asked, "%right-even")
 			b.ReportMetric(100*(odd.wrongSure+even.wrongSure)/(odd.asked+even.asked), "%wrong-and-sure")
+			b.ReportMetric(100*(odd.notKept+even.notKept)/(odd.asked+even.asked), "%not-kept-unasked")
 			listFailures(odd.failures)
 		})
 	}
@@ -104,7 +109,7 @@ func TestPracticeSet(t *testing.T) {
 func BenchmarkOtherRequests(b *testing.B) {
 	h := newHome(b)
 	for _, row := range rows(b, "testdata/practice.tsv") {
-		h.say(row[0])
+		h.tell(row[0])
 	}
 	for _, set := range []string{"clinc150", "slurp", "hwu64"} {
 		b.Run(set, func(b *testing.B) {
@@ -117,14 +122,14 @@ func BenchmarkOtherRequests(b *testing.B) {
 				r := h.preview(requests[i][1])
 				n, times = n+1, append(times, time.Since(start))
 				switch {
-				case r.Skill == "memory.remember":
+				case r.Skill == "memory.remember" && r.Status == turn.Answered:
 					stored++
 				case len(r.Sources) > 0:
 					answered++
 				default:
 					continue
 				}
-				if i%2 == 0 {
+				if i%2 == 0 || os.Getenv("ALL") != "" {
 					taken = append(taken, requests[i][0]+": "+requests[i][1]+" -> "+r.Reply)
 				}
 			}

@@ -24,6 +24,8 @@ type Correction struct {
 
 var errNoSuchFact = actions.Refuse(actions.NotFound, "I have no such fact.")
 
+const wholeSentence = "I can't tell what to change. Say it as a whole sentence."
+
 // mending is a correction on its way to a lesson.
 type mending struct {
 	*lesson
@@ -52,10 +54,17 @@ func (v *view) correct(c actions.Context, fix Correction) (answering, error) {
 	} else {
 		err = m.mendTurn(c, fix.Seq, text)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case len(m.ids) > 0:
+		return m.outcome(), nil
+	case c.Via != actions.Conversation:
+		return nil, actions.Refuse(actions.Invalid, wholeSentence)
 	}
-	return m.outcome(), nil
+	// No question is left open, as any next words would pass for its answer.
+	m.basis.Awaits = aCorrection
+	return actions.Answer(Answer{Text: wholeSentence, Certainty: turn.Unknown, Basis: m.basis}), nil
 }
 
 // mendFact takes a new statement or just a new value, also as MAX worded it: "you live in Nice".
@@ -85,9 +94,10 @@ func (m *mending) mendTurn(c actions.Context, seq int64, text string) error {
 	m.basis = basisOf(e)
 	if s := english.ReadStatement(english.Resolve(text, m.basis.Person, "")); s.Complete() {
 		m.restate(s)
-		return nil
+	} else {
+		m.amend(text)
 	}
-	return m.amend(text)
+	return nil
 }
 
 func (m *mending) replace(old *match.Entry, s english.Statement) {
@@ -117,7 +127,8 @@ func (m *mending) restate(s english.Statement) {
 var contrast = pattern.Must(`not {wrong} (but|it is|its) {right}|{right} not {wrong}`)
 
 // amend takes a correction that is only the value, perhaps with the one that it replaces.
-func (m *mending) amend(value string) error {
+// If it is not clear what the value is for, nothing is learned.
+func (m *mending) amend(value string) {
 	wrong := ""
 	if slots, ok := pattern.NewSentence(value, nil).Slots(contrast); ok {
 		value, wrong = slots["right"], slots["wrong"]
@@ -128,35 +139,34 @@ func (m *mending) amend(value string) error {
 			return strings.Contains(strings.ToLower(e.Statement), strings.ToLower(wrong))
 		})
 	}
-	wholeSentence := actions.Need("text", actions.Words, "Which one? Say it as a whole sentence.")
 	if len(entries) > 1 {
-		return wholeSentence
+		return
 	}
 	if len(entries) == 1 && m.meant(entries[0], value) {
 		if text, ok := entries[0].Said.Amend(value, wrong); ok {
 			m.replace(entries[0], english.ReadStatement(text))
-			return nil
 		}
+		return
 	}
 	if text, ok := english.Answering(m.basis.Question, value); ok {
 		if m.basis.empty() && m.basis.Awaits == "" {
 			m.source.Kind = facts.Told
 		}
 		m.add(english.ReadStatement(text), m.source)
-		return nil
+	} else if m.basis.factual() {
+		m.addAnswer(m.basis.Question, value, m.source)
 	}
-	if !m.basis.factual() {
-		return wholeSentence
-	}
-	m.addAnswer(m.basis.Question, value, m.source)
-	return nil
 }
 
 // meant reports whether a new value is for this fact. One that was only alike in meaning may be
 // about something else, and is left as it is unless the value is of its kind.
 func (m *mending) meant(e *match.Entry, value string) bool {
-	sameKind := english.KindOf(english.Split(value)) == english.KindOf(e.Said.Value)
-	return e.Question == "" && (!m.basis.Loose || sameKind && m.basis.Awaits == "")
+	kind := english.KindOf(english.Split(value))
+	fits := e.Said.Value.Offers(kind)
+	if kind == english.Other {
+		fits = english.KindOf(e.Said.Value) == kind && m.basis.Awaits == ""
+	}
+	return e.Question == "" && (!m.basis.Loose || fits)
 }
 
 func (m *mending) outcome() answering {

@@ -7,6 +7,7 @@ import (
 	"max/tiers/actions"
 	"max/tiers/skills/memory/english"
 	"max/tiers/skills/memory/match"
+	"max/tiers/turn"
 )
 
 // Ending names the facts that were true and are no longer.
@@ -41,18 +42,22 @@ func (v *view) ends(text string) (ended []*match.Entry, sure bool) {
 	if len(ranked) == 0 || ranked[0].Score < likely {
 		return nil, false
 	}
-	clear := len(ranked) == 1 || ranked[1].Score < ranked[0].Score-margin
-	return []*match.Entry{ranked[0].Entry}, clear && ranked[0].Score >= plain
+	alone := len(ranked) == 1 || ranked[1].Score < ranked[0].Score-margin
+	return []*match.Entry{ranked[0].Entry}, alone && ranked[0].Score >= plain
 }
 
 // sayEnded answers a question that only a fact that has ended would have answered.
-func (v *view) sayEnded(q english.Question, e *match.Entry) Answer {
+func (v *view) sayEnded(q english.Question, e *match.Entry, exact bool) Answer {
 	answer := v.tell([]*match.Entry{e}, nil)
 	answer.Basis = Basis{Question: q.Text, Via: []string{e.ID}, Person: personOf(e.Said)}
-	if q.Asks == english.YesNo {
+	switch {
+	case !exact:
+		answer.Text = "I don't know. The nearest that I had no longer holds."
+		answer.Certainty, answer.Sources = turn.Unknown, nil
+	case q.Asks == english.YesNo:
 		answer.Text = "No, not any more. " + answer.Text
-		return answer
+	default:
+		answer.Text = "I don't know of any now. You told me " + v.day(e.Until) + " that what I had no longer holds."
 	}
-	answer.Text = "I don't know of any now. You told me " + v.day(e.Until) + " that what I had no longer holds."
 	return answer
 }

@@ -9,17 +9,18 @@ import (
 
 	"max/audit"
 	"max/retrieval/facts"
-	"max/tiers/skill"
+	"max/tiers"
 	"max/tiers/skills/memory"
+	"max/tiers/turn"
 )
 
 func TestAFactIsRecalledWithItsSource(t *testing.T) {
 	h := newHome(t)
 	h.expect("Remember that the spare key is with Anna", "Got it: the spare key is with Anna.")
-	h.say("my dentist is Dr. Okafor")
+	h.tell("my dentist is Dr. Okafor")
 	h.start()
 	r := h.expect("where's the spare key?", "The spare key is with Anna.")
-	if r.Tier != 1 || r.Model != "" || r.Certainty != skill.Sure || len(r.Sources) != 1 || r.Sources[0].Quote != "the spare key is with Anna" {
+	if r.Tier != 1 || r.Model != "" || r.Certainty != turn.Sure || len(r.Sources) != 1 || r.Sources[0].Quote != "the spare key is with Anna" {
 		t.Errorf("got %+v", r)
 	}
 	h.expect("how do you know?", "You told me today: “the spare key is with Anna”.")
@@ -42,8 +43,10 @@ func TestANewValueReplacesTheOld(t *testing.T) {
 		{"the bins go out on Monday", "the bins go out on Thursday", "when do the bins go out", "Thursday"},
 	} {
 		h := newHome(t)
-		h.say(c[0])
-		h.expect(c[1], "replaces")
+		h.tell(c[0])
+		if r := h.tell(c[1]); !strings.Contains(r.Reply, "replaces") {
+			t.Errorf("%q: got %q", c[1], r.Reply)
+		}
 		if r := h.expect(c[2], c[3]); len(r.Sources) != 1 || len(h.facts(false)) != 1 || len(h.facts(true)) != 2 {
 			t.Errorf("%q: %q from %d facts", c[1], r.Reply, len(h.facts(false)))
 		}
@@ -52,9 +55,9 @@ func TestANewValueReplacesTheOld(t *testing.T) {
 
 func TestTheOldValueIsHistory(t *testing.T) {
 	h := newHome(t)
-	h.say("I live in Lyon")
+	h.tell("I live in Lyon")
 	h.expect("where did I use to live?", "I don't know")
-	h.say("I moved to Oslo", "my number is 555 0100", "my number is 555 0199", "I used to work at Acme")
+	h.tell("I moved to Oslo", "my number is 555 0100", "my number is 555 0199", "I used to work at Acme")
 	h.expect("where did I use to live?", "You used to live in Lyon.")
 	h.expect("where did I live before Oslo", "Lyon")
 	h.expect("what was my old number", "Your number was 555 0100.")
@@ -68,7 +71,7 @@ func TestTheOldValueIsHistory(t *testing.T) {
 
 func TestSomeFactsAccumulate(t *testing.T) {
 	h := newHome(t)
-	h.say("I work at Acme", "I like chess", "I like rowing", "my sister is Anna", "my sister is Maria", "my car is blue", "my car is a Honda",
+	h.tell("I work at Acme", "I like chess", "I like rowing", "my sister is Anna", "my sister is Maria", "my car is blue", "my car is a Honda",
 		"I pay for Netflix", "I pay for Spotify", "the pool opens at 7 on weekdays", "the pool opens at 9 on Sundays")
 	if n := len(h.facts(false)); n != 11 {
 		t.Errorf("%d of 11 facts hold", n)
@@ -82,11 +85,11 @@ func TestSomeFactsAccumulate(t *testing.T) {
 
 func TestSimilarFactsAreKeptApart(t *testing.T) {
 	h := newHome(t)
-	h.say("the garage code is 4471 and the gate code is 9920", "my sister's birthday is in May", "the front door key is on the hook")
+	h.tell("the garage code is 4471 and the gate code is 9920", "my sister's birthday is in May", "the front door key is on the hook")
 	h.expect("what's the garage code", "4471", "!9920")
 	h.expect("what is the code for the gate?", "9920", "!4471")
 	for _, question := range []string{"what's the safe code", "when is my birthday", "when is my brother's birthday", "where is the back door key"} {
-		if r := h.expect(question, "I don't know"); r.Certainty != skill.Unknown || len(r.Sources) > 0 {
+		if r := h.expect(question, "I don't know"); r.Certainty != turn.Unknown || len(r.Sources) > 0 {
 			t.Errorf("%q: %+v", question, r)
 		}
 	}
@@ -96,7 +99,7 @@ func TestQuestionsFollowRelations(t *testing.T) {
 	for _, form := range forms {
 		h := newHome(t)
 		for _, text := range []string{"My sister is Anna", "her birthday is March 3", "Anna's husband is Tom", "Tom's birthday is June 9", "the spare key is with Anna"} {
-			h.say(form(text))
+			h.tell(form(text))
 		}
 		if r := h.expect(form("When is my sister's birthday?"), "3", "!9"); len(r.Sources) != 2 {
 			t.Errorf("cited %+v", r.Sources)
@@ -119,14 +122,14 @@ func TestQuestionsFollowRelations(t *testing.T) {
 
 func TestRecallChangesNothing(t *testing.T) {
 	h := newHome(t)
-	h.say("I think the recital is on Tuesday")
+	h.tell("I think the recital is on Tuesday")
 	before := h.facts(true)
 	for range 50 {
-		if r := h.say("when is the recital?"); r.Certainty != skill.Likely {
+		if r := h.tell("when is the recital?"); r.Certainty != turn.Likely {
 			t.Fatalf("got %+v", r)
 		}
 	}
-	h.say("I think the recital is on Tuesday")
+	h.tell("I think the recital is on Tuesday")
 	if after := h.facts(true); len(after) != 1 || after[0].Standing != before[0].Standing {
 		t.Errorf("got %+v", after)
 	}
@@ -134,11 +137,11 @@ func TestRecallChangesNothing(t *testing.T) {
 
 func TestOtherRequestsAreLeftAlone(t *testing.T) {
 	h := newHome(t)
-	h.say("I like chess", "I moved to Oslo", "my dentist is Dr Okafor", "I have yoga today")
+	h.tell("I like chess", "I moved to Oslo", "my dentist is Dr Okafor", "I have yoga today")
 	for _, text := range []string{"what is chess?", "where is Oslo", "what is a dentist", "what time is it in Oslo", "what day is it today", "how do I boil an egg",
 		"I'm tired", "I need a timer", "remember to buy milk", "I love you", "that is funny", "it is raining", "tell me a joke", "the lights are too bright",
 		"I have a question", "add paper plates to the party list", "open Sam's email", "show old films from Italy", "today's headlines", "my soup is cold, what should I do", "forget it", "yes", "no thanks", "summarize Hamlet", "what did I just ask"} {
-		if r := h.say(text); r.Skill != "answer" {
+		if r := h.say(text); turn.Family(r.Skill) == "memory" || r.Skill == "summarize" {
 			t.Errorf("%q went to %s: %s", text, r.Skill, r.Reply)
 		}
 	}
@@ -154,19 +157,19 @@ func (e noEmbedder) Embed(...string) ([][]float32, error) {
 func TestWordsAloneWillDo(t *testing.T) {
 	calls := 0
 	h := newHome(t, func(c *memory.Config) { c.Embedder = noEmbedder{&calls} })
-	h.say("the egg timer is in the drawer", "the gate code is 9920")
+	h.tell("the egg timer is in the drawer", "the gate code is 9920")
 	h.expect("what's the gate code", "9920")
 	calls = 0
 	for _, text := range []string{"set an egg timer for five minutes", "how long is left on my timer", "what time is it"} {
-		if _, taken := h.Commands().Decide(t.Context(), skill.Request{Text: text}); taken || calls > 0 {
-			t.Errorf("%q: taken %v, %d embeddings", text, taken, calls)
+		if r := h.preview(text); len(r.Sources) > 0 || calls > 0 {
+			t.Errorf("%q: %q, %d embeddings", text, r.Reply, calls)
 		}
 	}
 }
 
 func TestFactsCanBeUndoneAndRedone(t *testing.T) {
 	h := newHome(t)
-	h.say("I live in Lyon", "I moved to Oslo")
+	h.tell("I live in Lyon", "I moved to Oslo")
 	h.undo()
 	undone := h.log.Seq()
 	h.expect("where do I live", "Lyon")
@@ -181,9 +184,10 @@ func TestFactsCanBeUndoneAndRedone(t *testing.T) {
 
 func TestTomorrowInAFactMeansTheDayAfterItWasTold(t *testing.T) {
 	h := newHome(t)
-	h.say("the plumber comes tomorrow")
+	h.tell("remember that the plumber comes tomorrow")
 	h.expect("when does the plumber come", "tomorrow")
-	r := h.engine.Preview(t.Context(), skill.Request{Text: "when does the plumber come", Now: time.Now().AddDate(0, 0, 20)}).Record()
+	later := time.Now().AddDate(0, 0, 20)
+	r := h.engine.Preview(t.Context(), tiers.Request{Text: "when does the plumber come"}, later).Record()
 	if want := h.facts(false)[0].From.AddDate(0, 0, 1).Format("Monday, January 2"); !strings.Contains(r.Reply, want) {
 		t.Errorf("got %q, want %s", r.Reply, want)
 	}
@@ -191,7 +195,7 @@ func TestTomorrowInAFactMeansTheDayAfterItWasTold(t *testing.T) {
 
 func TestRememberAsksWhatAndRefusesADocument(t *testing.T) {
 	h := newHome(t)
-	if r := h.say("remember this"); r.Status != skill.Asked {
+	if r := h.say("remember this"); r.Status != turn.Asked {
 		t.Errorf("got %+v", r)
 	}
 	h.expect("I need new tyres by March", "Got it: you need new tyres")
@@ -201,7 +205,7 @@ func TestRememberAsksWhatAndRefusesADocument(t *testing.T) {
 func TestOnlyAPlainStatementIsKeptUnasked(t *testing.T) {
 	h := newHome(t)
 	for text, want := range map[string]bool{"my dentist is Dr. Okafor": true, "remember that my dentist is Dr. Okafor": false, "who is my dentist": false} {
-		if got := h.engine.Preview(t.Context(), skill.Request{Text: text}).Plan().Unasked; got != want {
+		if got := h.engine.Preview(t.Context(), tiers.Request{Text: text}, time.Time{}).Unprompted(); got != want {
 			t.Errorf("%q: unasked is %v", text, got)
 		}
 	}

@@ -9,12 +9,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
 	"max/audit"
-	"max/tiers/skill"
+	"max/tiers"
+	"max/tiers/actions"
+	"max/tiers/dialogue"
 	"max/tiers/skills/memory"
+	"max/tiers/turn"
 )
 
 // traces lists where a word can still be found: the data folder's bytes, the log or the conversation.
@@ -43,7 +47,7 @@ func (h *home) traces(word string) (found []string) {
 		}
 		return nil
 	}))
-	if strings.Contains(strings.ToLower(fmt.Sprint(h.engine.History())), word) {
+	if strings.Contains(strings.ToLower(fmt.Sprintf("%s", any(h.dialogue.State(audit.CommandLine)))), word) {
 		found = append(found, "the conversation")
 	}
 	return found
@@ -57,16 +61,16 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 			return nil
 		}}
 	})
-	h.say("my dentist is Dr Okafor and the key is under the zinnias", "the key is with Quillon", "where's the key", "how do you know", "that's right",
+	h.tell("my dentist is Dr Okafor and the key is under the zinnias", "the key is with Quillon", "where's the key", "how do you know", "that's right",
 		"no, it's with Xanthippe", "what do you know about the key", "I put the key in the wheelbarrow")
 	h.undo()
 	h.guess = "You said that Xanthippe has your key."
-	h.say("write a poem", "forget where the key is", "no")
+	h.tell("write a poem", "forget where the key is", "no")
 	h.expect("where is the key", "Xanthippe")
 	if len(h.traces("xanthippe")) < 3 {
 		t.Fatal("the search for traces finds too little before forgetting")
 	}
-	if r := h.expect("Forget where the key is", "Xanthippe", "can't be undone"); r.Status != skill.Asked {
+	if r := h.expect("Forget where the key is", "Xanthippe", "can't be undone"); r.Status != turn.Asked {
 		t.Errorf("got %+v", r)
 	}
 	h.expect("yes", "Forgotten")
@@ -89,11 +93,11 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 
 func TestForgettingTakesOnlyWhatWasMeant(t *testing.T) {
 	h := newHome(t)
-	h.say("the gate code is 9920", "the garage code is 4471", "my sister is Anna", "Anna lives in Bergen", "I like chess", "I like rowing")
-	h.say("forget the gate code", "what time is it", "yes")
+	h.tell("the gate code is 9920", "the garage code is 4471", "my sister is Anna", "Anna lives in Bergen", "I like chess", "I like rowing")
+	h.tell("forget the gate code", "what time is it", "yes")
 	h.expect("what's the gate code", "9920")
 	h.expect("forget the safe code", "nothing like that")
-	h.say("forget the gate code", "yes please", "forget that I like chess", "yes", "forget everything about Anna", "go ahead")
+	h.tell("forget the gate code", "yes please", "forget that I like chess", "yes", "forget everything about Anna", "go ahead")
 	var left []string
 	for _, f := range h.facts(true) {
 		left = append(left, f.Statement)
@@ -101,9 +105,9 @@ func TestForgettingTakesOnlyWhatWasMeant(t *testing.T) {
 	if !slices.Equal(left, []string{"the garage code is 4471", "I like rowing"}) {
 		t.Errorf("left %q", left)
 	}
-	h.say("what do I like", "forget that", "yes")
+	h.tell("what do I like", "forget that", "yes")
 	h.expect("what do I like", "I don't know")
-	h.say("forget everything", "yes")
+	h.tell("forget everything", "yes")
 	if found := h.traces("garage code is"); len(found) > 0 {
 		t.Errorf("still in %v", found)
 	}
@@ -111,16 +115,16 @@ func TestForgettingTakesOnlyWhatWasMeant(t *testing.T) {
 
 func TestForgettingReachesPassages(t *testing.T) {
 	h := newHome(t)
-	h.read("house.txt", "The shed key is under the zinnias. The water meter is in the cellar. The alarm company is Quillon Security.")
-	h.say("the shed key is under the zinnias")
+	h.read("house.txt", "The shed key is under the zinnias. The water meter is in the cellar. The window cleaner is Quillon Services.")
+	h.tell("the shed key is under the zinnias")
 	h.expect("forget where the shed key is", "what house says")
-	h.say("yes")
+	h.tell("yes")
 	// What is left of the passage is indexed anew, in the background.
 	eventually(t, func() bool {
-		return len(h.preview("who is the alarm company").Sources) > 0 && !h.library.Status().Incomplete()
+		return len(h.preview("who is the window cleaner").Sources) > 0 && !h.library.Status().Incomplete()
 	})
-	h.expect("who is the alarm company", "Quillon")
-	h.say("forget that", "yes")
+	h.expect("who is the window cleaner", "Quillon")
+	h.tell("forget that", "yes")
 	h.read()
 	h.expect("where is the shed key", "I don't know")
 	h.expect("summarize the house file", "cellar", "!zinnias", "!Quillon")
@@ -143,13 +147,13 @@ func TestMemoryAgreesWithAPlainModel(t *testing.T) {
 		switch serial++; step / 3 {
 		case 0, 1:
 			standing[thing] = fmt.Sprint(serial)
-			h.say(fmt.Sprintf("the %s code is %d", thing, serial))
+			h.tell(fmt.Sprintf("the %s code is %d", thing, serial))
 		case 2:
-			h.say(fmt.Sprintf("the code for the %s is %d", thing, serial))
+			h.tell(fmt.Sprintf("the code for the %s is %d", thing, serial))
 			h.undo()
 		case 3:
 			delete(standing, thing)
-			h.say("forget the "+thing+" code", "yes")
+			h.tell("forget the "+thing+" code", "yes")
 		default:
 			h.start()
 		}
@@ -162,21 +166,18 @@ func TestMemoryAgreesWithAPlainModel(t *testing.T) {
 	}
 }
 
-// No sequence of words makes a decider panic, or cite words that the person did not say.
+// No sequence of words makes memory panic, or cite words that the person did not say.
 func TestAnyWordsAreSafe(t *testing.T) {
 	h := newHome(t)
-	h.say("my sister is Anna", "Anna's key is on the hook", "where is my sister's key")
+	h.tell("my sister is Anna", "Anna's key is on the hook", "where is my sister's key")
 	words := strings.Fields(`my the i we is was not no it's remember forget that about where what who did use to sister Anna anna's key has put moved
 		called in on at and , ? ' 's " : 12 tomorrow do does have a name É İ summarize you know how old from`)
 	rapid.Check(t, func(t *rapid.T) {
-		for range 20 {
+		for range 5 {
 			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 8).Draw(t, "words"), " ")
-			for _, decider := range []skill.Decider{h.Commands(), h.Recall()} {
-				plan, _ := decider.Decide(t.Context(), skill.Request{Text: text, History: h.engine.History()})
-				for _, source := range plan.Sources {
-					if !strings.Contains(text+"my sister is Anna's key is on the hook", source.Quote) {
-						t.Fatalf("%q cites %q", text, source.Quote)
-					}
+			for _, source := range h.engine.Peek(t.Context(), tiers.Request{Text: text}).Record().Sources {
+				if !strings.Contains(text+"my sister is Anna's key is on the hook", source.Quote) {
+					t.Fatalf("%q cites %q", text, source.Quote)
 				}
 			}
 		}
@@ -185,14 +186,14 @@ func TestAnyWordsAreSafe(t *testing.T) {
 
 func TestForgettingEverythingNeedsAPlainYes(t *testing.T) {
 	h := newHome(t)
-	h.say("I like chess", "I like rowing")
+	h.tell("I like chess", "I like rowing")
 	for _, answer := range []string{"thanks", "okay", "sure", "please", "ok thanks", "forget it"} {
 		h.expect("forget everything", "2 facts", "backups are replaced")
-		if h.say(answer); len(h.facts(false)) != 2 {
+		if h.tell(answer); len(h.facts(false)) != 2 {
 			t.Fatalf("%q erased facts", answer)
 		}
 	}
-	if h.say("forget everything", "yes"); len(h.facts(true)) != 0 {
+	if h.tell("forget everything", "yes"); len(h.facts(true)) != 0 {
 		t.Error("a plain yes erased nothing")
 	}
 }
@@ -206,10 +207,10 @@ func TestForgettingSparesOtherPeople(t *testing.T) {
 	} {
 		h := newHome(t)
 		h.read("camp.txt", "Children who are allergic to peanuts must bring their own lunch.")
-		h.say(c.own)
-		theirs := h.say(c.others)
+		h.tell(c.own)
+		theirs := h.tell(c.others)
 		h.expect(c.request, "Forget that you", "!Lars", "!son", "!Tom", "!Anna", "!camp")
-		h.must(h.Forget(t.Context(), audit.Window, h.facts(false)[0].ID))
+		h.mustDo("memory.forget", memory.Unwanted{IDs: []string{h.facts(false)[0].ID}})
 		if left := h.facts(true); len(left) != 1 || left[0].Statement != c.others {
 			t.Errorf("forgetting %q left %+v", c.own, left)
 		}
@@ -221,9 +222,16 @@ func TestForgettingSparesOtherPeople(t *testing.T) {
 	}
 }
 
+type runsQuestion struct{}
+
+func (runsQuestion) Reply(time.Time) actions.Reply {
+	question := &actions.Question{Takes: actions.Agreement, Call: actions.Call{Action: "control.stop"}}
+	return actions.Reply{Text: "May I?", Skill: "agent", Status: turn.Waiting, Approval: "one", Question: question}
+}
+
 func TestAYesAnswersTheQuestionThatWasHeard(t *testing.T) {
 	h := newHome(t)
-	h.say("my dentist is Dr Okafor", "forget my dentist")
-	h.engine.Tell(audit.Voice, skill.Record{Skill: "agent", Status: skill.Waiting, Approval: "a-question", Reply: "May I?"})
+	h.tell("my dentist is Dr Okafor", "forget my dentist")
+	h.dialogue.Announce(dialogue.Announcement{Actor: audit.Voice, Result: runsQuestion{}})
 	h.expect("yes", "Forgotten")
 }

@@ -61,10 +61,14 @@ func readVerdict(in input) reading {
 }
 
 func readRetraction(in input) reading {
-	if !slices.ContainsFunc([]string{rememberAction, correctAction, endAction}, in.Topic.Is) {
-		return nil
+	last := lastExchange(in)
+	if slices.ContainsFunc([]string{rememberAction, correctAction, endAction}, in.Topic.Is) {
+		return in.Call(Turn{Seq: last.Seq})
 	}
-	return in.Call(Turn{Seq: lastExchange(in).Seq})
+	if len(basisOf(last).Facts) > 0 && in.Has(notToKeep) { // a fact that was recalled is past taking back
+		return understanding.Call("memory.forget", Unwanted{Seq: last.Seq})
+	}
+	return nil
 }
 
 func (v *view) readDescribe(in input) reading {
@@ -74,7 +78,11 @@ func (v *view) readDescribe(in input) reading {
 		about = personIn(in)
 		words = english.Split(about)
 	}
-	aboutThePerson := len(words.Terms()) == 0 && (words.Self() || in.Slots["fact"] == "")
+	aboutAll := in.Slots["fact"] == "" && (in.Exact || in.Odds(in.Class) >= toReplace)
+	aboutThePerson := len(words.Terms()) == 0 && (words.Self() || aboutAll)
+	if len(words.Terms()) == 1 && words.Has("time") {
+		return nil // "tell me about my day"
+	}
 	own := words.Self() || words.At(0).Low == "the" || v.ix.Knows(words) || !in.Has(tellMe)
 	stranger := len(words) == 1 && !in.Has(tellMe) && in.Odds("question general") < plausibly
 	if aboutThePerson || stranger || own && len(v.ix.About(words, holds)) > 0 {
@@ -87,6 +95,9 @@ func (v *view) readDescribe(in input) reading {
 }
 
 var (
+	notToKeep  = pattern.Must(`do not (remember|keep|save|store)`)
+	forgetting = pattern.Must(`forget {fact}`)
+	wholesale  = pattern.Must(`everything|your [whole] memory`)
 	tellMe     = pattern.Must(`tell me`)
 	everything = pattern.Must(`(everything|all|it all|all of it|what) [that]
 		[you know|you remember|i [have] [ever] told you] [about (me|us)]|your [whole] memory|[about] me`)
@@ -97,7 +108,13 @@ var (
 )
 
 func (v *view) readForget(in input) reading {
+	slots, _ := pattern.NewSentence(in.Text, nil).Slots(forgetting) // the tagger could only lose words
 	what := cmp.Or(in.Slots["fact"], "that")
+	if strings.Contains(slots["fact"], what) && !strings.Contains(slots["fact"], ",") {
+		what = slots["fact"]
+	} else if in.Slots["fact"] == "" && in.Has(wholesale) {
+		what = "everything"
+	}
 	words, last := pattern.NewSentence(what, nil), lastExchange(in)
 	pointsBack := words.Is(lastThing) || what == "it" && !in.Exact
 	switch basis := basisOf(last); {

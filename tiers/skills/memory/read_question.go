@@ -1,9 +1,6 @@
 package memory
 
 import (
-	"slices"
-	"strings"
-
 	"max/internal/pattern"
 	"max/tiers/skills/memory/english"
 	"max/tiers/understanding"
@@ -54,11 +51,12 @@ func (v *view) readFollowUp(in input) reading {
 	if q, _ := english.ReadQuestion(other); q.Asked || len(words) > 4 || english.ReadStatement(other).Complete() {
 		return nil
 	}
-	if basis.Question == "" || len(words.Terms()) == 0 || !strings.HasPrefix(in.Likeliest(), "question") {
+	if basis.Question == "" || len(words.Terms()) == 0 || words.Has("mood") {
 		return nil
 	}
-	question, ok := english.Ask(basis.Question).Instead(words, v.ix.Mentions)
-	if !ok {
+	question, ok := english.Ask(basis.Question).Instead(words, v.ix.Names)
+	asks := in.Odds("question")+in.Odds("talk")+in.Odds("statement") >= plausibly
+	if !ok || !asks && len(v.find(english.Ask(question), true)) == 0 {
 		return nil
 	}
 	return in.Call(Query{Question: question})
@@ -76,25 +74,26 @@ func (m *Memory) recognize(in input) (reading, understanding.Confidence) {
 	if v == nil || !readable {
 		return nil, 0
 	}
-	class := in.Likeliest()
-	group, _, _ := strings.Cut(class, " ")
-	open := slices.Contains([]string{"question", "unable", ""}, group) && class != "question dose"
-	if group == "emergency" || !open && !q.Asked {
+	// A dose is looked up by its own skill, which takes no likeness of meaning for an answer.
+	open := in.Odds("question")+in.Odds("unable")+in.Odds("talk") >= plausibly && in.Likeliest() != "question dose"
+	if in.Odds("emergency") >= plausibly || !q.Asked && in.Odds("question") < plausibly {
 		return nil, 0
 	}
 	recall := understanding.Call(recallAction, Query{Question: question})
-	q.Personal = v.personal(in)
+	q.Personal = v.personal(in) || q.Words.Self() && in.Odds(personalClass) >= plausibly/10
 	if len(v.find(q, true)) > 0 {
 		return recall, understanding.Awaited
 	}
-	if !open || !q.Asked {
+	if !open && in.Classified() || !q.Asked {
 		return nil, 0
 	}
 	l := v.look(question, q.Personal)
-	if l.answer != nil || q.Personal {
+	mayBeOwn := q.Personal || q.Words.Self() || in.Odds(personalClass) >= plausibly/4
+	answered := l.answer != nil && (!l.answer.Loose || mayBeOwn)
+	if answered || q.Personal {
 		m.recognized.Store(l)
 	}
-	if l.answer == nil {
+	if !answered {
 		return nil, 0
 	}
 	return recall, understanding.Awaited

@@ -11,75 +11,100 @@ import (
 	"max/tiers/understanding"
 )
 
-// How probable it must be that unprompted words state a fact, for MAX to offer to keep them, to
-// keep them unasked, and to let them replace or end another unasked.
+// How probable it must be that unprompted words state a fact, for MAX to keep them unasked, and to
+// let them replace or end another unasked. Below that it asks.
 const (
-	toOffer   = 0.6
-	toKeep    = 0.9
-	toReplace = 0.95
+	toKeep    = 0.65
+	toReplace = 0.8
 )
-
-// errand begins what a reminder is for, or a question.
-var errand = pattern.Must(`to|about|(i|we) (need|have|have got|must|should|ought) to|
-	what|where|when|who|which|how|why|if|whether|me|anything`)
-
-// readRemember takes "remember that…".
-func (v *view) readRemember(in input) reading {
-	text := asTyped(in, in.Slots["fact"])
-	if !in.Exact {
-		text = taggedFact(in)
-	}
-	s := english.ReadStatement(text)
-	if len(s.Words.Terms()) == 0 {
-		last := lastExchange(in)
-		if basis := basisOf(last); basis.Worded != "" && basis.judgeable() && !in.Has(somethingNew) {
-			return understanding.Call("memory.right", Turn{Seq: last.Seq})
-		}
-		return in.Call(Telling{})
-	}
-	isErrand := len(pattern.NewSentence(text, nil).Ends(errand, 0)) > 0 && !in.Has(rememberThat)
-	fragment := !s.Complete() && !s.Words.Offers(english.Number) &&
-		(len(s.Words.Terms()) < 3 || strings.HasSuffix(in.Text, "?"))
-	if in.Exact && (isErrand || fragment) {
-		return nil
-	}
-	return in.Call(Telling{Text: text, Person: personIn(in)})
-}
 
 var (
-	somethingNew = pattern.Must(`this|something`)
+	// errand begins what a reminder is for, or a question.
+	errand = pattern.Must(`to|about|me|anything|(i|we) (need|have|have got|must|should|ought) to|
+		what|where|when|who|which|how|why|if|whether`)
+	remembering  = pattern.Must(`remember [that] {fact}`)
 	rememberThat = pattern.Must(`(remember|forget|mind|know) that`)
+	rememberTo   = pattern.Must(`(remember|forget) [me] to`)
+	somethingNew = pattern.Must(`this|something`)
 	// The sense of a statement changes if it loses one of these.
-	qualifying = pattern.Must(`not|never|if|maybe|perhaps|probably|might|i (think|believe|guess|reckon)|used to`)
+	qualifying    = pattern.Must(`not|never|if|maybe|perhaps|probably|might|i (think|believe|guess|reckon)|used to`)
+	asking        = pattern.Must(`what|how|please|(can|could|would|will) you`)
+	secondThought = pattern.Must(`no (wait|sorry|hang on)|wait no|i mean|or rather`)
 )
 
-// taggedFact is the statements that the tagger finds, one on a line. It is empty if there are none.
+// readRemember takes "remember that…". An errand is left to the reminders.
+func (v *view) readRemember(in input) reading {
+	text := asTyped(in, in.Slots["fact"])
+	if slots, plain := pattern.NewSentence(in.Text, nil).Slots(remembering); plain && !in.Exact {
+		text = asTyped(in, slots["fact"]) // the tagger could only lose words
+	} else if !in.Exact {
+		text = taggedFact(in)
+	}
+	s := english.ReadStatement(english.Resolve(text, personIn(in), ""))
+	if len(s.Words.Terms()) == 0 {
+		return readRememberWhat(in, s)
+	}
+	isErrand := len(pattern.NewSentence(text, nil).Ends(errand, 0)) > 0 && !in.Has(rememberThat)
+	if isErrand && (in.Exact || in.Has(rememberTo)) || in.Has(rememberTo) && !s.Complete() {
+		return nil
+	}
+	keep := in.Call(Telling{Text: text, Person: personIn(in)})
+	switch {
+	case s.Complete() && !s.Shows(), !s.Complete() && s.Words.Offers(english.Number) && !s.Words.Offers(english.Time):
+		return keep
+	case in.Exact && (len(s.Words.Terms()) < 3 || strings.HasSuffix(in.Text, "?")):
+		return nil
+	case s.Shows() || s.Words.Offers(english.Time): // it may be meant for now, or as a reminder
+		return keep.Checking("Shall I remember it as a fact: " + english.Retell(s.Text) + "?")
+	}
+	return keep
+}
+
+// readRememberWhat takes a "remember that" with nothing after it.
+func readRememberWhat(in input, rest english.Statement) reading {
+	if in.Exact && len(rest.Words) > 1 {
+		return nil
+	}
+	last := lastExchange(in)
+	if basis := basisOf(last); basis.Worded != "" && basis.judgeable() && !in.Has(somethingNew) {
+		return understanding.Call("memory.right", Turn{Seq: last.Seq})
+	}
+	return in.Call(Telling{})
+}
+
+// taggedFact is the statements that the tagger finds, one on a line, with any words around them
+// that they cannot do without. It is empty if there are none.
 func taggedFact(in input) string {
 	spans := in.Spans()
 	if len(spans) == 0 {
 		return ""
 	}
-	from, to := spans[0].Start, spans[len(spans)-1].End
-	if pattern.NewSentence(in.Text[:from], nil).Has(qualifying) && in.Class != rememberAction {
+	first, last := spans[0].Start, spans[len(spans)-1].End
+	from, to := first, last
+	before, after := in.Text[:first], in.Text[last:]
+	leansBack := english.ReadStatement(in.Text[first:]).Points() && english.ReadStatement(before).Complete()
+	if in.Class != rememberAction && (leansBack || pattern.NewSentence(before, nil).Has(qualifying)) {
 		from = 0
 	}
-	after := english.Split(in.Text[to:])
-	if slices.ContainsFunc(after, english.Word.Numeric) || english.ReadStatement(in.Text[from:]).Hedged {
+	goesOn := slices.ContainsFunc(english.Split(after), english.Word.Numeric) || in.Has(secondThought)
+	if goesOn || english.ReadStatement(in.Text[from:]).Hedged {
 		to = len(in.Text)
 	}
-	whole := asTyped(in, in.Text[from:to])
 	parts := in.Tagged("fact")
-	for i, part := range parts {
-		if !english.ReadStatement(english.Resolve(part, "Somebody", "the thing")).Complete() {
-			return whole
-		}
-		parts[i] = asTyped(in, part)
+	fragment := slices.ContainsFunc(parts, func(part string) bool {
+		return !english.ReadStatement(english.Resolve(part, "Somebody", "the thing")).Complete()
+	})
+	if fragment || from < first || to > last {
+		parts = []string{in.Text[from:to]}
 	}
-	if len(parts) == 1 || from < spans[0].Start || to > spans[len(spans)-1].End {
-		return whole
+	for i, part := range parts {
+		parts[i] = asTyped(in, part)
 	}
 	return strings.Join(parts, "\n")
 }
+
+// stating is how probable it is that the words state a fact, be it a new one or a correction.
+func stating(in input) float64 { return in.Odds("statement") + in.Odds(correctAction) }
 
 // readLasting keeps an unprompted statement if it is surely a lasting fact, and offers to if it may be.
 func (v *view) readLasting(in input) reading {
@@ -87,8 +112,8 @@ func (v *view) readLasting(in input) reading {
 	if fix := v.readChange(in, t.Text); fix != nil {
 		return fix
 	}
-	odds := in.Odds("statement")
-	if odds < toOffer || checkLength(t.Text) != nil || strings.HasSuffix(in.Text, "?") {
+	odds := stating(in)
+	if checkLength(t.Text) != nil || strings.HasSuffix(in.Text, "?") {
 		return nil
 	}
 	t.Text = v.inParallel(in, t.Text)
@@ -97,15 +122,28 @@ func (v *view) readLasting(in input) reading {
 	if len(l.ids) == 0 || first.Points() {
 		return nil
 	}
+	if len(l.ended) == 0 && in.Class == lastingClass && in.Odds(endedClass) >= plausibly/2 {
+		if end := v.readEnding(in, t.Text); end != nil {
+			return end
+		}
+	}
 	keep := understanding.Call(rememberAction, t)
 	question := "Shall I remember that " + phrase.Join(l.said)
 	switch {
-	case len(l.ended) > 0 && odds < toReplace:
-		return keep.Checking(question + ", instead of that " + v.retell(l.replaced()) + "?")
-	case odds < toKeep || !first.Complete():
+	case len(l.ended) > 0 && (odds < toReplace || in.Has(secondThought) || unlike(first, l.replaced()[0].Said)):
+		return keep.Checking("I have that " + v.retell(l.replaced()) + ". " + question + " instead?")
+	case odds < toKeep || !first.Complete() || first.Shows() || in.Has(asking) || in.Has(secondThought):
 		return keep.Checking(question + "?")
 	}
 	return keep
+}
+
+// unlike reports whether a new value is too unlike the old one to take its place unasked, as a
+// figure of speech is: "my name is mud with that client".
+func unlike(fresh, old english.Statement) bool {
+	const longer = 2 // words
+	rambles := len(fresh.Value) > len(old.Value)+longer && english.KindOf(fresh.Value) == english.Other
+	return rambles && fresh.Relation != english.Located
 }
 
 // inParallel fills in what a statement leaves to the one before: after "Kim's hat size is six",
@@ -125,108 +163,36 @@ func (v *view) inParallel(in input, text string) string {
 // worth keeping itself.
 func (v *view) readEnded(in input) reading {
 	text := cmp.Or(taggedFact(in), in.Text)
-	odds := in.Odds("statement")
-	if odds < toOffer || checkLength(text) != nil {
+	if checkLength(text) != nil {
 		return nil
 	}
 	if len(v.learn(Telling{Text: text, Person: personIn(in)}).ended) > 0 {
 		return v.readLasting(in)
 	}
+	if end := v.readEnding(in, text); end != nil {
+		return end
+	}
+	keep := v.readLasting(in)
+	if keep != nil && keep.Check == "" && in.Odds(lastingClass) < plausibly/2 {
+		return keep.Checking("I had nothing on that. Shall I remember it?")
+	}
+	return keep
+}
+
+var pointing = pattern.Must(`it|that|there|them`)
+
+func (v *view) readEnding(in input, text string) reading {
 	ended, sure := v.ends(english.Resolve(text, personIn(in), ""))
 	topic := filter(v.entries(basisOf(lastExchange(in)).Facts...), holds)
 	if !sure && len(topic) == 1 && in.Has(pointing) {
 		ended, sure = topic, len(ended) == 0 || ended[0] == topic[0]
 	}
 	if len(ended) == 0 {
-		return v.offerEnding(in)
+		return nil
 	}
 	end := understanding.Call(endAction, Ending{IDs: idsOf(ended)})
-	if !sure || odds < toKeep {
+	if !sure || stating(in) < toKeep {
 		return end.Checking("I have that " + v.retell(ended) + ". Has that ended?")
 	}
 	return end
 }
-
-func (v *view) offerEnding(in input) reading {
-	keep := v.readLasting(in)
-	if keep == nil || keep.Check != "" || in.Odds(lastingClass) >= plausibly/2 {
-		return keep
-	}
-	said := english.Retell(english.ReadStatement(english.Resolve(taggedFact(in), personIn(in), "")).Text)
-	return keep.Checking("I had nothing on that. Shall I remember that " + cmp.Or(said, "for you") + "?")
-}
-
-var (
-	pointing = pattern.Must(`it|that|there|them`)
-	changing = pattern.Must(`now|moved|changed|switched|rescheduled|postponed|pushed|brought forward|gone (up|down)`)
-	// objection is all that may come before a correction that is a whole statement.
-	objection = pattern.Must(`[no|nope|sorry|oops|wait] [no|sorry|wait] [(that is|you are) (wrong|not right)]
-		[actually|correction|i (mean|meant|said)] {statement}`)
-)
-
-// readChange takes "it has moved to Friday", said of the fact in hand, as a correction of it.
-func (v *view) readChange(in input, text string) reading {
-	if !english.ReadStatement(text).Points() || !in.Has(changing) || len(basisOf(lastExchange(in)).Facts) != 1 {
-		return nil
-	}
-	in.Class = correctAction
-	in.Slots = map[string]string{"to": strings.Join(in.Tagged("to"), " ")}
-	fix := v.readCorrection(in)
-	if fix != nil && in.Odds("statement")+in.Odds(correctAction) < toKeep {
-		return fix.Checking("Shall I change that to " + in.Slots["to"] + "?")
-	}
-	return fix
-}
-
-// readCorrection takes "no, it's Thursday" and "no, the party is on Thursday".
-func (v *view) readCorrection(in input) reading {
-	last := lastExchange(in)
-	basis := basisOf(last)
-	if basis.empty() && basis.Question == "" || len(in.Text) > longestQuestion || strings.HasSuffix(in.Text, "?") {
-		return nil
-	}
-	fix := Correction{Turn: Turn{Seq: last.Seq}, Changed: in.Has(changing)}
-	slots, _ := pattern.NewSentence(in.Said, nil).Slots(objection)
-	whole := english.ReadStatement(slots["statement"])
-	switch {
-	case whole.Complete() && v.sameMatter(whole, basis):
-		fix.Text = asTyped(in, slots["statement"])
-	case whole.Complete(), in.Exact && !isValue(in, basis):
-		return nil
-	default:
-		fix.Text = asTyped(in, cmp.Or(in.Slots["to"], in.Slots["bare"]))
-	}
-	if len(english.Split(fix.Text).Terms()) == 0 {
-		return nil
-	}
-	return understanding.Call(correctAction, fix)
-}
-
-// sameMatter reports whether a statement shares a word with the last question or its answer.
-func (v *view) sameMatter(s english.Statement, basis Basis) bool {
-	terms := english.Split(basis.Question).Terms()
-	for _, e := range v.entries(basis.Facts...) {
-		terms = append(terms, e.Said.Words.Terms()...)
-	}
-	shares := slices.ContainsFunc(s.Words.Terms(), func(term string) bool { return slices.Contains(terms, term) })
-	return shares && !basis.empty()
-}
-
-// isValue reports whether the free words of a phrasing give a value, and are no remark or request.
-func isValue(in input, basis Basis) bool {
-	words := english.Split(in.Slots["to"] + in.Slots["bare"])
-	invited := basis.Awaits == aCorrection || basis.empty() // by "that's wrong", or by "I don't know"
-	if !invited && !in.Has(objecting) {
-		return false
-	}
-	if english.KindOf(words) != english.Other {
-		return true
-	}
-	doubt := in.Odds("talk") + in.Odds("control") + in.Odds("memory.retract") + in.Odds("memory.wrong")
-	if in.Slots["bare"] != "" {
-		return in.Odds(correctAction) >= plausibly
-	}
-	return !words.Has("mood") && doubt < toKeep && in.Odds("emergency") < plausibly/2
-}
-
-var objecting = pattern.Must(`no|nope|not|sorry|oops|wait|actually|correction|wrong|should`)

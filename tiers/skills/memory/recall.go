@@ -41,8 +41,8 @@ func (v *view) look(asked string, personal bool) *lookup {
 		l.answer = new(v.fromFacts(q, hits))
 		return l
 	}
-	if e := v.endedFact(q); e != nil {
-		l.answer = new(v.sayEnded(q, e))
+	if e := v.endedFact(q, true); e != nil {
+		l.answer = new(v.sayEnded(q, e, true))
 		return l
 	}
 	if l.answer = v.fromKept(q); l.answer != nil {
@@ -81,6 +81,9 @@ func (v *view) recall(c actions.Context, query Query) (answering, error) {
 	}
 	if answer := v.fromConversation(l.question, c.History); answer != nil {
 		return actions.Answer(*answer), nil
+	}
+	if e := v.endedFact(l.question, false); e != nil {
+		return actions.Answer(v.sayEnded(l.question, e, false)), nil
 	}
 	if v.config.Model != nil && l.passages.Promising() {
 		return v.fromModel(l.question, l.passages), nil
@@ -132,8 +135,8 @@ func (v *view) find(q english.Question, literal bool) []match.Hit {
 }
 
 // endedFact finds a fact that would answer the question, had it not ended with nothing in its place.
-func (v *view) endedFact(q english.Question) *match.Entry {
-	hits := v.ix.Find(q, match.Search{Literal: true, Keep: func(e *match.Entry) bool {
+func (v *view) endedFact(q english.Question, literal bool) *match.Entry {
+	hits := v.ix.Find(q, match.Search{Literal: literal, Keep: func(e *match.Entry) bool {
 		return e.Ended == facts.Outdated && e.ReplacedBy == "" && !e.Said.Former
 	}})
 	if len(hits) == 0 {

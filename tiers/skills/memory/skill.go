@@ -25,6 +25,7 @@ const (
 // The classes of sentence that are no action's name.
 const (
 	lastingClass  = "statement lasting"
+	endedClass    = "statement ended"
 	personalClass = "question personal"
 )
 
@@ -95,7 +96,7 @@ func (m *Memory) grammar() understanding.Grammar {
 		Data: data,
 		Readers: map[string]understanding.Reader{
 			lastingClass:      reader((*view).readLasting),
-			"statement ended": reader((*view).readEnded),
+			endedClass:        reader((*view).readEnded),
 			personalClass:     reader((*view).readQuestion),
 			recallAction:      reader((*view).readFollowUp),
 			rememberAction:    reader((*view).readRemember),
@@ -107,8 +108,8 @@ func (m *Memory) grammar() understanding.Grammar {
 			"memory.right":    readVerdict,
 			"memory.wrong":    readVerdict,
 		},
-		Recognizers: []understanding.Recognizer{m.recognize},
-		Kinds:       pattern.Kinds{"last": is(lastThing), "memories": is(memories)},
+		Recognizers: []understanding.Recognizer{m.recognize, m.recognizeUpdate},
+		Kinds:       pattern.Kinds{"memories": is(memories)},
 		Closed:      []string{"memory.source", "memory.right"},
 		Help: []understanding.Help{{
 			Family: "memory",

@@ -18,11 +18,11 @@ const longestName = 600 // bytes
 // read finds the document that is meant. What is neither a file nor said to be the person's, such
 // as a famous play, is left to others.
 func (z *summarizer) read(in understanding.Input) *understanding.Reading {
-	name := cmp.Or(in.Slots["file"], in.Slots["named"], in.Text)
+	name := cmp.Or(in.Slots["file"], in.Slots["named"], fromDeterminer(in.Text))
 	words, mustBeNamed := english.Split(name), in.Slots["named"] != ""
 	doc, found := z.find(in, name, !mustBeNamed)
 	if !found && !in.Exact {
-		doc, found = mentioned(z.documents(in), words)
+		doc, found = mentioned(z.documents(in), english.Split(in.Text))
 	}
 	if history := in.Dialogue.History; !found && len(termsOf(name)) == 0 && len(history) > 0 {
 		for _, source := range history[len(history)-1].Sources { // "summarize that"
@@ -36,10 +36,20 @@ func (z *summarizer) read(in understanding.Input) *understanding.Reading {
 		return in.Call(Request{File: doc.Path})
 	case mustBeNamed || !own(words):
 		return nil
-	case !in.Exact || len(termsOf(name)) == 0:
+	case len(termsOf(name)) == 0:
 		return in.Call(Request{})
 	}
 	return in.Call(Request{File: name})
+}
+
+// fromDeterminer is the end of a sentence, from its last "the" or "my" on.
+func fromDeterminer(text string) string {
+	for _, w := range slices.Backward(english.Split(text)) {
+		if slices.Contains([]string{"the", "my", "our", "that", "this", "it"}, w.Low) {
+			return text[w.Start:]
+		}
+	}
+	return text
 }
 
 func own(name english.Words) bool { return name.Has("paperwork") || name.At(0).Low == "my" }

@@ -35,6 +35,11 @@ func (s Statement) Points() bool {
 	return pointers[first.Low] || first.Low == "its" || first.Low == "his" || first.Low == "her"
 }
 
+// Shows reports whether the sentence needs the moment to be understood: "I like this song".
+func (s Statement) Shows() bool {
+	return s.Value.low(0) == "this" && !s.Value.Offers(Time) || s.Value.low(0) == "that" || s.Value.low(0) == "you"
+}
+
 // NamedSubject reports whether the subject looks like somebody's name.
 func (s Statement) NamedSubject() bool {
 	return s.Relation != Says && len(s.Subject) == 1 && nameLike(s.Subject)

@@ -28,6 +28,7 @@ var (
 		i (forgot|forget|have forgotten|keep forgetting|(can|do) not (remember|recall|find))`)
 	preamble   = pattern.Must(`[oh|so|well|ok|hey|and|now|sorry|wait|hmm] [so|and|now] [quick question]`)
 	askedTail  = regexp.MustCompile(`(?i)(?:,? (?:again|please|do you know|do you remember|right now))*[?.! ]*$`)
+	verbEnding = regexp.MustCompile(`(?i)(\w)['’]s ((?:my|our|the|his|her) )`) // "which day's the party"
 	reported   = regexp.MustCompile(`(?i) did i (?:say|tell you)(?: that)? `)
 	measures   = setOf("how_old how_tall how_heavy how_far")
 	placeNouns = setOf("city town country street room floor")
@@ -47,6 +48,7 @@ func ReadQuestion(text string) (Question, bool) {
 	text = Expand(text)
 	bare, _ := cutLead(text, preamble)
 	bare, framed := cutLead(bare, frame)
+	bare = verbEnding.ReplaceAllString(bare, "$1 is $2")
 	q := Question{Text: reported.ReplaceAllString(askedTail.ReplaceAllString(bare, ""), " is ")}
 	q.Words = Split(q.Text)
 	ws := q.Words
@@ -216,10 +218,10 @@ func (q Question) Earlier() (Question, bool) {
 
 // Instead words the question about another person or thing: "Bo" makes "how old is Kim" into "how
 // old is Bo", and "the shed" makes "what is the gate code" into "what is the shed code".
-func (q Question) Instead(other Words, known func(Words) bool) (string, bool) {
+func (q Question) Instead(other Words, known func(Word) bool) (string, bool) {
 	ws := q.Words
-	person := known(other) || nameLike(other) || Role(head(other).Term)
-	at := slices.IndexFunc(ws, func(w Word) bool { return known(Words{w}) || Role(w.Term) || w.Owner })
+	person := known(head(other)) || nameLike(other) || other[0].Owner || Role(head(other).Term)
+	at := slices.IndexFunc(ws, func(w Word) bool { return known(w) || Role(w.Term) || w.Owner })
 	if !person {
 		at = slices.IndexFunc(ws, func(w Word) bool { return determiners[w.Low] }) + 1
 	}

@@ -18,7 +18,7 @@ const (
 // On says what s does to an earlier statement about the same subject.
 func (s Statement) On(earlier Statement) Effect {
 	sameValue := slices.Equal(s.Value.Terms(), earlier.Value.Terms())
-	verb, earlierVerb := s.mainVerb(), earlier.mainVerb()
+	verb, earlierVerb := s.MainVerb(), earlier.MainVerb()
 	switch {
 	case sameValue && !s.Negative && !earlier.Negative && verb.Is("feeling") && earlierVerb.Is("feeling") && Rivals(Usual(verb.Term), Usual(earlierVerb.Term)):
 		return Replaces
@@ -51,7 +51,8 @@ func (s Statement) valueText() string {
 	return s.Value.In(s.Text)
 }
 
-func (s Statement) mainVerb() Word {
+// MainVerb is the verb that says the most, or the empty word.
+func (s Statement) MainVerb() Word {
 	return s.Words.At(slices.IndexFunc(s.Words, func(w Word) bool { return w.Verb }))
 }
 

@@ -40,7 +40,6 @@ func (ix *Index) Find(q english.Question, s Search) []Hit {
 	if len(q.Words.Terms()) == 0 && !q.Self() || len(q.Words) > 40 {
 		return nil
 	}
-	personal := q.Personal
 	var pairs []*pair
 	wordings := ix.wordings(q.Words)
 	for _, e := range slices.Backward(ix.Entries) {
@@ -51,7 +50,7 @@ func (ix *Index) Find(q english.Question, s Search) []Hit {
 		case e.Question == "":
 			for _, w := range wordings {
 				p := align(ix, q, w, e)
-				if p.touches || personal && !s.Literal && w.via == nil {
+				if p.touches || q.Personal && !s.Literal && w.via == nil {
 					pairs = append(pairs, p)
 				}
 			}
@@ -66,17 +65,18 @@ func (ix *Index) Find(q english.Question, s Search) []Hit {
 	if !s.Literal && (len(pairs) > 1 || len(pairs) == 1 && !pairs[0].exact()) {
 		pairs = ix.weigh(q, pairs)
 	}
-	return best(passing(q, personal, pairs))
+	return best(q, passing(q, pairs))
 }
 
 // passing keeps the pairs that are exact, or alike enough for this kind of question.
-func passing(q english.Question, personal bool, pairs []*pair) (hits []Hit) {
+func passing(q english.Question, pairs []*pair) (hits []Hit) {
 	floor := generalFloor
-	if personal {
+	if q.Personal {
 		floor = personalFloor
 	}
 	for _, p := range pairs {
-		if hit := (Hit{Entry: p.fact, Via: p.via, Exact: p.exact(), Echo: p.echoes(), Score: p.score()}); hit.Exact || hit.Score >= floor && !p.astray() {
+		hit := Hit{Entry: p.fact, Via: p.via, Exact: p.exact(), Echo: p.echoes(), Score: p.score()}
+		if hit.Exact || hit.Score >= floor && !p.astray() {
 			hits = append(hits, hit)
 		}
 	}
@@ -107,11 +107,14 @@ func (ix *Index) weigh(q english.Question, pairs []*pair) []*pair {
 }
 
 // best keeps the top hit, with those that hold beside it: "I like chess" and "I like rowing".
-func best(hits []Hit) (kept []Hit) {
+func best(q english.Question, hits []Hit) (kept []Hit) {
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	for _, h := range hits {
 		top := hits[0]
-		alongside := h.Exact && top.Exact && !top.Echo && h.Relation.Name == top.Relation.Name && (h.Subject.Key == top.Subject.Key || len(h.Via) > 0 && len(h.Via) == len(top.Via))
+		sameSubject := h.Subject.Key == top.Subject.Key || len(h.Via) > 0 && len(h.Via) == len(top.Via)
+		sameMatter := sameSubject && h.Relation.Name == top.Relation.Name
+		bothDo := q.Asks == english.Person && h.Said.MainVerb().Term != "" && h.Said.MainVerb().Term == top.Said.MainVerb().Term
+		alongside := h.Exact && top.Exact && !top.Echo && (sameMatter || bothDo)
 		tied := h.Score > top.Score-0.02 && len(kept) < 3 && h.Exact == top.Exact && len(h.Via) == len(top.Via)
 		if (alongside || tied) && len(kept) < mostHits && !slices.ContainsFunc(kept, func(k Hit) bool { return k.Entry == h.Entry }) {
 			kept = append(kept, h)

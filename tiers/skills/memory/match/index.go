@@ -147,6 +147,13 @@ func (ix *Index) Mentions(ws english.Words) bool {
 	return slices.ContainsFunc(ws, func(w english.Word) bool { return ix.people[w.Term] != "" })
 }
 
+// Names reports whether a word is the subject of a fact and could be somebody's name.
+func (ix *Index) Names(w english.Word) bool {
+	return ix.people[w.Term] != "" || slices.ContainsFunc(ix.Entries, func(e *Entry) bool {
+		return e.Said.NamedSubject() && e.Said.Subject[0].Term == w.Term
+	})
+}
+
 // wording is a phrase, perhaps with people called something else, and the facts that allow that.
 type wording struct {
 	words english.Words

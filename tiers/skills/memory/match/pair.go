@@ -39,6 +39,9 @@ func align(ix *Index, q english.Question, w wording, e *Entry) *pair {
 				continue
 			}
 			g := grade(a, b, said.At(j-1))
+			if q.Asks == english.YesNo && a.Is("feeling") && b.Is("feeling") {
+				g = max(g, synonym) // "do I like it?" is answered by hating it
+			}
 			if noun := w.words.At(i - 1).Low; e.Said.Self() && (a.Verb && said.At(j-1).Low == "to" && j > 2 || b.Verb && (noun == "a" || noun == "from")) {
 				g = min(g, related) // "I work" is not "the bus to work"
 			}
@@ -150,6 +153,9 @@ func (p *pair) slight(i int) bool {
 	if w.Is("kin") && len(p.via) == 0 && next.Term != "" && !w.Owner && (next.Capital || p.ix.people[next.Term] != "") {
 		return true // "my sister Anna"
 	}
+	if w.Low == "money" && slices.Contains(p.words.Terms(), "owe") {
+		return true
+	}
 	return w.Is("light") && !w.Capital && !w.Counted && !english.Property(w.Term) || w.Low == "how_late" || w.Low == "like" && p.words.At(i-1).Low == "look"
 }
 
@@ -223,7 +229,13 @@ func (p *pair) exact() bool {
 		return false // "I get my car washed" does not say what my car is
 	}
 	// A question names the subject and asks for the value, or the other way round.
-	return p.verbMatched() && (whole(s.Subject) || p.q.Asked && len(s.Value.Terms()) > 0 && whole(s.Value) && (p.q.Asks == english.Person || p.q.Asks != english.Place && len(p.missing(equal+1)) > 1))
+	namesValue := p.q.Asked && len(s.Value.Terms()) > 0 && whole(s.Value)
+	if p.q.Asks == english.Person {
+		namesValue = namesValue || s.Value.At(0).Low == "me" && p.q.Self() // "who owes me?"
+	} else if p.q.Asks == english.Place || len(p.missing(equal+1)) <= 1 {
+		namesValue = false
+	}
+	return p.verbMatched() && (whole(s.Subject) || namesValue)
 }
 
 // findsSought reports whether the fact has a member of a class that the question names.

@@ -58,7 +58,8 @@ func (ix *Index) Alike(text string, keep func(*Entry) bool) (hits []Hit) {
 		}
 		var most float64
 		for _, w := range ix.wordings(q.Words) {
-			if p := align(ix, q, w, e); p.touches && !p.substitutes() && !p.aboutAnother() {
+			p := align(ix, q, w, e)
+			if p.touches && !p.aboutAnother() && (e.Said.Self() || !p.substitutes()) {
 				most = max(most, p.shared())
 			}
 		}

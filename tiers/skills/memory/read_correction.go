@@ -1,0 +1,139 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"max/internal/pattern"
+	"max/tiers/skills/memory/english"
+	"max/tiers/understanding"
+)
+
+var (
+	changing    = pattern.Must(`now|moved|changed|switched|rescheduled|postponed|pushed|brought forward|gone (up|down)`)
+	objecting   = pattern.Must(`no|nope|not|sorry|oops|wait|actually|correction|wrong|should`)
+	contrasting = pattern.Must(`[no] [it is] {right} not {wrong}`)
+	// objection is all that may come before a correction that is a whole statement.
+	objection = pattern.Must(`[no|nope|sorry|oops|wait] [no|sorry|wait] [(that is|you are) (wrong|not right)]
+		[actually|correction|i (mean|meant|said)] {statement}`)
+)
+
+// readChange takes "it has moved to Friday", said of the fact in hand, as a correction of it.
+func (v *view) readChange(in input, text string) reading {
+	if !english.ReadStatement(text).Points() || !in.Has(changing) || len(basisOf(lastExchange(in)).Facts) != 1 {
+		return nil
+	}
+	in.Class = correctAction
+	fix := v.readCorrection(in)
+	if fix != nil && stating(in) < toReplace {
+		return fix.Checking("Shall I change that to " + newValue(in) + "?")
+	}
+	return fix
+}
+
+// recognizeUpdate takes words that surely state a fact, when the classifier's only doubt is whether
+// it is a new one or a correction. What is in memory settles that.
+func (m *Memory) recognizeUpdate(in input) (reading, understanding.Confidence) {
+	if !in.Topic.Is("memory") || stating(in) < toKeep || max(in.Odds("statement"), in.Odds(correctAction)) >= toKeep {
+		return nil, 0
+	}
+	v := m.viewFor(in)
+	if v == nil {
+		return nil, 0
+	}
+	in.Class = correctAction
+	fix := v.readCorrection(in)
+	if fix != nil && fix.Call.Action == correctAction && stating(in) < toReplace {
+		return nil, 0
+	}
+	return fix, understanding.Hinted
+}
+
+// newValue is the value that a correction gives, with all the digits that follow it.
+func newValue(in input) string {
+	spans := in.Spans()
+	if in.Exact || len(spans) == 0 {
+		return asTyped(in, cmp.Or(in.Slots["to"], in.Slots["bare"]))
+	}
+	if slots, ok := pattern.NewSentence(in.Said, nil).Slots(contrasting); ok {
+		return in.Said[strings.Index(in.Said, slots["right"]):]
+	}
+	from, to := spans[0].Start, spans[len(spans)-1].End
+	for _, w := range english.Split(in.Text) {
+		if w.Start == to+1 && w.Numeric() {
+			to = w.End
+		}
+	}
+	return asTyped(in, in.Text[from:to])
+}
+
+// readCorrection takes "no, it's Thursday" and "no, the party is on Thursday".
+func (v *view) readCorrection(in input) reading {
+	last := lastExchange(in)
+	basis := basisOf(last)
+	if basis.empty() && basis.Question == "" && personIn(in) == "" || len(in.Text) > longestQuestion || strings.HasSuffix(in.Text, "?") {
+		return nil
+	}
+	fix := Correction{Turn: Turn{Seq: last.Seq}, Text: newValue(in), Changed: in.Has(changing)}
+	slots, _ := pattern.NewSentence(in.Said, nil).Slots(objection)
+	whole := english.ReadStatement(slots["statement"])
+	if !in.Has(objecting) && !fix.Changed { // "her number is…" adds to what was said
+		whole = english.ReadStatement(english.Resolve(slots["statement"], personIn(in), ""))
+	}
+	invited := in.Has(objecting) || fix.Changed || basis.Awaits != ""
+	switch {
+	case whole.Complete() && invited && v.sameMatter(whole, basis):
+		fix.Text = asTyped(in, slots["statement"])
+	case whole.Complete() && !in.Exact:
+		in.Class = lastingClass // a new subject
+		return v.readLasting(in)
+	case whole.Complete(), in.Exact && !isValue(in, basis), len(english.Split(fix.Text).Terms()) == 0:
+		return nil
+	default:
+		fix.ID = v.otherFactMeant(in, basis)
+	}
+	if fix.ID == "" && basis.empty() && (fix.Changed || basis.Question == "") {
+		return nil // nothing was known that could have changed
+	}
+	return understanding.Call(correctAction, fix)
+}
+
+// otherFactMeant finds the fact that "she has moved" is about, if that is not the one in hand.
+func (v *view) otherFactMeant(in input, basis Basis) (id string) {
+	resolved := english.Resolve(in.Text, personIn(in), "")
+	if resolved == in.Text {
+		return ""
+	}
+	meant, _ := v.ends(resolved)
+	if len(meant) == 0 || slices.Contains(basis.Facts, meant[0].ID) {
+		return ""
+	}
+	return meant[0].ID
+}
+
+// sameMatter reports whether a statement shares a word with the last question or its answer.
+func (v *view) sameMatter(s english.Statement, basis Basis) bool {
+	terms := english.Split(basis.Question).Terms()
+	for _, e := range v.entries(basis.Facts...) {
+		terms = append(terms, e.Said.Words.Terms()...)
+	}
+	shares := slices.ContainsFunc(s.Words.Terms(), func(term string) bool { return slices.Contains(terms, term) })
+	return shares && !basis.empty()
+}
+
+// isValue reports whether the free words of a phrasing give a value, and are no remark or request.
+func isValue(in input, basis Basis) bool {
+	words := english.Split(newValue(in))
+	invited := basis.Awaits == aCorrection || basis.empty() // by "that's wrong", or by "I don't know"
+	switch {
+	case !invited && !in.Has(objecting):
+		return false
+	case english.KindOf(words) != english.Other && len(words.Described()) <= 1:
+		return true
+	case in.Slots["bare"] != "":
+		return in.Odds(correctAction) >= plausibly
+	}
+	other := in.Odds("talk") + in.Odds("control") + in.Odds("memory.retract") + in.Odds("memory.wrong")
+	return !words.Has("mood") && other < toReplace && in.Odds("emergency") < plausibly/2
+}
