@@ -56,3 +56,11 @@ func (e *Embedder) Read(sentence []string) (Reading, error) {
 	}
 	return reading, nil
 }
+
+// Tokens gives the ids of a text as uncased BERT reads it, with the marks of its start and end.
+func (e *Embedder) Tokens(text string) ([]int64, error) {
+	if err := e.Load(); err != nil {
+		return nil, err
+	}
+	return e.vocab.encode(text), nil
+}

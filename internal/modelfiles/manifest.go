@@ -58,6 +58,42 @@ var (
 			},
 		},
 	}
+	// Reader is tinyroberta-squad2, which MAX converts to 8 bits itself.
+	Reader = Set{
+		Name: "reading", dir: "tinyroberta-squad2",
+		repo: "deepset/tinyroberta-squad2", revision: "12b287c9df677e28b07f0a023850dba68c997dbf",
+		files: []file{
+			{
+				remote: "model.safetensors",
+				size:   326133904,
+				sum:    "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
+			},
+			{
+				remote: "vocab.json",
+				size:   798293,
+				sum:    "ed19656ea1707df69134c4af35c8ceda2cc9860bf2c3495026153a133670ab5e",
+			},
+			{
+				remote: "merges.txt",
+				size:   456356,
+				sum:    "fe36cab26d4f4421ed725e10a2e9ddb7f799449c603a96e7f29b5a3c82a95862",
+			},
+		},
+	}
+	// Ranker is the cross-encoder ms-marco-MiniLM-L6-v2, converted likewise. Its words are Embedder's.
+	Ranker = Set{
+		Name: "passage ranking", dir: "ms-marco-minilm",
+		repo: "cross-encoder/ms-marco-MiniLM-L6-v2", revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+		files: []file{
+			{
+				remote: "model.safetensors",
+				size:   90870598,
+				sum:    "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+			},
+		},
+	}
+	// Reading is what MAX needs to find an answer's words in a passage. Without it, it quotes a sentence.
+	Reading = []Set{Reader, Ranker}
 	// Core is what MAX needs to hear, route and speak.
 	Core = []Set{Recognizer, Voice, Embedder}
 )

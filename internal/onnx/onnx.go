@@ -55,6 +55,11 @@ func Open(path string, threads int, inputs, outputs []string) (*Model, error) {
 	return Spec{Path: path, Threads: threads, Inputs: inputs, Outputs: outputs}.load(nil, nil)
 }
 
+// OpenBytes is Open for a model that is already in memory. Errors call it by name.
+func OpenBytes(name string, model []byte, threads int, inputs, outputs []string) (*Model, error) {
+	return Spec{Path: name, Threads: threads, Inputs: inputs, Outputs: outputs}.load(model, nil)
+}
+
 // Spec describes a model for OpenPrepared.
 type Spec struct {
 	Path            string

@@ -1,0 +1,138 @@
+// Package reader runs the two models that answer a question from a text: one says how well a text
+// fits the question, and the other finds the answer's words in it. Both come as safetensors, and are
+// converted to 8-bit ONNX graphs at their first use. All functions are safe for concurrent use.
+package reader
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"max/internal/embed"
+	"max/internal/modelfiles"
+)
+
+// Lengths in tokens. What is beyond them is not read.
+const (
+	longestQuestion = 64
+	longestText     = 320
+	longestAnswer   = 30
+)
+
+// RoBERTa's marks.
+const startToken, endToken = 0, 2
+
+var finder = &encoder{design: design{
+	files:         modelfiles.Reader,
+	prefix:        "roberta.",
+	width:         768,
+	firstPosition: 2,
+	epsilon:       1e-5,
+	threads:       1,
+	head:          func(c *converter, tokens string) string { return c.linear(tokens, "qa_outputs") },
+	checksum:      0xaea546cb,
+}}
+
+var ranker = &encoder{design: design{
+	files:   modelfiles.Ranker,
+	prefix:  "bert.",
+	width:   384,
+	epsilon: 1e-12,
+	threads: 1,
+	head: func(c *converter, tokens string) string {
+		pooled := c.node(standard, "Tanh", []string{c.linear(tokens, "bert.pooler.dense")})
+		return c.linear(pooled, "classifier")
+	},
+	checksum: 0x1ff96e3e,
+}}
+
+// sharedTokenizer must not be called before finder has loaded, which checks its files.
+var sharedTokenizer = sync.OnceValues(loadTokenizer)
+
+// Load gets both models ready, which Relevance and Find otherwise do when first called.
+func Load() error {
+	if err := ranker.load(); err != nil {
+		return err
+	}
+	return finder.load()
+}
+
+// Relevance says how well a text fits a question: from about -11, unrelated, to 11.
+func Relevance(ctx context.Context, question, text string) (float64, error) {
+	asked, err := embed.Shared().Tokens(question)
+	if err != nil {
+		return 0, err
+	}
+	told, err := embed.Shared().Tokens(text)
+	if err != nil {
+		return 0, err
+	}
+	logits, err := ranker.run(ctx, slices.Concat(asked, told[1:]), len(asked))
+	if err != nil {
+		return 0, err
+	}
+	return float64(logits[0]), nil
+}
+
+// Span is the likeliest answer in a text.
+type Span struct {
+	Start, End int // in bytes
+	// Margin is the log of how much likelier these words are than that the text has no answer.
+	Margin float64
+	// Share is the chance that these are the words, if any are.
+	Share float64
+}
+
+// Find gives the likeliest answer in text, which is read after lead, such as its title. The span is
+// empty if text has no words.
+func Find(ctx context.Context, question, lead, text string) (Span, error) {
+	if err := finder.load(); err != nil {
+		return Span{}, err
+	}
+	t, err := sharedTokenizer()
+	if err != nil {
+		return Span{}, err
+	}
+	asked, _ := t.encode(question, longestQuestion)
+	led, _ := t.encode(lead, longestQuestion)
+	const gap = " " // a word's token includes the space before it
+	told, bounds := t.encode(gap+text, longestText)
+	before := slices.Concat([]int64{startToken}, asked, []int64{endToken, endToken}, led)
+	ids := slices.Concat(before, told, []int64{endToken})
+	logits, err := finder.run(ctx, ids, len(ids))
+	if err != nil {
+		return Span{}, err
+	}
+
+	// Each token has two logits: that the answer starts there, and that it ends there.
+	score := func(first, last int) float64 { return float64(logits[2*first] + logits[2*last+1]) }
+	best, total := Span{Margin: math.Inf(-1)}, 0.0
+	for first := range told {
+		for last := first; last < min(len(told), first+longestAnswer); last++ {
+			margin := score(len(before)+first, len(before)+last) - score(0, 0)
+			total += math.Exp(margin)
+			if margin > best.Margin {
+				best = Span{Start: max(bounds[first]-len(gap), 0), End: bounds[last+1] - len(gap), Margin: margin}
+			}
+		}
+	}
+	best.Share = math.Exp(best.Margin) / total
+	return best.wholeWords(text), nil
+}
+
+// wholeWords widens a span that would cut a word or a number, and drops the punctuation around it.
+func (s Span) wholeWords(text string) Span {
+	const space, punctuation = " \t\r\n", " \t\r\n.,;:!?"
+	words := strings.TrimLeft(text[s.Start:s.End], punctuation)
+	s.Start = s.End - len(words)
+	s.End = s.Start + len(strings.TrimRight(words, punctuation))
+	if s.Start == s.End {
+		return Span{Margin: s.Margin}
+	}
+	s.Start = strings.LastIndexAny(text[:s.Start], space) + 1
+	s.End += strings.IndexAny(text[s.End:]+" ", space)
+	s.End = s.Start + len(strings.TrimRight(text[s.Start:s.End], punctuation))
+	return s
+}
