@@ -16,24 +16,63 @@ type item struct {
 }
 
 // The longest wording wins. Those under "" are passed over.
+//
+//nolint:misspell // as people type it
 var wordings = map[string]string{
-	"+": "+|plus|added to|increased by|more than", "-": "-|−|minus|take away|less|negative|decreased by|reduced by",
-	"*": "*|×|x|times|multiplied by|multiplied with|multiply by|times by|lots of",
-	"/": "/|÷|over|divided by|divide by|divided into|divided between|divided among|split between|split by|out of",
-	"^": "^|* *|to the power of|to the power|raised to the power of|raised to the|raised to|to the|power",
-	"%": "%|percent|per cent|percentage", "mod": "mod|modulo", "(": "(|open bracket|open parenthesis", ")": ")|close bracket|close parenthesis",
-	"squared": "squared|²", "cubed": "cubed|³", "factorial": "factorial", "pi": "pi|π",
-	"square root": "square root|squareroot|sqrt|√", "cube root": "cube root|cubed root|cubic root", "root": "root",
-	"square": "square", "cube": "cube", "double": "double|twice", "triple": "triple", "halve": "halve",
-	"log": "log|logarithm", "natural log": "ln|natural log|natural logarithm", "sine": "sin|sine", "cosine": "cos|cosine", "tangent": "tan|tangent",
-	"add": "add|add up|sum|sum up|total of|addition", "subtract": "subtract|substract|take|deduct|subtraction", "multiply": "multiply|product|multiplication", //nolint:misspell // as people type it
-	"divide": "divide|split|quotient|division", "difference": "difference", "average": "average|mean of", "remainder": "remainder",
-	"increase": "increase", "decrease": "decrease|reduce", "from": "from|away from", "taken from": "subtracted from|taken from|less than",
-	"into": "into|go into|goes into|fit into", "of": "of|on|tip on|tip for|tip of|tax on", "off": "off|off of|discount on",
-	"and": "and|,|with", "by": "by|between|among", "to": "to", "that": "that|it|this|the result",
-	"": "what|whats|what's|is|are|does|do|the|a|an|as|how much|how many times|calculate|compute|work out|figure out|solve|evaluate|find|tell me|give me|" +
-		"equal|equals|equal to|=|make|makes|come to|answer|answer to|result of|value of|get|you|i|if|when|please|then|now|together|up|ways|" +
-		"decimal|degrees|?|.|!|$|£|€|dollars|euros|bill|be|would|will",
+	"+": "+|plus|added to|increased by|more than",
+	"-": "-|−|minus|take away|less|negative|decreased by|reduced by",
+	"*": "*|×|x|times|multiplied by|multiplied with|multiply by|times by|lots of|rows of|packs of|" +
+		"boxes of|sets of|groups of|bags of",
+	"/": "/|÷|over|divided by|divide by|divided into|divided between|divided among|split between|" +
+		"split by|out of|shared by|shared between|shared among",
+	"^": "^|* *|to the power of|to the power|raised to the power of|raised to the|raised to|to the|" +
+		"power",
+	"%":           "%|percent|per cent|percentage",
+	"mod":         "mod|modulo",
+	"(":           "(|open bracket|open parenthesis",
+	")":           ")|close bracket|close parenthesis",
+	"squared":     "squared|²",
+	"cubed":       "cubed|³",
+	"factorial":   "factorial",
+	"pi":          "pi|π",
+	"square root": "square root|squareroot|sqrt|√",
+	"cube root":   "cube root|cubed root|cubic root",
+	"root":        "root",
+	"square":      "square",
+	"cube":        "cube",
+	"double":      "double|twice",
+	"triple":      "triple",
+	"halve":       "halve",
+	"log":         "log|logarithm",
+	"natural log": "ln|natural log|natural logarithm",
+	"sine":        "sin|sine",
+	"cosine":      "cos|cosine",
+	"tangent":     "tan|tangent",
+	"add":         "add|add up|sum|sum up|total of|addition",
+	"subtract":    "subtract|substract|take|deduct|subtraction",
+	"multiply":    "multiply|product|multiplication",
+	"divide":      "divide|split|quotient|division",
+	"difference":  "difference",
+	"average":     "average|mean of",
+	"remainder":   "remainder",
+	"increase":    "increase",
+	"decrease":    "decrease|reduce",
+	"from":        "from|away from",
+	"taken from":  "subtracted from|taken from|less than",
+	"into":        "into|go into|goes into|fit into",
+	"of":          "of|on|tip on|tip for|tip of|tax on",
+	"off":         "off|off of|discount on",
+	"and":         "and|,|with",
+	"by":          "by|between|among",
+	"to":          "to",
+	"that":        "that|it|this|the result|the answer",
+	"": "what|whats|what's|is|are|does|do|the|a|an|as|how much|how many times|calculate|compute|" +
+		"work out|figure out|solve|evaluate|find|tell me|give me|equal|equals|equal to|=|make|makes|" +
+		"come to|answer|answer to|result of|value of|get|you|i|if|when|please|then|now|together|up|" +
+		"ways|decimal|degrees|?|.|!|$|£|€|dollars|euros|bill|be|would|will|what about|how about|" +
+		"instead|another|vat|vat at|vat of|tax at|tax of|gst|gst at|quid|bucks",
+	"at":     "at",
+	"change": "change|rise|drop",
 }
 
 var operators = func() map[string]string {
@@ -52,9 +91,15 @@ var (
 	slash     = regexp.MustCompile(`\d+ \d+/\d+|\d+/\d+(?:th|rd)?s? of|/`)
 	dash      = regexp.MustCompile(`([\d)%])-`)
 	bang      = regexp.MustCompile(`^((?:what is |what's )?\d+)!`)
-	notASum   = regexp.MustCompile(`\d+/\d+/\d{4}|\d{3}-\d{3}-\d{4}|\d{4}-\d\d-\d\d|\d:\d|^\d{3}-\d{4}$|\b(?:24/7|9/11|20/20|50/50)\W*$`)
+	fitsInto  = regexp.MustCompile(`how many (\d+)'?s (?:are there |are |go )?in(?:to)?\b`)
 	powerWord = regexp.MustCompile(`(\d+)(?:st|nd|rd|th) power`)
 )
+
+// notASum finds dates, times, telephone numbers and sayings.
+var notASum = regexp.MustCompile(strings.Join([]string{
+	`\d+/\d+/\d{4}`, `\d{4}-\d\d-\d\d`, `\d:\d`, `\d{3}-\d{3}-\d{4}`, `^\d{3}-\d{4}$`,
+	`\b(?:24/7|9/11|20/20|50/50)\W*$`,
+}, "|"))
 
 func lex(text string) []item {
 	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
@@ -67,7 +112,10 @@ func lex(text string) []item {
 		}
 		return s
 	})
-	text = bang.ReplaceAllString(dash.ReplaceAllString(powerWord.ReplaceAllString(text, "$1"), "$1 - "), "$1 factorial")
+	text = powerWord.ReplaceAllString(text, "$1")
+	text = fitsInto.ReplaceAllString(text, "$1 into")
+	text = dash.ReplaceAllString(text, "$1 - ")
+	text = bang.ReplaceAllString(text, "$1 factorial")
 	var items []item
 	end := 0
 	for _, n := range phrase.Numbers(text) {
@@ -102,6 +150,7 @@ func lexWords(text string) (items []item) {
 }
 
 // loosen drops the talk around a sum, and the name of what is counted if there is only one.
+// It gives nothing if an operation would be dropped with the talk that follows.
 func loosen(items []item) []item {
 	number := func(it item) bool { return it.op == "n" || it.op == "nth" }
 	first := slices.IndexFunc(items, number)
@@ -111,7 +160,7 @@ func loosen(items []item) []item {
 	for first > 0 && items[first-1].op != "?" {
 		first--
 	}
-	for slices.Contains([]string{"and", "to", "of", "that", "by"}, items[first].op) {
+	for slices.Contains([]string{"and", "to", "of", "that", "by", "at"}, items[first].op) {
 		first++
 	}
 	last := len(items)
@@ -121,13 +170,24 @@ func loosen(items []item) []item {
 	for last < len(items) && slices.Contains([]string{"%", "squared", "cubed", "factorial", ")"}, items[last].op) {
 		last++
 	}
+	if slices.ContainsFunc(items[last:], func(it item) bool { return slices.Contains(operations, it.op) }) {
+		return nil
+	}
 	noun := ""
-	return slices.DeleteFunc(slices.Clone(items[first:last]), func(it item) bool {
+	kept := slices.DeleteFunc(slices.Clone(items[first:last]), func(it item) bool {
 		if it.op == "?" && noun == "" && len(it.written) > 2 {
 			noun = it.written
 		}
 		return it.op == "?" && it.written == noun
 	})
+	if len(kept) == 3 && kept[1].op == "at" { // "28 days at 65"
+		kept[1].op = "*"
+	}
+	return kept
+}
+
+var operations = []string{
+	"+", "-", "double", "triple", "halve", "square", "squared", "cubed", "square root", "subtract",
 }
 
 // linking operators are also ordinary words of a sentence.

@@ -1,6 +1,7 @@
 package calc
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -45,7 +46,7 @@ func evaluate(text string, last *float64, loose bool) (value, error) {
 	}
 	v, err := parse(items, last, strings.ToLower(text))
 	if loose && errors.Is(err, errNoSum) {
-		return parse(loosen(items), nil, strings.ToLower(text))
+		return parse(loosen(items), last, strings.ToLower(text))
 	}
 	return v, err
 }
@@ -56,8 +57,9 @@ func parse(items []item, last *float64, text string) (value, error) {
 	if v, ok := p.share(text); ok {
 		return v, p.err
 	}
-	if last != nil && len(p.items) > 0 && slices.Contains([]string{"+", "-", "*", "/", "^", "squared", "cubed"}, p.items[0].op) &&
-		(p.items[0].op != "-" || len(p.items) == 2) {
+	goesOn := slices.Contains([]string{"+", "*", "/", "^", "squared", "cubed"}, p.peek())
+	takesAway := p.peek() == "-" && (len(p.items) == 2 || len(p.items) == 3 && p.items[2].op == "%")
+	if last != nil && (goesOn || takesAway) {
 		p.items = slices.Insert(slices.Clone(p.items), 0, item{op: "that"})
 	}
 	v := p.sum()
@@ -66,7 +68,7 @@ func parse(items []item, last *float64, text string) (value, error) {
 		said := v.said
 		if p.take("and"); slices.Contains([]string{"+", "-", "*", "/"}, p.peek()) {
 			p.items = slices.Insert(slices.Clone(p.items), 0, item{op: "that"})
-		} else if !slices.Contains([]string{"add", "subtract", "multiply", "divide"}, p.peek()) {
+		} else if !slices.Contains([]string{"add", "subtract", "multiply", "divide"}, p.peek()) && !p.appliesToThat() {
 			return v, errNoSum
 		}
 		v = p.sum()
@@ -76,6 +78,11 @@ func parse(items []item, last *float64, text string) (value, error) {
 		return v, errNoSum
 	}
 	return v, p.err
+}
+
+// appliesToThat reports whether a function of the result so far comes next: "double it".
+func (p *parser) appliesToThat() bool {
+	return functions[p.peek()] != nil && slices.ContainsFunc(p.items, func(it item) bool { return it.op == "that" })
 }
 
 // share answers "what percent of 80 is 20", "20 is what percent of 80" and "3 out of 4 as a percentage".
@@ -88,6 +95,12 @@ func (p *parser) share(text string) (value, bool) {
 		}
 	}
 	switch strings.Join(shape, " ") {
+	case "n %":
+		return value{n: n[0] * 100, said: plain(n[0]).said, unit: " percent"}, strings.Contains(text, "as a percent")
+	case "% change from n to n", "% increase from n to n", "% decrease from n to n":
+		v := p.apply(plain(n[1]-n[0]), "/", plain(n[0]))
+		said := "the change from " + plain(n[0]).said + " to " + plain(n[1]).said
+		return value{n: v.n * 100, said: said, unit: " percent"}, true
 	case "% of n n":
 		n[0], n[1] = n[1], n[0]
 	case "% n of n", "% n / n", "n / n %", "% of n / n":
@@ -122,7 +135,10 @@ func (p *parser) fail() value {
 	return value{}
 }
 
-var spoken = map[string]string{"+": "plus", "-": "minus", "*": "times", "/": "divided by", "^": "to the power of", "mod": "modulo"}
+var spoken = map[string]string{
+	"+": "plus", "-": "minus", "*": "times", "/": "divided by", "^": "to the power of", "mod": "modulo",
+	"halve": "half of", "double": "twice", "triple": "3 times",
+}
 
 func (p *parser) apply(a value, op string, b value) value {
 	p.steps++
@@ -277,8 +293,8 @@ func (p *parser) operand() value {
 		if slices.Contains([]string{"sine", "cosine", "tangent"}, it.op) {
 			v.said += " degrees"
 		}
-		name := strings.Replace("the "+it.op, "the halve", "half", 1)
-		return value{n: functions[it.op](v.n), said: name + " of " + v.said}
+		name := cmp.Or(spoken[it.op], "the "+it.op+" of")
+		return value{n: functions[it.op](v.n), said: name + " " + v.said}
 	}
 	return p.instruction(it.op)
 }
@@ -286,7 +302,8 @@ func (p *parser) operand() value {
 // instruction reads what begins with its operator: "add 2 and 3", "subtract 4 from 9".
 func (p *parser) instruction(verb string) value {
 	op, ok := map[string]string{
-		"add": "+", "average": "+", "increase": "+", "multiply": "*", "subtract": "-", "decrease": "-", "difference": "-", "divide": "/", "remainder": "mod",
+		"add": "+", "average": "+", "increase": "+", "multiply": "*", "subtract": "-", "decrease": "-",
+		"difference": "-", "divide": "/", "remainder": "mod",
 	}[verb]
 	if !ok {
 		return p.fail()
@@ -311,7 +328,8 @@ func (p *parser) instruction(verb string) value {
 	case "average":
 		return value{n: v.n / count, said: "the average of " + strings.ReplaceAll(v.said, "plus", "and")}
 	case "difference":
-		return value{n: math.Abs(v.n), said: "the difference between " + strings.Replace(v.said, " minus ", " and ", 1)}
+		both := strings.Replace(v.said, " minus ", " and ", 1)
+		return value{n: math.Abs(v.n), said: "the difference between " + both}
 	}
 	if slices.Contains([]string{"*", "/", "^"}, p.peek()) {
 		v.said = "(" + v.said + ")"

@@ -3,7 +3,6 @@ package calc
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"max/internal/pattern"
@@ -34,10 +33,10 @@ func readSum(in understanding.Input) *understanding.Reading {
 		return understanding.Call("math.tip", bill)
 	}
 	if factor, ok := factorIn(in); ok && args.Previous != nil {
-		args.Expression = fmt.Sprintf("%s * that", factor)
+		args.Expression = factor + " * that"
 		return sum()
 	}
-	if len(phrase.Numbers(in.Text)) == 0 && args.Previous == nil {
+	if numbers := len(phrase.Numbers(in.Text)); numbers == 0 || numbers == 1 && !hasOperator(lex(in.Text)) {
 		return nil
 	}
 	return sum()
@@ -48,8 +47,12 @@ func readSum(in understanding.Input) *understanding.Reading {
 func previous(in understanding.Input) *float64 {
 	if in.Topic.Is("math") || in.Topic.Is("convert") {
 		var result Sum
-		_ = json.Unmarshal(in.Topic.Result, &result) // a question has no result
-		return result.Value
+		var asked sumArgs
+		if json.Unmarshal(in.Topic.Result, &result) == nil {
+			return result.Value
+		}
+		_ = json.Unmarshal(in.Topic.Args, &asked) // a sum that was asked about keeps what came before it
+		return asked.Previous
 	}
 	history := in.Dialogue.History
 	if in.Exact || len(history) == 0 {

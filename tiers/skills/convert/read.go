@@ -31,7 +31,8 @@ func readConversion(in understanding.Input) *understanding.Reading {
 		return call(in, g, t)
 	}
 	if len(given) > 0 && target.size > 0 {
-		if in.Exact && (len(r.numbers) > 0 || !in.Has(relating)) {
+		amountUnused := len(r.numbers) > 0 && (in.Exact || !given[0].counted)
+		if amountUnused || in.Exact && !in.Has(relating) {
 			return nil
 		}
 		return call(in, given, target)

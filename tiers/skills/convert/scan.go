@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,13 +30,15 @@ var (
 	height  = regexp.MustCompile(`(\d)['’] ?(\d+)["”]?`)
 	inches  = regexp.MustCompile(`(\d) ?in (to|in|into)\b`)
 	degrees = strings.NewReplacer("°", " degrees ")
-	filler  = strings.Fields(`what is are how many much a an the in into to as of there does do make makes up equal equals equivalent convert
-		conversion change from for per one would be that it this and about tell me i need go goes fit degrees degree long far heavy tall big hot fast please between`)
+	filler  = strings.Fields(`what is are how many much a an the in into to as of there does do make makes up equal
+		equals equivalent convert conversion change from for per one would be that it this and about tell me i need go
+		goes fit degrees degree long far heavy tall big hot fast please between try other way round around`)
 )
 
 func scan(text string) reading {
 	text = height.ReplaceAllString(text, "$1 feet $2 inches")
-	text = degrees.Replace(glued.ReplaceAllString(inches.ReplaceAllString(text, "$1 inches $2"), "$1$3 $2$4"))
+	text = inches.ReplaceAllString(text, "$1 inches $2")
+	text = degrees.Replace(glued.ReplaceAllString(text, "$1$3 $2$4"))
 	words, numbers := pattern.Words(text), phrase.Numbers(text)
 	var r reading
 	var pending *phrase.Number
@@ -46,19 +49,21 @@ func scan(text string) reading {
 				m.amount, m.counted, m.wanted, pending = pending.Value, true, false, nil
 			}
 			i += size - 1
-			if rest := pattern.Texts(words[i+1 : min(i+4, len(words))]); slices.Equal(rest, []string{"and", "a", "half"}) {
+			rest := pattern.Texts(words[i+1 : min(i+4, len(words))])
+			if slices.Equal(rest, []string{"and", "a", "half"}) {
 				m.amount, m.counted, i = m.amount+.5, true, i+3
 			}
 			r.mentions = append(r.mentions, m)
 			continue
 		}
-		at := slices.IndexFunc(numbers, func(n phrase.Number) bool { return n.Start < words[i].End && words[i].Start < n.End })
+		overlaps := func(n phrase.Number) bool { return n.Start < words[i].End && words[i].Start < n.End }
+		at := slices.IndexFunc(numbers, overlaps)
 		switch {
 		case at >= 0 && pending == &numbers[at]:
 		case at >= 0:
 			r.drop(pending)
 			pending = &numbers[at]
-		case pending != nil && slices.Contains([]string{"of", "a", "an", "degrees", "degree"}, words[i].Text):
+		case pending != nil && leadsToUnit(pending.Value, words[i].Text):
 		default:
 			r.drop(pending)
 			pending = nil
@@ -69,6 +74,15 @@ func scan(text string) reading {
 	}
 	r.drop(pending)
 	return r
+}
+
+// leadsToUnit reports whether a word may stand between an amount and its unit. "Half a cup" is
+// an amount, and "900 a month" a rate.
+func leadsToUnit(amount float64, word string) bool {
+	if word == "a" || word == "an" {
+		return amount != math.Trunc(amount)
+	}
+	return word == "of" || word == "degrees" || word == "degree"
 }
 
 // drop keeps a number that no unit followed. After feet or stone it is the smaller unit: "five foot ten".
@@ -112,7 +126,8 @@ func (r reading) sides() (given []mention, target unit) {
 		all = slices.Delete(all, at, at+1)
 	}
 	// A unit may be named twice: "cups to liters, for 3 cups".
-	if counted := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return !m.counted }); len(counted) > 0 {
+	counted := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return !m.counted })
+	if len(counted) > 0 {
 		return counted, target
 	}
 	all = slices.DeleteFunc(all, func(m mention) bool { return m.unit == target })

@@ -71,11 +71,23 @@ var table = []struct {
 	{"volume", "US gallon|US gallons|gallon|gal", "liter", gallon, 0},
 	{"volume", "imperial pint|imperial pints|uk pint|british pint", "milliliter", 4.54609 / 8, 0},
 	{"volume", "imperial gallon|imperial gallons|uk gallon|british gallon", "liter", 4.54609, 0},
-	{"temperature", "degree Celsius|degrees Celsius|celsius|centigrade|celcius|c|degrees c|degrees centigrade", "fahrenheit", 1, 273.15},
-	{"temperature", "degree Fahrenheit|degrees Fahrenheit|fahrenheit|farenheit|f|degrees f", "celsius", 5. / 9, 459.67 * 5 / 9},
+	{
+		"temperature",
+		"degree Celsius|degrees Celsius|celsius|centigrade|celcius|c|degrees c|degrees centigrade",
+		"fahrenheit", 1, 273.15,
+	},
+	{
+		"temperature",
+		"degree Fahrenheit|degrees Fahrenheit|fahrenheit|farenheit|f|degrees f",
+		"celsius", 5. / 9, 459.67 * 5 / 9,
+	},
 	{"temperature", "kelvin|kelvin|degrees kelvin", "celsius", 1, 0},
 	{"speed", "meter per second|meters per second|m/s", "km/h", 1, 0},
-	{"speed", "kilometer per hour|kilometers per hour|kilometers an hour|km per hour|km an hour|km/h|kph|kmh", "mph", 1 / 3.6, 0},
+	{
+		"speed",
+		"kilometer per hour|kilometers per hour|kilometers an hour|km per hour|km an hour|km/h|kph|kmh",
+		"mph", 1 / 3.6, 0,
+	},
 	{"speed", "mile per hour|miles per hour|miles an hour|mph", "km/h", mile / 3600, 0},
 	{"speed", "foot per second|feet per second|ft/s", "m/s", 12 * inch, 0},
 	{"speed", "knot|knots", "km/h", 1852. / 3600, 0},
@@ -118,7 +130,12 @@ var table = []struct {
 	{"pressure", "bar|bar", "psi", 1e5, 0},
 	{"pressure", "PSI|PSI|pounds per square inch", "bar", 6894.757293168, 0},
 	{"pressure", "atmosphere|atmospheres|atm", "bar", 101325, 0},
-	{"money", "dollar|dollars|usd|us dollar|buck|euro|eur|yen|yuan|peso|rupee|franc|ruble|gbp|sterling|british pound|krona|kronor|bitcoin|$|€|£", "", 1, 0},
+	{
+		"money",
+		"dollar|dollars|usd|us dollar|buck|euro|eur|yen|yuan|peso|rupee|franc|ruble|gbp|" +
+			"sterling|british pound|krona|kronor|bitcoin|$|€|£",
+		"", 1, 0,
+	},
 }
 
 var units = func() map[string]unit {
@@ -126,7 +143,8 @@ var units = func() map[string]unit {
 	for _, row := range table {
 		names := strings.Split(row.names, "|")
 		for _, name := range names {
-			u := unit{row.dimension, names[0], names[1], row.size, row.zero, row.usual}
+			u := unit{dimension: row.dimension, one: names[0], many: names[1], usual: row.usual}
+			u.size, u.zero = row.size, row.zero
 			if all[strings.ToLower(name)] = u; len(name) > 1 && all[strings.ToLower(name)+"s"].size == 0 {
 				all[strings.ToLower(name)+"s"] = u
 			}

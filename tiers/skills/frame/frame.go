@@ -79,7 +79,10 @@ type Captured struct {
 
 // Reply implements actions.Result.
 func (c Captured) Reply(time.Time) actions.Reply {
-	return actions.Reply{Text: "Captured. It's in the frames folder, with my data.", Sources: []turn.Source{{Path: c.Path}}}
+	return actions.Reply{
+		Text:    "Captured. It's in the frames folder, with my data.",
+		Sources: []turn.Source{{Path: c.Path}},
+	}
 }
 
 func (c camera) capture(call actions.Context, _ actions.None) (*actions.Outcome[Captured], error) {

@@ -16,7 +16,8 @@ var (
 	comma       = regexp.MustCompile(`[,;]\s|\pL(,)\pL`)
 	conjunction = regexp.MustCompile(`(?i)\s(?:and also|and then|as well as|and|plus|&)\s`)
 	// These stay whole even while the tagger cannot run.
-	pairs  = regexp.MustCompile(`(?i)\bmac(aroni)? and cheese|half and half|salt and vinegar|fish and chips|sweet and sour`)
+	pairs = regexp.MustCompile(`(?i)\bmac(aroni)? and cheese|half and half|` +
+		`salt and vinegar|fish and chips|sweet and sour`)
 	leadIn = regexp.MustCompile(`(?i)^(and |also |some |more )+`)
 	vague  = pattern.Must(`[a|an|the|this|that|these|those|some|another|one more] [new|following]
 		[item|items|thing|things|entry|task|one|something|stuff|it|them]`)

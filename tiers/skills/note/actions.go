@@ -157,9 +157,10 @@ type Deleted struct {
 // Reply implements actions.Result.
 func (d Deleted) Reply(time.Time) actions.Reply {
 	if d.all {
-		return actions.Reply{Text: "Deleted " + phrase.Count(len(d.Notes), "note") + `. Say "undo" if that was a mistake.`}
+		count := phrase.Count(len(d.Notes), "note")
+		return actions.Reply{Text: "Deleted " + count + `. Say "undo" if that was a mistake.`}
 	}
-	return actions.Reply{Text: "Deleted the note: " + sentence(d.Notes[0].Text), Refs: actions.Refs(kind, d.Notes[0].ID)}
+	return actions.Reply{Text: "Deleted the note: " + sentence(d.Notes[0].Text)}
 }
 
 func (k keeper) delete(c actions.Context, args pick) (*actions.Outcome[Deleted], error) {

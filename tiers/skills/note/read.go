@@ -15,9 +15,10 @@ import (
 var (
 	nothing = pattern.Must(`[this|that|it|something|for me|down|saying|of (this|that)]`)
 	// After a note's text, these words are the request and no more of the note.
-	requesting = pattern.Must(`note|notes|noted|memo|jot|write|keep|save|down|add|append|tack|stick|put|thanks|thank you`)
-	asking     = pattern.Must(`(can|could|would|will) (you|i|we)`)
-	dictating  = pattern.Must(`(note (that|down [that]|to self)|(jot|write) down [that]|(new|quick) note) {text}`)
+	requesting = pattern.Must(`note|notes|noted|memo|jot|write|keep|save|down|add|append|tack|stick|put|
+		thanks|thank you`)
+	asking    = pattern.Must(`(can|could|would|will) (you|i|we)`)
+	dictating = pattern.Must(`(note (that|down [that]|to self)|(jot|write) down [that]|(new|quick) note) {text}`)
 )
 
 // textIn is a note's words exactly as they were given, with the punctuation at their edges.
@@ -83,6 +84,7 @@ func dictated(in understanding.Input) (*understanding.Reading, understanding.Con
 
 var (
 	newest    = pattern.Must(`last|latest|newest|recent|previous|just (made|took|wrote|said|noted)`)
+	excepting = pattern.Must(`except|apart from|other than|but|older than`)
 	oldest    = pattern.Must(`oldest|earliest`)
 	lastOne   = pattern.Must(`last one`)
 	everyOne  = pattern.Must(`notes|all|everything|others`)
@@ -140,13 +142,12 @@ func (k keeper) readDelete(in understanding.Input) *understanding.Reading {
 	if in.Class == "note.clear" {
 		p.ID = ""
 	}
-	if when := in.Slots["when"]; when != "" && p.Day == "" {
-		unexplained := actions.Question{
-			Text:     `I can't pick notes by "` + when + `". What are they about?`,
+	if in.Slots["when"] != "" && p.Day == "" || in.Has(excepting) {
+		return in.Call(pick{}).Asking(actions.Question{
+			Text:     "I can't pick notes that way. Which topic should I delete?",
 			Takes:    actions.Name,
 			Argument: "topic",
-		}
-		return in.Call(p).Asking(unexplained)
+		})
 	}
 	return in.Call(p)
 }

@@ -68,7 +68,8 @@ func (k keeper) grammar() understanding.Grammar {
 
 func (k keeper) kept(time.Time) (all []skill.Kept) {
 	for _, n := range notes.All(k.log) {
-		all = append(all, skill.Kept{Ref: actions.Ref{Kind: kind, ID: n.ID}, Where: "your notes", Text: n.Text, At: n.At})
+		ref := actions.Ref{Kind: kind, ID: n.ID}
+		all = append(all, skill.Kept{Ref: ref, Where: "your notes", Text: n.Text, At: n.At})
 	}
 	return all
 }

@@ -79,7 +79,8 @@ func (d dial) set(c actions.Context, args setArgs) (*actions.Outcome[Level], err
 		level = d.inPercent(level, hasPercent(c.Said))
 	}
 	if _, err := d.setting.Check(d.stored(level)); err != nil {
-		return nil, actions.Refuse(actions.Invalid, "I can't. %s goes from %g to %g percent.", d.name, d.lowest, d.highest)
+		return nil, actions.Refuse(actions.Invalid,
+			"I can't. %s goes from %g to %g percent.", d.name, d.lowest, d.highest)
 	}
 	return d.put(math.Round(level)), nil
 }
