@@ -3,9 +3,12 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import ts from "typescript-eslint";
 
+const htmlSinks = ["dangerouslySetInnerHTML", "innerHTML", "outerHTML", "insertAdjacentHTML"];
+
 export default defineConfig(
   { ignores: ["dist", "test-results"] },
   js.configs.recommended,
+  { rules: { "max-len": ["error", { code: 120 }] } }, // Prettier leaves long strings and comments alone
   { files: ["**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ["src/**/*.{ts,tsx}"],
@@ -18,7 +21,7 @@ export default defineConfig(
       "no-restricted-syntax": [
         "error",
         {
-          selector: ":matches(JSXIdentifier, Identifier)[name=/^(dangerouslySetInnerHTML|innerHTML|outerHTML|insertAdjacentHTML)$/]",
+          selector: `:matches(JSXIdentifier, Identifier)[name=/^(${htmlSinks.join("|")})$/]`,
           message: "Text from documents, models and tools must stay text.",
         },
       ],

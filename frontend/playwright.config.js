@@ -23,5 +23,10 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   reporter: "list",
-  use: { viewport: { width: 1040, height: 720 }, locale: "en-US", actionTimeout: 20_000, launchOptions: { executablePath, args: ["--disable-gpu"] } },
+  use: {
+    viewport: { width: 1040, height: 720 },
+    locale: "en-US",
+    actionTimeout: 20_000,
+    launchOptions: { executablePath, args: ["--disable-gpu"] },
+  },
 });

@@ -13,5 +13,10 @@ export default defineConfig({
   publicDir: "../build/icons",
   plugins: [keepPlaceholder],
   // The content security policy refuses data: addresses.
-  build: { assetsInlineLimit: 0, modulePreload: false, target: ["safari16.4", "chrome111"], license: { fileName: "licenses.md" } },
+  build: {
+    assetsInlineLimit: 0,
+    modulePreload: false,
+    target: ["safari16.4", "chrome111"],
+    license: { fileName: "licenses.md" },
+  },
 });

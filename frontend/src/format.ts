@@ -7,22 +7,6 @@ export function sentence(text: string): string {
   return capital(text) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
-const places: [RegExp, string][] = [
-  [/run `max setup` to resume, or .* to work offline/, "try again, or copy the models from a folder"],
-  [/run `max setup`/g, "use Downloads in Settings › Models"],
-  [/`max doctor`/g, "Settings › Health"],
-  [/`max keys set[^`]*`/g, "Settings › Cloud"],
-  [/`max tools (list|allow [^`]*)`/g, "Settings › Tools"],
-  [/`max runs[^`]*`/g, "Activity › Runs"],
-  [/`max files list`/g, "Memory › Documents"],
-  [/`max audit accept`/g, "the button in Activity"],
-];
-
-/** A message of Go's as a sentence, with the place in the window for each command that it advises. */
-export function advice(message: string): string {
-  return sentence(places.reduce((text, [command, place]) => text.replace(command, place), message));
-}
-
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 }
@@ -44,7 +28,8 @@ export function dollars(micros: number): string {
 export function countdown(seconds: number): string {
   const s = Math.max(0, Math.ceil(seconds));
   const two = (n: number): string => String(Math.floor(n)).padStart(2, "0");
-  return s >= 3600 ? `${Math.floor(s / 3600)}:${two((s % 3600) / 60)}:${two(s % 60)}` : `${Math.floor(s / 60)}:${two(s % 60)}`;
+  const [hours, minutes] = [Math.floor(s / 3600), Math.floor((s % 3600) / 60)];
+  return hours > 0 ? `${hours}:${two(minutes)}:${two(s % 60)}` : `${minutes}:${two(s % 60)}`;
 }
 
 // WebKit reports the C locale as a tag that Intl refuses.
@@ -61,7 +46,8 @@ export function clock(at: string | number): string {
 export function day(at: string | number): string {
   const date = new Date(at);
   const days = Math.round((new Date(at).setHours(0, 0, 0, 0) - new Date().setHours(0, 0, 0, 0)) / 86_400_000);
-  return ["Yesterday", "Today", "Tomorrow"][days + 1] ?? (date.getFullYear() === new Date().getFullYear() ? dayFormat : dateFormat).format(date);
+  const format = date.getFullYear() === new Date().getFullYear() ? dayFormat : dateFormat;
+  return ["Yesterday", "Today", "Tomorrow"][days + 1] ?? format.format(date);
 }
 
 export function moment(at: string | number): string {

@@ -6,8 +6,8 @@ import { runtime } from "./backend";
 import { read } from "./memory/reading";
 import { App } from "./shell/App";
 import { follow } from "./state/events";
-import { act } from "./state/toast";
+import { launch } from "./state/toast";
 
 render(<App />, document.body);
-act(follow());
-runtime.OnFileDrop((_x, _y, paths) => act(read(paths)), false);
+launch(follow());
+runtime.OnFileDrop((_x, _y, paths) => launch(read(paths)), false);

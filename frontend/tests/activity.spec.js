@@ -4,7 +4,7 @@ import { expect, test } from "./max.js";
 
 test("a log of 100,000 rows is paged, searched, undone and exported", async ({ max, page }) => {
   await max.start();
-  await max.call("Set", "wake.name", "Juno");
+  await max.set("wake.name", "Juno");
   await max.fixture("Fill", 100_000);
   const last = (await max.lastRow()).seq;
   await page.reload();
@@ -40,13 +40,13 @@ test("a log of 100,000 rows is paged, searched, undone and exported", async ({ m
 
 test("a broken chain is shown, refuses changes, and can be accepted", async ({ max, page }) => {
   await max.start();
-  await max.call("Set", "wake.name", "Juno");
+  await max.set("wake.name", "Juno");
   await max.stop();
   writeFileSync(join(max.home, "audit.note"), "damaged");
   await max.start();
-  const alert = page.getByRole("alert").filter({ hasText: "The audit log is broken at row" });
+  const alert = page.getByRole("alert").filter({ hasText: "The audit log is broken" });
   await expect(alert).toBeVisible();
-  await expect(max.call("Set", "wake.name", "Iris")).rejects.toThrow("broken");
+  await expect(max.set("wake.name", "Iris")).rejects.toThrow('"code":"audit_broken"');
   await max.inspect("broken");
   await max.button("Accept the break").click();
   await expect(alert).toBeHidden();

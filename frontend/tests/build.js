@@ -10,7 +10,10 @@ const root = resolve(import.meta.dirname, "../..");
 export const bridge = join(root, "build/cache/bridge");
 
 /** Gives Ollama the store in which the Go tests keep their chat model too. */
-export const chat = { OLLAMA_MODELS: join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "max/test-ollama"), OLLAMA_NOPRUNE: "1" };
+export const chat = {
+  OLLAMA_MODELS: join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "max/test-ollama"),
+  OLLAMA_NOPRUNE: "1",
+};
 
 async function freeAddress() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -36,7 +39,8 @@ export async function environment(dir) {
 /** Builds the bridge, and gets whichever models are missing. */
 export default async function build() {
   execFileSync("go", ["build", "-o", bridge, "./app/window/bridge"], { cwd: root, stdio: "inherit" });
-  cpSync(join(root, "build/bin/max-supervisor"), join(bridge, "../max-supervisor")); // start at login looks for it there
+  // Start at login looks for the supervisor beside the program.
+  cpSync(join(root, "build/bin/max-supervisor"), join(bridge, "../max-supervisor"));
   const dir = mkdtempSync(join(tmpdir(), "max-"));
   const env = { ...(await environment(dir)), ...chat };
   execFileSync(bridge, ["config", "set", "local.model", "max-smollm2-360m"], { env });

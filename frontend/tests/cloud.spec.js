@@ -12,6 +12,7 @@ test("a request is held, edited, approved, denied and counted", async ({ max, pa
   await test.step("with no budget, a yes holds it", async () => {
     await max.button("Approve", card).click();
     await expect(card.getByRole("alert")).toContainText(/Held.*budget/);
+    await expect(card.getByRole("alert")).not.toContainText("monthly_usd");
     await max.inspect("approval-held");
     await max.button("Open settings", card).click();
     await page.getByLabel("Monthly budget").fill("5");

@@ -5,8 +5,10 @@ test("a model's answer streams, is marked, and is there after a restart", async 
   await max.start(chat);
   await page.evaluate(() => {
     window.growth = new Set();
-    new MutationObserver(() => window.growth.add(document.querySelector(".growing")?.textContent))
-      .observe(document.body, { subtree: true, childList: true, characterData: true });
+    new MutationObserver(() => window.growth.add(document.querySelector(".growing")?.textContent)).observe(
+      document.body,
+      { subtree: true, childList: true, characterData: true },
+    );
   });
   const question = "Why is <img src=x> the sea salty?";
   const turn = await max.ask(question);
@@ -36,7 +38,12 @@ test("the voice's state is shown, and nothing moves while idle", async ({ max, p
   const state = page.getByTestId("state");
   const moving = () => page.evaluate(() => document.getAnimations().length);
   const stop = await max.button("Stop").boundingBox();
-  for (const [text, shown, moves] of [["listening", "Listening", false], ["thinking", "Thinking", false], ["speaking", "Speaking", true], ["asleep", "Say “Max”", false]]) {
+  for (const [text, shown, moves] of [
+    ["listening", "Listening", false],
+    ["thinking", "Thinking", false],
+    ["speaking", "Speaking", true],
+    ["asleep", "Say “Max”", false],
+  ]) {
     await max.fixture("Publish", { kind: "state", text });
     await expect(state).toContainText(shown);
     expect((await moving()) > 0, text).toBe(moves);

@@ -6,7 +6,8 @@ import { basename, join } from "node:path";
 import { chat } from "./build.js";
 import { expect, test } from "./max.js";
 
-const models = process.env.MAX_MODELS ?? join(process.env.XDG_DATA_HOME ?? join(homedir(), ".local/share"), "max/models");
+const models =
+  process.env.MAX_MODELS ?? join(process.env.XDG_DATA_HOME ?? join(homedir(), ".local/share"), "max/models");
 
 /** A mirror that has only the recogniser, and stalls in its first answer. */
 async function mirror(ranges) {
@@ -30,7 +31,13 @@ test("the first run gets the models and ends with one exchange", async ({ max, p
 
   await download.click();
   await expect(page.getByText("Downloading: speech recognition")).toBeVisible();
-  await expect.poll(() => statSync(join(max.dir, "models/moonshine-base/encoder_model_quantized.onnx.part"), { throwIfNoEntry: false })?.size).toBe(5e6);
+  await expect
+    .poll(
+      () =>
+        statSync(join(max.dir, "models/moonshine-base/encoder_model_quantized.onnx.part"), { throwIfNoEntry: false })
+          ?.size,
+    )
+    .toBe(5e6);
   await max.button("Pause").click();
   await max.button("Resume the download").click();
   await expect(page.getByRole("alert")).toContainText(/voice model.*404.*copy the models from a folder/);

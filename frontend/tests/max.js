@@ -14,14 +14,19 @@ export { expect };
 function likeWails() {
   if (location.protocol === "about:") return;
   const events = new EventSource("events");
-  const call = (method) => async (...args) => {
-    const { result, error } = await (await fetch(`call/${method}`, { method: "POST", body: JSON.stringify(args) })).json();
-    if (error) throw new Error(error);
-    return result;
-  };
+  const call =
+    (method) =>
+    async (...args) => {
+      const { result, error } = await (
+        await fetch(`call/${method}`, { method: "POST", body: JSON.stringify(args) })
+      ).json();
+      if (error) throw new Error(error);
+      return result;
+    };
   window.go = { api: { API: new Proxy({}, { get: (_, method) => call(method) }) } };
   window.runtime = {
     EventsOn: (name, listener) => events.addEventListener(name, ({ data }) => listener(JSON.parse(data))),
+    ClipboardSetText: async (text) => Boolean((window.copied = text)),
     OnFileDrop: (listener) => (window.dropFiles = (paths) => listener(0, 0, paths)),
   };
 }
@@ -37,7 +42,10 @@ class Max {
 
   async start(env = {}) {
     await this.stop();
-    this.process = spawn(bridge, [], { stdio: ["ignore", "pipe", "inherit"], env: { ...(await environment(this.dir)), ...env } });
+    this.process = spawn(bridge, [], {
+      stdio: ["ignore", "pipe", "inherit"],
+      env: { ...(await environment(this.dir)), ...env },
+    });
     this.exited = once(this.process, "exit");
     const ended = this.exited.then(() => []);
     [this.url] = await Promise.race([once(createInterface(this.process.stdout), "line"), ended]);
@@ -53,13 +61,16 @@ class Max {
   }
 
   async post(path, args) {
-    const { result, error } = await (await fetch(this.url + path, { method: "POST", body: JSON.stringify(args) })).json();
+    const { result, error } = await (
+      await fetch(this.url + path, { method: "POST", body: JSON.stringify(args) })
+    ).json();
     if (error) throw new Error(error);
     return result;
   }
 
   call = (method, ...args) => this.post(`call/${method}`, args);
   fixture = (method, ...args) => this.post(`fixture/${method}`, args);
+  set = (key, value) => this.call("Do", "config.set", { key, value });
   button = (name, within = this.page) => within.getByRole("button", { name, exact: true });
 
   async lastRow() {
@@ -83,10 +94,12 @@ class Max {
   /** No serious fault of accessibility in either theme, and nothing cut off at the smallest size. */
   async inspect(name) {
     const { page } = this;
-    const shoot = (variant) => process.env.MAX_SHOTS && page.screenshot({ path: join(process.env.MAX_SHOTS, `${name}-${variant}.png`) });
-    const faults = async (axe) => (await axe.setLegacyMode().analyze()).violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(" ")}`);
+    const shoot = (variant) =>
+      process.env.MAX_SHOTS && page.screenshot({ path: join(process.env.MAX_SHOTS, `${name}-${variant}.png`) });
+    const faults = async (axe) =>
+      (await axe.setLegacyMode().analyze()).violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(" ")}`);
     await page.mouse.move(0, 0);
     expect(await faults(new AxeBuilder({ page })), name).toEqual([]);
     await shoot("light");
@@ -94,7 +107,8 @@ class Max {
     await page.emulateMedia({ colorScheme: "dark" });
     await page.setViewportSize({ width: 520, height: 480 });
     expect(await faults(new AxeBuilder({ page }).withRules("color-contrast")), `${name}, dark`).toEqual([]);
-    const spilling = () => [...document.querySelectorAll("body, .scroll, dialog")].filter((box) => box.scrollWidth > box.clientWidth).length;
+    const spilling = () =>
+      [...document.querySelectorAll("body, .scroll, dialog")].filter((box) => box.scrollWidth > box.clientWidth).length;
     expect(await page.evaluate(spilling), `${name} at the smallest size`).toBe(0);
     await shoot("dark");
     await page.emulateMedia({ colorScheme: "light" });

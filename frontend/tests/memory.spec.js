@@ -4,7 +4,8 @@ import { expect, test } from "./max.js";
 
 test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await max.start();
-  for (const fact of ["I live in Tromsø", "my sister is Ingrid", "Ingrid works at the harbour", "I like rowing"]) await max.ask(`remember that ${fact}`);
+  for (const fact of ["I live in Tromsø", "my sister is Ingrid", "Ingrid works at the harbour", "I like rowing"])
+    await max.ask(`remember that ${fact}`);
   const turn = await max.ask("where do I live?");
   await max.button("That’s right", turn).click();
   await expect(max.button("That’s right", turn)).toHaveAttribute("aria-pressed", "true");
@@ -15,8 +16,14 @@ test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await max.open("Memory");
   await expect(page.getByRole("figure", { name: "Facts around You" })).toContainText("Tromsø");
   await max.inspect("facts");
-  await page.getByRole("figure", { name: "Facts around You" }).getByRole("button", { name: /sister\s*Ingrid/ }).click();
-  await page.getByRole("figure", { name: "Facts around Ingrid" }).getByRole("button", { name: /harbour/i }).click();
+  await page
+    .getByRole("figure", { name: "Facts around You" })
+    .getByRole("button", { name: /sister\s*Ingrid/ })
+    .click();
+  await page
+    .getByRole("figure", { name: "Facts around Ingrid" })
+    .getByRole("button", { name: /harbour/i })
+    .click();
   await expect(page.getByRole("figure", { name: /Facts around .*harbour/i })).toContainText("Ingrid");
 
   await page.getByRole("button", { name: /Correct:.*Tromsø/ }).click();
@@ -31,6 +38,8 @@ test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await page.keyboard.press("Escape");
 
   await page.getByRole("button", { name: "Forget:" }).click();
+  await expect(page.getByRole("dialog")).toContainText(/Bodø.*Tromsø.*backups/);
+  await max.inspect("forget");
   await max.button("Forget").click();
   await expect(page.getByText("No fact matches.")).toBeVisible();
   await max.open("Conversation");
@@ -38,11 +47,42 @@ test("facts are drawn, corrected and forgotten", async ({ max, page }) => {
   await expect(page.getByRole("main")).not.toContainText(/Tromsø|Bodø/);
 });
 
+test("a yes to forgetting counts only for what was listed", async ({ max, page }) => {
+  await max.start();
+  for (const fact of ["I like sailing", "Lars likes sailing", "I live in Narvik"])
+    await max.ask(`remember that ${fact}`);
+  const statements = async () => (await max.call("Facts", "", 9)).map(({ statement }) => statement).join();
+  const [home] = await max.call("Facts", "Narvik", 1);
+  await expect(max.call("Do", "memory.forget", { ids: [home.id] })).rejects.toThrow("needs_yes");
+  await max.open("Memory");
+  const dialog = page.getByRole("dialog");
+
+  await page.getByRole("button", { name: /Forget: you like sailing/i }).click();
+  await expect(dialog).toContainText("you like sailing");
+  await expect(dialog).not.toContainText("Lars");
+  await max.button("Forget").click();
+  await expect(dialog).toBeHidden();
+  expect(await statements()).toBe("I live in Narvik,Lars likes sailing");
+
+  await page.getByRole("button", { name: /Forget:.*Narvik/ }).click();
+  await expect(dialog).toContainText("Narvik");
+  await max.call("Do", "memory.correct", { id: home.id, text: "I live in Alta" });
+  await max.button("Forget").click();
+  await expect(dialog.getByRole("alert")).toContainText("has changed");
+  await expect(dialog).toContainText(/Alta.*Narvik/);
+  expect(await statements()).toContain("Alta");
+  await max.button("Forget").click();
+  await expect.poll(statements).toBe("Lars likes sailing");
+});
+
 test("dropped files get their outcomes, and a citation opens its passage", async ({ max, page }) => {
   await max.start();
   const folder = join(max.dir, "papers");
   mkdirSync(folder);
-  writeFileSync(join(folder, "kiln.txt"), "Wear <gloves> near the kiln. The kiln is fired every second Thursday. Glaze is stored upstairs.");
+  writeFileSync(
+    join(folder, "kiln.txt"),
+    "Wear <gloves> near the kiln. The kiln is fired every second Thursday. Glaze is stored upstairs.",
+  );
   writeFileSync(join(folder, "torn.docx"), "PK\x03\x04 torn");
   await page.evaluate((paths) => window.dropFiles(paths), [folder, join(max.dir, "absent.txt")]);
   const files = page.getByRole("region", { name: "Files" });

@@ -5,7 +5,7 @@ import { expect, test } from "./max.js";
 
 test("a draft is rewritten, edited, saved and rewound", async ({ max, page }) => {
   await max.start(chat);
-  await max.call("Set", "local.model", "max-smollm2-360m");
+  await max.set("local.model", "max-smollm2-360m");
   await max.open("Activity", "Runs");
   await expect(page.getByText("Work in several steps shows here")).toBeVisible();
   await max.open("Conversation");
@@ -16,7 +16,9 @@ test("a draft is rewritten, edited, saved and rewound", async ({ max, page }) =>
   await max.button("Rewrite", card).click();
   await page.getByLabel("What should change?").fill("Make it one sentence.");
   await max.button("Save").click();
-  await expect.poll(async () => (await max.call("Run", (await max.call("Runs", 1))[0].id)).steps.length, { timeout: 60_000 }).toBe(3);
+  await expect
+    .poll(async () => (await max.call("Run", (await max.call("Runs", 1))[0].id)).steps.length, { timeout: 60_000 })
+    .toBe(3);
   await max.open("Activity", "Runs");
   await page.getByRole("button", { name: /Draft a message/ }).click();
   await expect(page.getByRole("img", { name: "The path taken: write, review, write, review" })).toBeVisible();
@@ -25,27 +27,38 @@ test("a draft is rewritten, edited, saved and rewound", async ({ max, page }) =>
   await max.button("Save").click();
   await expect(page.getByRole("img", { name: "review, save, end" })).toBeVisible();
   await page.getByRole("region", { name: "Steps" }).getByText("Review", { exact: true }).last().click();
-  await expect(page.getByRole("definition").filter({ hasText: "edit The <b>heating</b> is off." }).first()).toBeVisible();
+  await expect(
+    page.getByRole("definition").filter({ hasText: "edit The <b>heating</b> is off." }).first(),
+  ).toBeVisible();
   await max.inspect("run");
   expect(await max.call("Notes")).toHaveLength(1);
 
-  await page.getByRole("button", { name: /Redo from .* review/ }).last().click();
+  await page
+    .getByRole("button", { name: /Redo from .* review/ })
+    .last()
+    .click();
   await max.button("Discard", card).click();
   await expect(page.getByText("Cancelled")).toBeVisible();
   expect(await max.call("Notes")).toBeNull();
 });
 
-test("a tool is imported, allowed, approved and promoted, and the agent's change is reversed", async ({ max, page }) => {
+test("a tool is imported, allowed, approved and promoted, and the agent's change is reversed", async ({
+  max,
+  page,
+}) => {
   await max.start();
   const [config, file] = [join(max.dir, "mcp.json"), join(max.dir, "picnic.txt")];
-  writeFileSync(config, JSON.stringify({ mcpServers: { files: { command: "mcp-server-filesystem", args: [max.dir] } } }));
+  writeFileSync(
+    config,
+    JSON.stringify({ mcpServers: { files: { command: "mcp-server-filesystem", args: [max.dir] } } }),
+  );
   await max.open("Settings", "Tools");
   await max.fixture("Choose", config);
   await max.button("Import a file").click();
   await max.button("Allow files").click();
   await expect(page.getByLabel("Stage of files/write_file")).toHaveValue("new");
   await max.fixture("Cloud", "", 0);
-  await max.call("Set", "budget.monthly_usd", "5");
+  await max.set("budget.monthly_usd", "5");
   await page.getByLabel("Model for runs").selectOption("cloud");
   await max.inspect("tools");
 
@@ -74,14 +87,18 @@ test("a tool is imported, allowed, approved and promoted, and the agent's change
   await expect(page.getByLabel("Stage of list.add")).toHaveValue("supervised");
   await expect.poll(async () => JSON.stringify(await max.call("Lists"))).not.toContain("lemonade");
   await page.getByLabel("Stage of files/write_file").selectOption("trusted");
-  await expect.poll(() => max.lastRow()).toMatchObject({ actor: "person:window", what: "Set files/write_file to trusted" });
+  await expect
+    .poll(() => max.lastRow())
+    .toMatchObject({ actor: "person:window", what: "Set files/write_file to trusted" });
 });
 
 test("a backup is made from the window, and the daily one is listed", async ({ max, page }) => {
   await max.start({ XDG_CONFIG_HOME: max.dir });
   await max.open("Settings", "General");
   await page.getByRole("switch", { name: "Start at login" }).first().click();
-  await expect(() => expect(readFileSync(join(max.dir, "autostart/max-assistant.desktop"), "utf8")).toContain("max-supervisor")).toPass();
+  await expect(() =>
+    expect(readFileSync(join(max.dir, "autostart/max-assistant.desktop"), "utf8")).toContain("max-supervisor"),
+  ).toPass();
   await max.fixture("Choose", join(max.dir, "mine.maxbackup"));
   await max.button("Back up now").click();
   await expect(page.getByText("Backed up to")).toBeVisible();

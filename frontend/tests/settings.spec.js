@@ -1,3 +1,4 @@
+import { bridge } from "./build.js";
 import { expect, test } from "./max.js";
 
 test("settings are checked, saved and audited", async ({ max, page }) => {
@@ -48,4 +49,25 @@ test("settings are checked, saved and audited", async ({ max, page }) => {
   await max.inspect("settings-general");
   await page.getByLabel("Theme", { exact: true }).selectOption("Dark");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
+test("actions are shared with MCP clients one by one, and none at first", async ({ max, page }) => {
+  await max.start();
+  const shared = async () => (await max.call("Do", "config.get", { key: "mcp.actions" })).result.value;
+  await max.open("Settings", "Sharing");
+  await expect(page.getByRole("switch", { name: "Share memory.search" })).not.toBeChecked();
+  await expect(page.getByRole("switch", { checked: true })).toHaveCount(0);
+  await expect(page.getByRole("switch", { name: /memory\.forget|config\.set|cloud\.approve/ })).toHaveCount(0);
+  await max.button("Copy").click();
+  const { mcpServers } = JSON.parse(await page.evaluate(() => window.copied));
+  expect(mcpServers.max).toEqual({ command: bridge, args: ["mcp"], env: { MAX_HOME: max.home } });
+  await max.inspect("settings-sharing");
+
+  for (const name of ["memory.search", "list.add"]) await page.getByRole("switch", { name: `Share ${name}` }).click();
+  await expect.poll(shared).toBe("list.add,memory.search");
+  await max.inspect("settings-sharing-on");
+  await page.getByRole("switch", { name: "Share list.add" }).click();
+  await expect.poll(shared).toBe("memory.search");
+  await max.button("Switch all off").click();
+  await expect.poll(shared).toBe("");
 });

@@ -5,7 +5,8 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
   const section = (name) => page.getByRole("region", { name });
   const fill = async (opener, fields, verb = "Save") => {
     await page.getByRole("button", { name: opener }).click();
-    for (const [label, value] of Object.entries(fields)) await page.getByRole("dialog").getByRole("textbox", { name: label }).fill(value);
+    for (const [label, value] of Object.entries(fields))
+      await page.getByRole("dialog").getByRole("textbox", { name: label }).fill(value);
     await max.button(verb).click();
   };
 
@@ -22,9 +23,15 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
   await max.open("Today");
   await fill("Add a timer", { Length: "soonish" }, "Start");
   await expect(page.getByRole("alert")).toContainText("length of time");
+  for (const negative of ["-5", "-5 minutes", "0"]) {
+    await page.getByLabel("Length").fill(negative);
+    await max.button("Start").click();
+    await expect(page.getByRole("alert")).toContainText("more than nothing");
+  }
   await page.getByLabel("Length").fill("20");
   await page.getByLabel("Name").fill("dough");
   await max.button("Start").click();
+  await expect.poll(() => max.call("Timers")).toMatchObject([{ length: 20 * 60 }]);
   await max.button("Pause Dough").click();
   await expect(section("Timers")).toContainText("Paused");
   await fill("Edit Dough", { Length: "an hour and a half", Name: "bread" });
@@ -33,6 +40,8 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
   await fill("Add an alarm", { When: "every weekday at 6:30 am", Name: "swim" });
   await fill("Edit swim", { Name: "rowing" });
   await expect(section("Alarms")).toContainText("RowingEvery weekday at 6:30 AM");
+  await fill("Edit rowing", { When: "7:15" });
+  await expect(section("Alarms")).toContainText("RowingEvery weekday at 7:15 AM");
   await fill("Add a reminder", { When: "tomorrow at 4 pm", "Remind me to": "water the ferns" });
   await fill("Edit water the ferns", { When: "tomorrow at 5 pm" });
   await expect(section("Reminders")).toContainText("Tomorrow at 5 PM");
@@ -54,15 +63,65 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
   await expect(section("Notes")).toContainText("north gutter");
   await max.inspect("today");
 
-  for (const name of ["Cancel Bread", "Cancel rowing", "Cancel water the ferns", "Delete the camping list", "Delete the note"]) {
+  for (const name of [
+    "Cancel Bread",
+    "Cancel rowing",
+    "Cancel water the ferns",
+    "Delete the camping list",
+    "Delete the note",
+  ]) {
     await page.getByRole("button", { name }).click();
     await expect(page.getByRole("button", { name })).toBeHidden();
     expect((await max.lastRow()).actor).toBe("person:window");
   }
+});
 
-  await fill("Add a reminder", { When: "in 2 seconds", "Remind me to": "blink" });
-  await expect(page.locator(".toast")).toContainText(/blink/i);
-  await max.open("Conversation");
-  await max.button("Snooze", page.locator(".notice")).click();
-  await expect.poll(() => max.call("Alarms")).toMatchObject([{ label: "blink" }]);
+test("a list that was named in the window is reached by words", async ({ max, page }) => {
+  await max.start();
+  await max.open("Today");
+  await max.button("Add a list").click();
+  await page.getByLabel("Name").fill("Shopping list");
+  await max.button("Save").click();
+  await page.getByLabel("Add to the shopping list").fill("salt and pepper crisps");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("listitem")).toHaveText(["salt and pepper crisps"]);
+
+  await max.ask("add leeks to the shopping list");
+  await expect(await max.ask("what's on my shopping list?")).toContainText(/crisps.*leeks/);
+  expect(await max.call("Lists")).toHaveLength(1);
+});
+
+test("each ring stays until it is answered, and its buttons act on it alone", async ({ max, page }) => {
+  await max.start();
+  const rings = page.getByRole("list", { name: "Ringing" }).getByRole("listitem");
+  const press = (name, text) => rings.filter({ hasText: text }).getByRole("button", { name }).click();
+  const timers = async () => (await max.call("Timers")).map(({ label }) => label);
+  await max.call("Do", "timer.set", { label: "roast", seconds: 3600 });
+  for (const label of ["egg", "tea"]) await max.call("Do", "timer.set", { label, seconds: 1 });
+  for (const label of ["stretch", "air the room"])
+    await max.call("Do", "reminder.set", { label, when: "in 2 seconds" });
+  await expect(rings).toHaveCount(4);
+  await max.ask("what time is it?");
+  await max.open("Today");
+  await expect(rings).toHaveCount(4);
+  await max.inspect("rings");
+
+  await press("Snooze", "stretch");
+  await expect.poll(() => max.call("Alarms")).toMatchObject([{ label: "stretch" }]);
+  await press("Stop", "egg");
+  await expect(rings).toHaveText([/tea/, /air the room/]);
+  expect(await max.call("UnansweredRings")).toHaveLength(2);
+  expect(await timers()).toEqual(["roast"]);
+
+  await max.button("Compact").click();
+  await page.setViewportSize({ width: 420, height: 230 });
+  await max.inspect("rings-compact");
+  await press("Stop", "air the room");
+  await expect(rings).toHaveText([/tea/]);
+  await max.call("Ask", "stop the tea timer");
+  await expect(rings).toHaveCount(0);
+
+  await max.call("Do", "timer.set", { label: "toast", seconds: 1 });
+  await press("Snooze", "toast");
+  await expect.poll(timers).toEqual(["roast", "toast"]);
 });

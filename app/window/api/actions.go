@@ -53,26 +53,3 @@ func (a *API) Converse(action string, args json.RawMessage, caption string) turn
 func person(agreed string) actions.Caller {
 	return actions.Caller{Actor: audit.Window, Via: actions.Control, Agreed: agreed}
 }
-
-// Shareable is an action that the person may switch on for MCP clients.
-type Shareable struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	ReadOnly    bool   `json:"read_only"`
-	Shared      bool   `json:"shared"`
-}
-
-// Shareables lists them by name.
-func (a *API) Shareables() (list []Shareable) {
-	for _, action := range a.core.Actions.All() {
-		if action.Delegable() {
-			list = append(list, Shareable{
-				Name:        action.Name,
-				Description: action.Description,
-				ReadOnly:    action.Risk == actions.Read,
-				Shared:      action.Shared(a.core.Log),
-			})
-		}
-	}
-	return list
-}

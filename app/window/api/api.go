@@ -1,9 +1,9 @@
-// Package api is what the page can call. It holds no product rules: each method passes a request
-// to the core in the name of audit.Window, or shapes stored state for the screen. Every exported
-// method of API is a binding; after changing one, run `go generate ./app/window/api`.
+// Package api is what the page can call. It holds no product rules: each method calls an action
+// in the name of audit.Window, or shapes stored state for the screen. Every exported method of API
+// is a binding; after changing one, or an action's types, run `go generate ./app/window/api`.
 package api
 
-//go:generate go test -run TestTypesAreCurrent -update
+//go:generate go test -run TypesAreCurrent -update
 
 import (
 	"context"
@@ -26,8 +26,15 @@ type Shell interface {
 
 // events names what is emitted to the page, and the type of each.
 type events struct {
-	Core     core.Event `json:"core"`
-	Download Download   `json:"download"`
+	Core     Event    `json:"core"`
+	Download Download `json:"download"`
+}
+
+// Event is an event of the core, as the page gets it.
+type Event struct {
+	core.Event
+	// Announced is the row of an announcement of the conversation. The page passes it to Shown.
+	Announced int64 `json:"announced,omitempty"`
 }
 
 // API is the page's bindings.
@@ -38,33 +45,48 @@ type API struct {
 	forward   func()
 	download  downloader
 	stopwatch *stopwatch
+	unshown   sync.Map // of an announcement's row, what to call once the page shows it
 }
 
 // New returns the bindings, which work until ctx ends.
 func New(ctx context.Context, c *core.Core, shell Shell) *API {
 	// Events wait in the subscription until the page is there, so a timer that rings at the start is shown.
 	waiting := c.Events.Subscribe(ctx)
-	times, turns := openStopwatch(filepath.Join(c.Log.Dir(), "timings.json")), c.Events.Subscribe(ctx, core.EventTurn)
+	turns := c.Events.Subscribe(ctx, core.EventTurn)
+	a := &API{ctx: ctx, core: c, shell: shell, stopwatch: openStopwatch(filepath.Join(c.Log.Dir(), "timings.json"))}
+	a.forward = sync.OnceFunc(func() { go a.emit(waiting) })
 	go func() {
 		for event := range turns {
-			times.add(*event.Turn, time.Now())
+			a.stopwatch.add(*event.Turn, time.Now())
 		}
 	}()
-	return &API{ctx: ctx, core: c, shell: shell, stopwatch: times, forward: sync.OnceFunc(func() {
-		go func() {
-			for event := range waiting {
-				if event.Row != nil {
-					row := *event.Row
-					row.Data = nil
-					event.Row = &row
-				}
-				if event.Turn != nil {
-					event.Turn = new(shown(*event.Turn))
-				}
-				shell.Emit("core", event)
-			}
-		}()
-	})}
+	return a
+}
+
+func (a *API) emit(events <-chan core.Event) {
+	for e := range events {
+		event := Event{Event: e}
+		if e.Row != nil {
+			event.Row = new(*e.Row)
+			event.Row.Data = nil
+		}
+		if e.Turn != nil {
+			event.Turn = new(shown(*e.Turn))
+		}
+		if e.Notice != nil {
+			event.Announced = e.Notice.Seq
+			a.unshown.Store(e.Notice.Seq, e.Notice.Shown)
+		}
+		a.shell.Emit("core", event)
+	}
+}
+
+// Shown says that the announcement in this row is on screen, so that typed words can answer it.
+func (a *API) Shown(seq int64) {
+	waiting, _ := a.unshown.LoadAndDelete(seq)
+	if tell, ok := waiting.(func()); ok {
+		tell()
+	}
 }
 
 // Follow starts the flow of events. The page calls it once it listens for them.

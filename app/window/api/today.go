@@ -3,6 +3,7 @@ package api
 import (
 	"time"
 
+	"max/tiers/schedule"
 	"max/tiers/skills/alarm"
 	"max/tiers/skills/list"
 	"max/tiers/skills/note"
@@ -31,3 +32,13 @@ func (a *API) Lists() []list.View { return list.All(a.core.Log) }
 
 // Notes returns the notes.
 func (a *API) Notes() []note.View { return note.All(a.core.Log) }
+
+// UnansweredRings lists the ids of what has rung in the last hour, and was neither stopped nor snoozed.
+func (a *API) UnansweredRings() (ids []string) {
+	for _, ring := range schedule.Rings(a.core.Log, time.Now()) {
+		if !ring.Silenced {
+			ids = append(ids, ring.ID)
+		}
+	}
+	return ids
+}

@@ -1,10 +1,23 @@
-import { AppWindow, ChevronLeft, ChevronRight, Download, Mic, SearchX, ShieldCheck, Sparkle, Terminal, Undo2, type LucideIcon } from "lucide-preact";
+import {
+  AppWindow,
+  ChevronLeft,
+  ChevronRight,
+  Download,
+  Mic,
+  SearchX,
+  ShieldCheck,
+  Sparkle,
+  Terminal,
+  Undo2,
+  type LucideIcon,
+} from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Activity } from "../api.gen";
 import { api } from "../backend";
 import { BrokenChain } from "../conversation/Problems";
-import { count, moment } from "../format";
+import { count, moment, sentence } from "../format";
+import { act } from "../state/actions";
 import { status } from "../state/app";
 import { useQuery } from "../state/query";
 import { tell } from "../state/toast";
@@ -21,11 +34,27 @@ const actors: Record<string, [string, LucideIcon]> = {
   max: ["MAX", Sparkle],
 };
 
-const who: [string, string][] = [["", "Anyone"], ["person:", "You"], ["person:voice", "You, by voice"], ["max", "MAX"]];
+const who: [string, string][] = [
+  ["", "Anyone"],
+  ["person:", "You"],
+  ["person:voice", "You, by voice"],
+  ["max", "MAX"],
+];
 
 const kinds: [string, string][] = [
-  ["", "Everything"], ["changes", "Changes"], ["answer", "Answers"], ["timer", "Timers"], ["alarm", "Alarms"], ["reminder", "Reminders"],
-  ["list", "Lists"], ["note", "Notes"], ["memory", "Memory"], ["read", "Reading"], ["cloud", "Cloud"], ["config", "Settings"], ["network", "Network"],
+  ["", "Everything"],
+  ["changes", "Changes"],
+  ["answer", "Answers"],
+  ["timer", "Timers"],
+  ["alarm", "Alarms"],
+  ["reminder", "Reminders"],
+  ["list", "Lists"],
+  ["note", "Notes"],
+  ["memory", "Memory"],
+  ["read", "Reading"],
+  ["cloud", "Cloud"],
+  ["config", "Settings"],
+  ["network", "Network"],
 ];
 
 /** One page of rows is on screen at a time, so the log's length costs the window nothing. */
@@ -44,7 +73,15 @@ export function Log(): VNode {
   const before = cursors.at(-1) ?? 0;
   const changes = filter.kind === "changes";
   const rows = useQuery(
-    () => api.Activity({ text: filter.text.trim(), actor: filter.actor, action: changes ? "" : filter.kind, changes, before, count: pageSize + 1 }),
+    () =>
+      api.Activity({
+        text: filter.text.trim(),
+        actor: filter.actor,
+        action: changes ? "" : filter.kind,
+        changes,
+        before,
+        count: pageSize + 1,
+      }),
     [filter, before],
   );
   const last = rows.data?.[pageSize] && rows.data[pageSize - 1];
@@ -61,16 +98,28 @@ export function Log(): VNode {
         <Loaded query={rows}>
           {(list) =>
             list ? (
-              <ol class="card rows" aria-label="Audit log">{list.slice(0, pageSize).map((row) => <Entry key={row.seq} row={row} />)}</ol>
+              <ol class="card rows" aria-label="Audit log">
+                {list.slice(0, pageSize).map((row) => (
+                  <Entry key={row.seq} row={row} />
+                ))}
+              </ol>
             ) : (
-              <Empty icon={SearchX}>{Object.values(filter).some(Boolean) ? "No row matches these filters." : "All that MAX does or changes will be listed here."}</Empty>
+              <Empty icon={SearchX}>
+                {Object.values(filter).some(Boolean)
+                  ? "No row matches these filters."
+                  : "All that MAX does or changes will be listed here."}
+              </Empty>
             )
           }
         </Loaded>
         {(last ?? before > 0) && (
           <div class="spread">
-            <Button icon={ChevronLeft} disabled={!before} onClick={() => turn(cursors.slice(0, -1))}>Newer</Button>
-            <Button icon={ChevronRight} disabled={!last} onClick={() => turn([...cursors, last?.seq ?? 0])}>Older</Button>
+            <Button icon={ChevronLeft} disabled={!before} onClick={() => turn(cursors.slice(0, -1))}>
+              Newer
+            </Button>
+            <Button icon={ChevronRight} disabled={!last} onClick={() => turn([...cursors, last?.seq ?? 0])}>
+              Older
+            </Button>
           </div>
         )}
       </div>
@@ -80,7 +129,11 @@ export function Log(): VNode {
 
 function Chain(): VNode {
   const rows = useQuery(api.Rows).data ?? 0;
-  const accepted = useQuery(() => api.Activity({ action: "audit.accept", actor: "", text: "", changes: false, before: 0, count: 1 })).data?.[0];
+  const accepted = useQuery(() =>
+    api.Activity({ action: "audit.accept", actor: "", text: "", changes: false, before: 0, count: 1 }),
+  ).data?.[0];
+  const broken = status.value?.broken;
+  const whole = accepted ? `The chain is whole since row ${accepted.seq}` : "The chain is whole";
   const verify = async (): Promise<void> => {
     const report = await api.Verify();
     if (!report.break) tell(`The chain verifies: ${count(report.rows, "row")}.`);
@@ -91,13 +144,18 @@ function Chain(): VNode {
   };
   return (
     <div class="card row chain">
-      {!status.value?.broken && <ShieldCheck aria-hidden />}
+      {!broken && <ShieldCheck aria-hidden />}
       <div class="grow">
-        <strong>{status.value?.broken ? "The chain is broken" : accepted ? `The chain is whole since row ${accepted.seq}` : "The chain is whole"}</strong>
-        <p class="quiet small">{count(rows, "row")}, checked at every start. {accepted && `${accepted.what}.`}</p>
+        <strong>{broken ? `The chain is broken at row ${broken.seq}` : whole}</strong>
+        <p class="quiet small">
+          {count(rows, "row")}, checked at every start. {broken && `${sentence(broken.reason)} `}
+          {accepted && `${accepted.what}.`}
+        </p>
       </div>
       <Button onClick={verify}>Verify</Button>
-      <Button icon={Download} onClick={save}>Export</Button>
+      <Button icon={Download} onClick={save}>
+        Export
+      </Button>
     </div>
   );
 }
@@ -109,18 +167,36 @@ function Entry({ row }: { row: Activity }): VNode {
       <Icon aria-hidden />
       <details class="grow">
         <summary>
-          <span class={row.undone ? "undone" : ""}>{row.erased ? "The text of this row was erased" : row.what || row.action}</span>
-          <span class="quiet small">{moment(row.at)} · {actor}{row.why && ` · ${row.why}`}</span>
+          <span class={row.undone ? "undone" : ""}>
+            {row.erased ? "The text of this row was erased" : row.what || row.action}
+          </span>
+          <span class="quiet small">
+            {moment(row.at)} · {actor}
+            {row.why && ` · ${row.why}`}
+          </span>
         </summary>
         <dl class="facts">
-          <dt>Row</dt><dd>{row.seq}</dd>
-          <dt>Action</dt><dd>{row.action}</dd>
-          <dt>Time</dt><dd>{row.at}</dd>
-          <dt>Hash</dt><dd>{row.hash}</dd>
+          <dt>Row</dt>
+          <dd>{row.seq}</dd>
+          <dt>Action</dt>
+          <dd>{row.action}</dd>
+          <dt>Time</dt>
+          <dd>{row.at}</dd>
+          <dt>Hash</dt>
+          <dd>{row.hash}</dd>
         </dl>
       </details>
       {row.undone && <Badge>Undone</Badge>}
-      {row.undoable && !row.undone && <Button look="plain" icon={Undo2} label={`Undo row ${row.seq}`} onClick={() => api.Undo(row.seq)}>Undo</Button>}
+      {row.undoable && !row.undone && (
+        <Button
+          look="plain"
+          icon={Undo2}
+          label={`Undo row ${row.seq}`}
+          onClick={() => act("control.undo", { seq: row.seq })}
+        >
+          Undo
+        </Button>
+      )}
     </li>
   );
 }

@@ -17,10 +17,16 @@ export function Speed(): VNode {
       {(all) =>
         all ? (
           <>
-            <p class="quiet">The last {turns} turns, until the answer began. A spoken turn counts from your last sound to MAX’s first.</p>
+            <p class="quiet">
+              The last {turns} turns, until the answer began. A spoken turn counts from your last sound to MAX’s first.
+            </p>
             {[true, false].map((spoken) =>
               tiers.map((title, i) => (
-                <Tier key={`${title}${String(spoken)}`} title={`${title}, ${spoken ? "spoken" : "typed"}`} timings={all.filter((t) => t.tier === i + 1 && t.spoken === spoken)} />
+                <Tier
+                  key={`${title}${String(spoken)}`}
+                  title={`${title}, ${spoken ? "spoken" : "typed"}`}
+                  timings={all.filter((t) => t.tier === i + 1 && t.spoken === spoken)}
+                />
               )),
             )}
           </>
@@ -41,7 +47,14 @@ function Tier({ title, timings }: { title: string; timings: Timing[] }): VNode {
   return (
     <Section title={title}>
       <div class="padded">
-        <Figures figures={[["Turns", String(sorted.length)], ["Median", rank(0.5)], ["95 in 100 within", rank(0.95)], ["Slowest", rank(1)]]} />
+        <Figures
+          figures={[
+            ["Turns", String(sorted.length)],
+            ["Median", rank(0.5)],
+            ["95 in 100 within", rank(0.95)],
+            ["Slowest", rank(1)],
+          ]}
+        />
       </div>
       <Bars
         label={`The times of the last ${shown.length} turns; the newest took ${milliseconds(last.ms)}`}

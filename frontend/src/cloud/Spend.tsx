@@ -28,7 +28,11 @@ export function Spend(): VNode {
         <>
           <Section title={month(middle)} actions={turners}>
             <Summary spend={spend} present={back === 0} />
-            {spend.ledger?.length ? <Days spend={spend} middle={middle} /> : <Empty icon={Wallet}>No paid call in this month. Local models cost nothing.</Empty>}
+            {spend.ledger?.length ? (
+              <Days spend={spend} middle={middle} />
+            ) : (
+              <Empty icon={Wallet}>No paid call in this month. Local models cost nothing.</Empty>
+            )}
           </Section>
           {!!spend.ledger?.length && <Charges spend={spend} />}
         </>
@@ -40,11 +44,18 @@ export function Spend(): VNode {
 /** An earlier month's budget is not kept, so only what it cost is shown. */
 function Summary({ spend, present }: { spend: SpendgateSpend; present: boolean }): VNode {
   const figures: [string, string][] = [["Spent", dollars(spend.spent_micros)]];
-  if (present) figures.push(["Reserved", dollars(spend.reserved_micros)], ["Left", dollars(spend.left_micros)], ["Budget", dollars(spend.budget_micros)]);
+  if (present)
+    figures.push(
+      ["Reserved", dollars(spend.reserved_micros)],
+      ["Left", dollars(spend.left_micros)],
+      ["Budget", dollars(spend.budget_micros)],
+    );
   return (
     <div class="padded form">
       <Figures figures={figures} />
-      {present && <Meter label="Budget used" value={spend.spent_micros + spend.reserved_micros} max={spend.budget_micros} />}
+      {present && (
+        <Meter label="Budget used" value={spend.spent_micros + spend.reserved_micros} max={spend.budget_micros} />
+      )}
     </div>
   );
 }
@@ -56,7 +67,10 @@ function Days({ spend, middle }: { spend: SpendgateSpend; middle: Date }): VNode
     const value = spend.days?.find((total) => total.name === name)?.amount_micros ?? 0;
     return { name, value, strong: value > 0 };
   });
-  const label = `By day: ${bars.filter((bar) => bar.strong).map((bar) => `${bar.name}, ${dollars(bar.value)}`).join("; ")}`;
+  const label = `By day: ${bars
+    .filter((bar) => bar.strong)
+    .map((bar) => `${bar.name}, ${dollars(bar.value)}`)
+    .join("; ")}`;
   return <Bars label={label} bars={bars} format={dollars} ends={["1", String(length)]} />;
 }
 

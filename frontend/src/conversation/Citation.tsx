@@ -1,6 +1,6 @@
 import { Brain, FileText } from "lucide-preact";
 import type { VNode } from "preact";
-import type { SkillSource } from "../api.gen";
+import type { TurnSource } from "../api.gen";
 import { api } from "../backend";
 import { fileName } from "../format";
 import { FactHistory } from "../memory/Facts";
@@ -8,14 +8,15 @@ import { useQuery } from "../state/query";
 import { Dialog, useDialog } from "../ui/Dialog";
 import { Loaded } from "../ui/layout";
 
-function titleOf({ path, page }: SkillSource): string {
+function titleOf({ path, page }: TurnSource): string {
   return fileName(path) + (page > 0 ? `, page ${page}` : "");
 }
 
-export function Citation({ source }: { source: SkillSource }): VNode {
+export function Citation({ source }: { source: TurnSource }): VNode {
   const [dialog, open] = useDialog();
   const fact = /^memory:(.+)/.exec(source.path)?.[1];
-  const opened = (close: () => void): VNode => (fact ? <FactHistory id={fact} onClose={close} /> : <Passage source={source} onClose={close} />);
+  const opened = (close: () => void): VNode =>
+    fact ? <FactHistory id={fact} onClose={close} /> : <Passage source={source} onClose={close} />;
   return (
     <>
       <button type="button" class="citation" onClick={() => open(opened)}>
@@ -28,7 +29,7 @@ export function Citation({ source }: { source: SkillSource }): VNode {
   );
 }
 
-function Passage({ source, onClose }: { source: SkillSource; onClose: () => void }): VNode {
+function Passage({ source, onClose }: { source: TurnSource; onClose: () => void }): VNode {
   return (
     <Dialog title={titleOf(source)} onClose={onClose}>
       <Loaded query={useQuery(() => api.Passage(source))}>
@@ -36,7 +37,11 @@ function Passage({ source, onClose }: { source: SkillSource; onClose: () => void
           const at = text.indexOf(source.quote);
           return (
             <>
-              <p class="quiet small">{at < 0 ? "No document holds these words now. MAX quoted:" : [source.path, heading].filter(Boolean).join(" · ")}</p>
+              <p class="quiet small">
+                {at < 0
+                  ? "No document holds these words now. MAX quoted:"
+                  : [source.path, heading].filter(Boolean).join(" · ")}
+              </p>
               <p class="passage text" tabIndex={0}>
                 {at >= 0 && text.slice(0, at)}
                 <mark>{source.quote}</mark>

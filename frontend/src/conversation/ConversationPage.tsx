@@ -22,7 +22,10 @@ export function ConversationPage(): VNode {
   }, [answering.value, reviewing.value]);
   return (
     <>
-      <PageHeader title="Conversation" actions={<SearchBox label="Search history" value={search} onChange={setSearch} />} />
+      <PageHeader
+        title="Conversation"
+        actions={<SearchBox label="Search history" value={search} onChange={setSearch} />}
+      />
       {search.trim() ? <Results text={search.trim()} /> : <Thread />}
     </>
   );
@@ -49,16 +52,28 @@ function Thread(): VNode {
     if (scroller.current && !fresh) scroller.current.scrollTop = scroller.current.scrollHeight;
   }, [all?.findLast((item) => item.kind === "turn")?.key]);
 
+  const showEarlier = (): Promise<void> => {
+    position.following = false;
+    return loadEarlier();
+  };
   const scrolled = ({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void => {
-    position.following = scrollHeight - scrollTop - clientHeight < 40 || (position.following && scrollTop >= position.top);
+    const atEnd = scrollHeight - scrollTop - clientHeight < 40;
+    position.following = atEnd || (position.following && scrollTop >= position.top);
     position.top = scrollTop;
   };
   return (
-    <div class="scroll" ref={scroller} tabIndex={0} role="group" aria-label="Conversation" onScroll={(e) => scrolled(e.currentTarget)}>
+    <div
+      class="scroll"
+      ref={scroller}
+      tabIndex={0}
+      role="group"
+      aria-label="Conversation"
+      onScroll={(e) => scrolled(e.currentTarget)}
+    >
       <div class="column thread">
         {hasEarlier.value && (
           <div class="centre">
-            <Button onClick={() => ((position.following = false), loadEarlier())}>Show earlier</Button>
+            <Button onClick={showEarlier}>Show earlier</Button>
           </div>
         )}
         {fresh ? <Welcome /> : <Items list={all ?? []} />}
@@ -82,15 +97,21 @@ function Results({ text }: { text: string }): VNode {
     <div class="scroll" tabIndex={0} role="group" aria-label="Search results">
       <div class="column thread">
         <Loaded query={found}>
-          {(list) => (list ? <Items list={list.filter((e) => !e.retracted).map(turnOf)} /> : <Empty icon={SearchX}>Nothing in the conversation contains “{text}”.</Empty>)}
+          {(list) =>
+            list ? (
+              <Items list={list.filter((e) => !e.retracted).map(turnOf)} />
+            ) : (
+              <Empty icon={SearchX}>Nothing in the conversation contains “{text}”.</Empty>
+            )
+          }
         </Loaded>
-        {found.data?.length === mostResults && <p class="centre quiet">These are the newest {mostResults}. Add words to narrow the search.</p>}
+        {found.data?.length === mostResults && (
+          <p class="centre quiet">These are the newest {mostResults}. Add words to narrow the search.</p>
+        )}
       </div>
     </div>
   );
 }
-
-const snoozable = ["Alarm", "Reminder"];
 
 function Items({ list }: { list: Item[] }): VNode {
   const seqs = list.map(seqOf).filter(Boolean);
@@ -109,7 +130,6 @@ function Items({ list }: { list: Item[] }): VNode {
                 <strong>{item.title}</strong>
                 <p class="text">{item.reply}</p>
               </div>
-              {item === list.at(-1) && snoozable.includes(item.title) && <Button onClick={() => api.Ask("Snooze")}>Snooze</Button>}
               <time class="quiet">{clock(item.at)}</time>
             </article>
           )}

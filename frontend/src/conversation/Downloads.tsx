@@ -4,8 +4,9 @@ import { useState } from "preact/hooks";
 import type { Need } from "../api.gen";
 import { api } from "../backend";
 import { bytes, capital } from "../format";
+import { messageOf } from "../problems";
 import { download, status } from "../state/app";
-import { messageOf, refresh, useQuery } from "../state/query";
+import { refresh, useQuery } from "../state/query";
 import { Button } from "../ui/Button";
 import { Meter } from "../ui/inputs";
 import { Prose } from "../ui/layout";
@@ -21,6 +22,11 @@ function sizeOf(needs: Need[]): string {
   return (needs.some(({ rough }) => rough) ? "roughly " : "") + bytes(needs.reduce((sum, { size }) => sum + size, 0));
 }
 
+function verbFor(missing: Need[], begun: boolean): string {
+  if (missing.length === 0) return "Check and repair";
+  return begun ? "Resume the download" : `Download ${sizeOf(missing)}`;
+}
+
 /** With nothing missing, it offers to check the files, which also replaces damaged ones. */
 export function Downloads({ missing }: { missing: Need[] }): VNode {
   const [error, setError] = useState("");
@@ -31,7 +37,6 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
     api.Download(fromFolder).then(refresh, (failure: unknown) => setError(messageOf(failure)));
   };
   const names = missing.map((need) => `${need.name} (${sizeOf([need]) || "size unknown"})`).join(", ");
-  const verb = !names ? "Check and repair" : begun ? "Resume the download" : `Download ${sizeOf(missing)}`;
   const progress = download.value?.progress;
   return (
     <div class="downloads">
@@ -41,19 +46,33 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
           <div class="grow">
             <p class="spread">
               <span role="status">{progress.phase ? `${capital(progress.phase)}: ${progress.name}` : "Starting"}</span>
-              {progress.total > 0 && <span class="quiet number">{bytes(progress.done)} of {bytes(progress.total)}</span>}
+              {progress.total > 0 && (
+                <span class="quiet number">
+                  {bytes(progress.done)} of {bytes(progress.total)}
+                </span>
+              )}
             </p>
             <Meter label="Download" value={progress.done} max={progress.total} />
           </div>
-          <Button icon={Pause} onClick={api.PauseDownload}>Pause</Button>
+          <Button icon={Pause} onClick={api.PauseDownload}>
+            Pause
+          </Button>
         </div>
       ) : (
         <div class="buttons">
-          <Button look={names ? "primary" : undefined} icon={Download} onClick={() => start(false)}>{verb}</Button>
-          <Button look="plain" onClick={() => start(true)}>Copy from a folder</Button>
+          <Button look={names ? "primary" : undefined} icon={Download} onClick={() => start(false)}>
+            {verbFor(missing, begun)}
+          </Button>
+          <Button look="plain" onClick={() => start(true)}>
+            Copy from a folder
+          </Button>
         </div>
       )}
-      {error && <p class="error" role="alert"><Prose text={error} /></p>}
+      {error && (
+        <p class="error" role="alert">
+          <Prose text={error} />
+        </p>
+      )}
     </div>
   );
 }

@@ -1,14 +1,15 @@
 import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { VNode } from "preact";
-import { api } from "../backend";
-import { advice, capital, sentence } from "../format";
+import { capital } from "../format";
+import { explain } from "../problems";
+import { act } from "../state/actions";
 import { go, place, status } from "../state/app";
 import { Button } from "../ui/Button";
 import { Callout, Prose } from "../ui/layout";
 import { Downloads, useMissing } from "./Downloads";
 
-/** What is wrong now, with its remedy. While models are missing, the download is the remedy for what needs them. */
+/** What is wrong now, with its remedy. For all that needs a missing model, that is the download. */
 export function Problems(): VNode {
   const missing = useMissing();
   return (
@@ -39,31 +40,46 @@ const dismissed = signal<string[]>([]);
 
 export function Faults({ only, except = [] }: { only?: string[]; except?: string[] }): VNode {
   const inSettings = place.value.page === "settings";
-  const faults = status.value?.faults?.filter(
-    ({ part, text }) => part !== "audit" && (only?.includes(part) ?? !except.includes(part)) && (inSettings || !dismissed.value.includes(text)),
-  );
+  const wanted = (part: string): boolean => part !== "audit" && (only?.includes(part) ?? !except.includes(part));
+  const hidden = inSettings ? [] : dismissed.value;
+  const faults = status.value?.faults?.filter(({ part, text }) => wanted(part) && !hidden.includes(text));
   return (
     <>
-      {faults?.map(({ part, text }) => {
+      {faults?.map(({ part, text, problem }) => {
         const { title, tab } = parts[part] ?? { title: capital(part), tab: "Health" };
         const actions = (
           <div class="row-actions">
             <Button onClick={() => go("settings", tab)}>Open settings</Button>
-            <Button icon={X} label={`Dismiss: ${title}`} onClick={() => (dismissed.value = [...dismissed.value, text])} />
+            <Button
+              icon={X}
+              label={`Dismiss: ${title}`}
+              onClick={() => (dismissed.value = [...dismissed.value, text])}
+            />
           </div>
         );
-        return <Callout key={part} title={title} actions={!inSettings && actions}><Prose text={advice(text)} /></Callout>;
+        return (
+          <Callout key={part} title={title} actions={!inSettings && actions}>
+            <Prose text={explain(problem)} />
+          </Callout>
+        );
       })}
     </>
   );
 }
 
 export function BrokenChain(): VNode {
-  const broken = status.value?.broken;
-  if (!broken) return <></>;
+  if (!status.value?.broken) return <></>;
   return (
-    <Callout title={`The audit log is broken at row ${broken.seq}`} actions={<Button look="danger" onClick={api.AcceptBreak}>Accept the break</Button>}>
-      {sentence(broken.reason)} MAX still answers and rings, but changes nothing. Accepting repairs nothing: it records the break for good, and lets MAX go on.
+    <Callout
+      title="The audit log is broken"
+      actions={
+        <Button look="danger" onClick={() => act("audit.accept", {})}>
+          Accept the break
+        </Button>
+      }
+    >
+      Part of it is damaged, or was changed outside MAX. MAX still answers and rings, but changes nothing. Accepting
+      repairs nothing: it records the break for good, and lets MAX go on.
     </Callout>
   );
 }

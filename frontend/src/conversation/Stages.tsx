@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SkillRecord } from "../api.gen";
+import type { TurnRecord } from "../api.gen";
 import { capital, milliseconds } from "../format";
 import { Meter } from "../ui/inputs";
 
@@ -19,20 +19,28 @@ const names: Record<string, string> = {
 const tiers = ["", "a direct call", "a fixed workflow", "an agent"];
 
 /** A turn that the window did not see has only the stages that were known when its row was written. */
-export function timeOf({ ms }: SkillRecord): number {
+export function timeOf({ ms }: TurnRecord): number {
   return ms?.total ?? (ms?.route ?? 0) + (ms?.first_token ?? 0);
 }
 
-export function Stages({ record }: { record: SkillRecord }): VNode {
+export function Stages({ record }: { record: TurnRecord }): VNode {
   const ms = record.ms ?? {};
-  const stages = [...new Set([...Object.keys(names), ...Object.keys(ms)])].filter((stage) => stage in ms).sort((a, b) => Number(a === "total") - Number(b === "total"));
+  const inOrder = new Set([...Object.keys(names), ...Object.keys(ms)]);
+  const totalLast = (a: string, b: string): number => Number(a === "total") - Number(b === "total");
+  const stages = [...inOrder].filter((stage) => stage in ms).sort(totalLast);
   const longest = Math.max(...Object.values(ms));
   return (
     <div class="stages card">
       <p class="quiet">
         Tier {record.tier}, {tiers[record.tier]}: <code>{record.skill}</code>
-        {record.model && <> with <code>{record.model}</code></>}
-        {record.audit?.map((seq) => `. Audit row ${seq}`)}. {"total" in ms ? "Stages overlap." : "Hearing and speaking were not measured."}
+        {record.model && (
+          <>
+            {" "}
+            with <code>{record.model}</code>
+          </>
+        )}
+        {record.audit?.map((seq) => `. Audit row ${seq}`)}.{" "}
+        {"total" in ms ? "Stages overlap." : "Hearing and speaking were not measured."}
       </p>
       {stages.map((stage) => {
         const name = names[stage] ?? capital(stage.replaceAll("_", " "));

@@ -1,11 +1,11 @@
 import { Mic, ThumbsDown, ThumbsUp, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { SkillRecord } from "../api.gen";
-import { api } from "../backend";
-import { advice, capital, clock, milliseconds } from "../format";
-import { seqOf, type Turn } from "../state/conversation";
-import { act, tell } from "../state/toast";
+import type { TurnRecord } from "../api.gen";
+import { capital, clock, milliseconds } from "../format";
+import { act, converse } from "../state/actions";
+import { newestSeq, seqOf, type Turn } from "../state/conversation";
+import { launch, tell } from "../state/toast";
 import { Button } from "../ui/Button";
 import { Badge, Prose } from "../ui/layout";
 import { Citation } from "./Citation";
@@ -26,9 +26,11 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
       )}
       <p class={`reply text ${record ? record.status : "growing"}`}>
         <span class="hidden">MAX: </span>
-        {record && !turn.reply ? <span class="quiet">Stopped before it answered.</span> : <Prose text={record?.status === "failed" ? advice(turn.reply) : turn.reply} />}
+        {record && !turn.reply ? <span class="quiet">Stopped before it answered.</span> : <Prose text={turn.reply} />}
       </p>
-      {record?.sources?.map((source, i) => <Citation key={i} source={source} />)}
+      {record?.sources?.map((source, i) => (
+        <Citation key={i} source={source} />
+      ))}
       {record && record.tier > 0 && (
         <div class="about">
           {turn.reply && <Standing record={record} />}
@@ -38,10 +40,14 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
           <time>{clock(turn.at)}</time>
           {undone && <Badge>Undone</Badge>}
           {record.status === "failed" && record.approval && (
-            <button type="button" class="link" onClick={() => act(api.RetryRequest(record.approval))}>Queue it again</button>
+            <button type="button" class="link" onClick={() => launch(act("cloud.retry", { id: record.approval }))}>
+              Queue it again
+            </button>
           )}
           <span class="turn-actions">
-            {undone === false && <Button icon={Undo2} label="Undo" onClick={() => api.Undo(seqOf(turn))} />}
+            {undone === false && (
+              <Button icon={Undo2} label="Undo" onClick={() => act("control.undo", { seq: seqOf(turn) })} />
+            )}
             {seqOf(turn) > 0 && <Verdict seq={seqOf(turn)} />}
           </span>
         </div>
@@ -54,26 +60,42 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
 function Verdict({ seq }: { seq: number }): VNode {
   const [given, setGiven] = useState<boolean | undefined>(undefined);
   const judge = async (right: boolean): Promise<void> => {
-    const reply = await api.Judge(seq, right);
-    if (reply) tell(reply);
+    const action = right ? "memory.right" : "memory.wrong";
+    // A verdict on the newest answer is a turn, so that the next words can give the right one.
+    if (seq === newestSeq.value) await converse(action, { seq }, right ? "That’s right" : "That’s wrong");
+    else tell((await act(action, { seq })).reply);
     setGiven(right);
   };
   return (
     <>
-      <Button icon={ThumbsUp} label="That’s right" pressed={given === true} onClick={() => given !== true && judge(true)} />
-      <Button icon={ThumbsDown} label="That’s wrong" pressed={given === false} onClick={() => given !== false && judge(false)} />
+      <Button
+        icon={ThumbsUp}
+        label="That’s right"
+        pressed={given === true}
+        onClick={() => given !== true && judge(true)}
+      />
+      <Button
+        icon={ThumbsDown}
+        label="That’s wrong"
+        pressed={given === false}
+        onClick={() => given !== false && judge(false)}
+      />
     </>
   );
 }
 
 const statuses: Record<string, string> = { asked: "Needs a detail", waiting: "Asked for approval", started: "Started" };
 
-function Standing({ record }: { record: SkillRecord }): VNode {
+function Standing({ record }: { record: TurnRecord }): VNode {
   if (record.status === "failed") return <Badge tone="bad">Failed</Badge>;
   const status = statuses[record.status];
   return (
     <>
-      {status ? <Badge>{status}</Badge> : <span class={`certainty ${record.certainty}`}>{capital(record.certainty)}</span>}
+      {status ? (
+        <Badge>{status}</Badge>
+      ) : (
+        <span class={`certainty ${record.certainty}`}>{capital(record.certainty)}</span>
+      )}
       {record.model && !record.sources?.length && <Badge tone="warn">Model only, no source</Badge>}
     </>
   );

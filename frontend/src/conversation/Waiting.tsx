@@ -20,7 +20,11 @@ export function Waiting(): VNode {
   const runs = useQuery(() => api.Runs(0)).data ?? [];
   const cards = [
     ...requests.map((request) => <ApprovalCard key={request.id} request={request} />),
-    ...runs.flatMap((run) => (run.question && run.question.kind !== "paid" ? [<QuestionCard key={run.question.id} run={run} question={run.question} />] : [])),
+    ...runs.flatMap((run) =>
+      run.question && run.question.kind !== "paid"
+        ? [<QuestionCard key={run.question.id} run={run} question={run.question} />]
+        : [],
+    ),
   ];
   return <>{cards.length > 0 && <Cards>{cards}</Cards>}</>;
 }
@@ -39,7 +43,11 @@ function Cards({ children }: { children: ComponentChildren }): VNode {
     if (reviewing.value) box.current?.focus();
     reviewing.value = false;
   }, [reviewing.value]);
-  return <div class="approvals" ref={box} tabIndex={-1} role="group" aria-label="Waiting for you">{children}</div>;
+  return (
+    <div class="approvals" ref={box} tabIndex={-1} role="group" aria-label="Waiting for you">
+      {children}
+    </div>
+  );
 }
 
 function review(): void {
@@ -55,8 +63,12 @@ export function WaitingBar(): VNode {
     <div class="waiting-bar column">
       <div class="notice" role="status">
         <Hand aria-hidden />
-        <strong class="grow">{count(waiting, "request")} {waiting === 1 ? "waits" : "wait"} for your yes</strong>
-        <Button look="primary" onClick={review}>Review</Button>
+        <strong class="grow">
+          {count(waiting, "request")} {waiting === 1 ? "waits" : "wait"} for your yes
+        </strong>
+        <Button look="primary" onClick={review}>
+          Review
+        </Button>
       </div>
     </div>
   );

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../backend";
 import { SoundCheck } from "../settings/SoundCheck";
 import { level, status } from "../state/app";
-import { act } from "../state/toast";
+import { launch } from "../state/toast";
 import { Downloads, useMissing } from "./Downloads";
 import { BrokenChain, Faults } from "./Problems";
 
@@ -24,19 +24,38 @@ export function Welcome(): VNode {
       <BrokenChain />
       <div>
         <h2>Hello. I’m {name}, and I live on this PC.</h2>
-        <p class="quiet">Your voice, your documents and all that I remember stay here. Nothing goes to a cloud model until you have read it and said yes.</p>
+        <p class="quiet">
+          Your voice, your documents and all that I remember stay here. Nothing goes to a cloud model until you have
+          read it and said yes.
+        </p>
       </div>
       <ol class="card rows">
         <Step number={1} done={ready} title="Get the models">
-          {ready ? <p class="quiet">{noChat ? "Those for speech" : "They"} are here, and work without the internet.</p> : missing && <Downloads missing={missing} />}
+          {ready ? (
+            <p class="quiet">{noChat ? "Those for speech" : "They"} are here, and work without the internet.</p>
+          ) : (
+            missing && <Downloads missing={missing} />
+          )}
         </Step>
         <Step number={2} done={heard} title="Check the microphone and speaker">
           <SoundCheck />
         </Step>
-        <Step number={3} done={false} title={status.value?.wake_mode === "push" ? "Hold the microphone button and ask something" : `Say “${name}, what time is it?”`}>
+        <Step
+          number={3}
+          done={false}
+          title={
+            status.value?.wake_mode === "push"
+              ? "Hold the microphone button and ask something"
+              : `Say “${name}, what time is it?”`
+          }
+        >
           <div class="buttons">
             <span class="quiet">Or try</span>
-            {examples.map((text) => <button key={text} type="button" class="chip" onClick={() => act(api.Ask(text))}>{text}</button>)}
+            {examples.map((text) => (
+              <button key={text} type="button" class="chip" onClick={() => launch(api.Ask(text))}>
+                {text}
+              </button>
+            ))}
           </div>
         </Step>
       </ol>
@@ -45,10 +64,22 @@ export function Welcome(): VNode {
   );
 }
 
-function Step({ number, done, title, children }: { number: number; done: boolean; title: string; children: ComponentChildren }): VNode {
+function Step({
+  number,
+  done,
+  title,
+  children,
+}: {
+  number: number;
+  done: boolean;
+  title: string;
+  children: ComponentChildren;
+}): VNode {
   return (
     <li class="row step">
-      <span class={done ? "step-mark done" : "step-mark"}>{done ? <Check role="img" aria-label="Done" /> : number}</span>
+      <span class={done ? "step-mark done" : "step-mark"}>
+        {done ? <Check role="img" aria-label="Done" /> : number}
+      </span>
       <div class="grow">
         <h3>{title}</h3>
         {children}

@@ -4,9 +4,11 @@ import { useRef, useState } from "preact/hooks";
 import type { Fact, FactsEntity } from "../api.gen";
 import { api } from "../backend";
 import { capital, moment, sentence } from "../format";
+import { act } from "../state/actions";
 import { useQuery } from "../state/query";
 import { Button } from "../ui/Button";
-import { Dialog, FormDialog, useDialog } from "../ui/Dialog";
+import { Dialog, useDialog } from "../ui/Dialog";
+import { FinalDialog } from "../ui/FinalDialog";
 import { SearchBox } from "../ui/inputs";
 import { Badge, Empty, Loaded, More, Section } from "../ui/layout";
 import { TextDialog } from "../ui/TextDialog";
@@ -40,12 +42,18 @@ export function Facts(): VNode {
             <>
               <Graph centre={centre} onChoose={setChosen} onEmpty={() => setChosen(undefined)} />
               <Section title="Facts">
-                {list.slice(0, shown).map((fact) => <FactRow key={fact.id} fact={fact} onShow={show} />)}
+                {list.slice(0, shown).map((fact) => (
+                  <FactRow key={fact.id} fact={fact} onShow={show} />
+                ))}
                 {list.length > shown && <More onClick={() => setShown(shown + pageSize)} />}
               </Section>
             </>
           ) : (
-            <Empty icon={Brain}>{search.trim() ? "No fact matches." : "Tell MAX something, such as “remember that my bike is in shed four”."}</Empty>
+            <Empty icon={Brain}>
+              {search.trim()
+                ? "No fact matches."
+                : "Tell MAX something, such as “remember that my bike is in shed four”."}
+            </Empty>
           )
         }
       </Loaded>
@@ -53,37 +61,57 @@ export function Facts(): VNode {
   );
 }
 
-const origins: Record<string, string> = { told: "You said", correction: "You corrected it", confirmed: "You confirmed it" };
+const origins: Record<string, string> = {
+  told: "You said",
+  correction: "You corrected it",
+  confirmed: "You confirmed it",
+};
 
 function Origin({ fact }: { fact: Fact }): VNode {
-  return <p class="quiet small">{moment(fact.from)} · {origins[fact.source.kind] ?? capital(fact.source.kind)}: <q>{fact.source.quote}</q></p>;
-}
-
-function Forgetting({ id }: { id: string }): VNode {
-  return <Loaded query={useQuery(() => api.Forgetting(id), [id], false)}>{(question) => <p>{question}</p>}</Loaded>;
+  return (
+    <p class="quiet small">
+      {moment(fact.from)} · {origins[fact.source.kind] ?? capital(fact.source.kind)}: <q>{fact.source.quote}</q>
+    </p>
+  );
 }
 
 function FactRow({ fact, onShow }: { fact: Fact; onShow: (entity: FactsEntity) => void }): VNode {
   const [dialog, open] = useDialog();
   const correct = (close: () => void): VNode => (
-    <TextDialog title="Correct the fact" label="What is true" text={fact.statement} onClose={close} onSave={(text) => api.Correct(fact.id, text)}>
+    <TextDialog
+      title="Correct the fact"
+      label="What is true"
+      text={fact.statement}
+      onClose={close}
+      onSave={(text) => act("memory.correct", { id: fact.id, text })}
+    >
       <p class="quiet small">Write the whole statement, or only the new value. The old one stays in the history.</p>
     </TextDialog>
   );
   const forget = (close: () => void): VNode => (
-    <FormDialog title="Forget this for good?" verb="Forget" danger onClose={close} onSubmit={() => api.Forget(fact.id)}>
-      <Forgetting id={fact.id} />
-    </FormDialog>
+    <FinalDialog
+      title="Forget this for good?"
+      verb="Forget"
+      action="memory.forget"
+      args={{ ids: [fact.id] }}
+      onClose={close}
+    />
   );
   return (
     <div class="row">
       <div class="grow">
         {fact.question && <p class="quiet small">{capital(fact.question)}</p>}
-        <button type="button" class="fact" title="Show it in the picture" onClick={() => onShow(fact.subject)}>{sentence(fact.wording)}</button>
+        <button type="button" class="fact" title="Show it in the picture" onClick={() => onShow(fact.subject)}>
+          {sentence(fact.wording)}
+        </button>
         <Origin fact={fact} />
       </div>
       <div class="row-actions">
-        <Button icon={History} label={`History: ${fact.wording}`} onClick={() => open((close) => <FactHistory id={fact.id} onClose={close} />)} />
+        <Button
+          icon={History}
+          label={`History: ${fact.wording}`}
+          onClick={() => open((close) => <FactHistory id={fact.id} onClose={close} />)}
+        />
         <Button icon={Pencil} label={`Correct: ${fact.wording}`} onClick={() => open(correct)} />
         <Button icon={Trash2} label={`Forget: ${fact.wording}`} onClick={() => open(forget)} />
       </div>
@@ -104,7 +132,8 @@ export function FactHistory({ id, onClose }: { id: string; onClose: () => void }
                   <p>{sentence(fact.wording)}</p>
                   <Origin fact={fact} />
                   <p class="quiet small">
-                    Audit row {fact.source.seq} · {fact.until ? `Ended: ${moment(fact.until)}` : `${Math.round(fact.certainty * 100)}% certain`}
+                    Audit row {fact.source.seq} ·{" "}
+                    {fact.until ? `Ended: ${moment(fact.until)}` : `${Math.round(fact.certainty * 100)}% certain`}
                   </p>
                 </div>
                 <Badge tone={fact.ended ? "" : "good"}>{capital(fact.ended ?? "holds")}</Badge>

@@ -21,7 +21,10 @@ function nameOf({ name }: FactsEntity): string {
 
 /** An entity in the middle, and its neighbours on either side. Each is a button that becomes the middle. */
 export function Graph({ centre, onChoose, onEmpty }: Props): VNode {
-  const { data } = useQuery(async () => ({ middle: centre, facts: (await api.Neighbours(centre.key)) ?? [] }), [centre.key]);
+  const { data } = useQuery(
+    async () => ({ middle: centre, facts: (await api.Neighbours(centre.key)) ?? [] }),
+    [centre.key],
+  );
   useEffect(() => {
     if (data?.facts.length === 0) onEmpty();
   }, [data]);
@@ -39,17 +42,33 @@ export function Graph({ centre, onChoose, onEmpty }: Props): VNode {
     <figure class="card graph" aria-label={`Facts around ${nameOf(middle)}`}>
       <div class="canvas" style={{ height: `${rows * 3.7}rem` }}>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden>
-          {nodes.map(({ fact, x, y }) => <path key={fact.id} d={`M50 50C${(50 + x) / 2 + (x - 50) / 8} 50 ${(50 + x) / 2} ${y} ${x} ${y}`} />)}
+          {nodes.map(({ fact, x, y }) => (
+            <path key={fact.id} d={`M50 50C${(50 + x) / 2 + (x - 50) / 8} 50 ${(50 + x) / 2} ${y} ${x} ${y}`} />
+          ))}
         </svg>
         <strong class="node middle">{nameOf(middle)}</strong>
         {nodes.map(({ fact, entity, right, y }) => (
-          <button key={fact.id} type="button" class={right ? "node right" : "node left"} style={{ top: `${y}%` }} title={capital(fact.wording)} onClick={() => onChoose(entity)}>
-            <span class="clip quiet">{fact.relation.name}{entity === fact.subject && " (of)"}</span>
+          <button
+            key={fact.id}
+            type="button"
+            class={right ? "node right" : "node left"}
+            style={{ top: `${y}%` }}
+            title={capital(fact.wording)}
+            onClick={() => onChoose(entity)}
+          >
+            <span class="clip quiet">
+              {fact.relation.name}
+              {entity === fact.subject && " (of)"}
+            </span>
             <span class="clip">{nameOf(entity)}</span>
           </button>
         ))}
       </div>
-      {facts.length > drawn.length && <figcaption class="quiet small centre">The newest {drawn.length} of {facts.length} facts</figcaption>}
+      {facts.length > drawn.length && (
+        <figcaption class="quiet small centre">
+          The newest {drawn.length} of {facts.length} facts
+        </figcaption>
+      )}
     </figure>
   );
 }

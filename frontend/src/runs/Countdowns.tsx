@@ -2,6 +2,7 @@ import { Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { api } from "../backend";
 import { countdown } from "../format";
+import { act } from "../state/actions";
 import { useNow, useQuery } from "../state/query";
 import { Button } from "../ui/Button";
 import { showRun } from "./Runs";
@@ -16,12 +17,23 @@ export function Countdowns(): VNode {
         <div key={id} class="waiting-bar column">
           <div class="notice countdown">
             <Undo2 aria-hidden />
-            {until && <b class="number" role="timer">{countdown((Date.parse(until) - now) / 1000)}</b>}
+            {until && (
+              <b class="number" role="timer">
+                {countdown((Date.parse(until) - now) / 1000)}
+              </b>
+            )}
             <button type="button" class="grow clip" title="Show the run" onClick={() => showRun(id)}>
-              {changes?.filter(({ approved, reversed }) => !approved && !reversed).map(({ what }) => what).join(" ")}
+              {changes
+                ?.filter(({ approved, reversed }) => !approved && !reversed)
+                .map(({ what }) => what)
+                .join(" ")}
             </button>
-            <Button look="plain" onClick={() => api.KeepRun(id)}>Keep</Button>
-            <Button look="primary" onClick={() => api.StopRun(id)}>Reverse</Button>
+            <Button look="plain" onClick={() => act("runs.keep", { id })}>
+              Keep
+            </Button>
+            <Button look="primary" onClick={() => act("runs.stop", { id })}>
+              Reverse
+            </Button>
           </div>
         </div>
       ))}

@@ -3,9 +3,10 @@ import { signal } from "@preact/signals";
 import { ArrowLeft, Workflow } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RunRun, RunSummary, RunTaken } from "../api.gen";
+import type { RunsRun, RunsSummary, RunsTaken } from "../api.gen";
 import { api } from "../backend";
 import { capital, count, dollars, milliseconds, moment } from "../format";
+import { act } from "../state/actions";
 import { go } from "../state/app";
 import { useQuery } from "../state/query";
 import { Figures } from "../ui/Bars";
@@ -26,7 +27,7 @@ export function Runs(): VNode {
   return opened.value ? <Detail key={opened.value} id={opened.value} /> : <List />;
 }
 
-function Standing({ run: { status } }: { run: RunSummary }): VNode {
+function Standing({ run: { status } }: { run: RunsSummary }): VNode {
   const tones = { done: "good", waiting: "warn", countdown: "warn", failed: "bad" } as const;
   return <Badge tone={Object.entries(tones).find(([name]) => name === status)?.[1]}>{capital(status)}</Badge>;
 }
@@ -39,12 +40,18 @@ function List(): VNode {
       <Loaded query={runs}>
         {(list) => (
           <>
-            {list.length === 0 && <Empty icon={Workflow}>Work in several steps shows here. Try “draft a message to the landlord about the heating”.</Empty>}
+            {list.length === 0 && (
+              <Empty icon={Workflow}>
+                Work in several steps shows here. Try “draft a message to the landlord about the heating”.
+              </Empty>
+            )}
             {list.map((run) => (
               <div key={run.id} class="row">
                 <button type="button" class="grow run-title" onClick={() => showRun(run.id)}>
                   <span class="clip">{capital(run.title)}</span>
-                  <span class="quiet small">{capital(run.workflow)} · {moment(run.started)}</span>
+                  <span class="quiet small">
+                    {capital(run.workflow)} · {moment(run.started)}
+                  </span>
                 </button>
                 <Standing run={run} />
               </div>
@@ -61,13 +68,17 @@ function Detail({ id }: { id: string }): VNode {
   const run = useQuery(() => api.Run(id));
   return (
     <>
-      <div><Button look="plain" icon={ArrowLeft} onClick={() => (opened.value = "")}>All runs</Button></div>
+      <div>
+        <Button look="plain" icon={ArrowLeft} onClick={() => (opened.value = "")}>
+          All runs
+        </Button>
+      </div>
       <Loaded query={run}>{(data) => <RunView run={data} />}</Loaded>
     </>
   );
 }
 
-function RunView({ run }: { run: RunRun }): VNode {
+function RunView({ run }: { run: RunsRun }): VNode {
   const steps = run.steps ?? [];
   const busy = run.status === "running" || run.status === "stopping";
   const stoppable = ["running", "waiting", "countdown"].includes(run.status);
@@ -78,38 +89,68 @@ function RunView({ run }: { run: RunRun }): VNode {
         <div class="buttons">
           <h2 class="grow">{capital(run.title)}</h2>
           <Standing run={run} />
-          {stoppable && <Button onClick={() => api.StopRun(run.id)}>Stop the run</Button>}
+          {stoppable && <Button onClick={() => act("runs.stop", { id: run.id })}>Stop the run</Button>}
         </div>
-        {run.report && <p class="text"><Prose text={run.report} /></p>}
-        <Figures figures={[["Taken", count(steps.length, "step")], ["Time at work", milliseconds(worked)], ["Cost", dollars(run.cost_micros)]]} />
+        {run.report && (
+          <p class="text">
+            <Prose text={run.report} />
+          </p>
+        )}
+        <Figures
+          figures={[
+            ["Taken", count(steps.length, "step")],
+            ["Time at work", milliseconds(worked)],
+            ["Cost", dollars(run.cost_micros)],
+          ]}
+        />
       </div>
       {run.question && run.question.kind !== "paid" && <QuestionCard run={run} question={run.question} />}
       <Flowchart run={run} />
       <Section title="Steps">
         {steps.length === 0 && <Empty icon={Workflow}>No step has finished yet.</Empty>}
-        {steps.map((step) => <Step key={step.n} step={step} onRewind={step.on_path && !busy ? () => api.RewindRun(run.id, step.n) : undefined} />)}
+        {steps.map((step) => (
+          <Step
+            key={step.n}
+            step={step}
+            onRewind={step.on_path && !busy ? () => act("runs.rewind", { id: run.id, step: step.n }) : undefined}
+          />
+        ))}
       </Section>
     </>
   );
 }
 
-function Step({ step, onRewind }: { step: RunTaken; onRewind?: () => Promise<void> }): VNode {
+function Step({ step, onRewind }: { step: RunsTaken; onRewind?: () => Promise<unknown> }): VNode {
   return (
     <div class="row entry">
       <details class="grow">
         <summary>
           <span class={step.next && !step.on_path ? "undone" : ""}>{capital(step.name)}</span>
-          <span class="quiet small">{milliseconds(step.ms)} · {dollars(step.cost_micros)} · {step.error || step.output}</span>
+          <span class="quiet small">
+            {milliseconds(step.ms)} · {dollars(step.cost_micros)} · {step.error || step.output}
+          </span>
         </summary>
         <dl class="facts">
-          <dt>Input</dt><dd class="text">{step.input}</dd>
-          <dt>Output</dt><dd class="text">{step.output}</dd>
-          {step.error && <><dt>Error</dt><dd class="error">{step.error}</dd></>}
-          <dt>Audit row</dt><dd>{step.seq}</dd>
+          <dt>Input</dt>
+          <dd class="text">{step.input}</dd>
+          <dt>Output</dt>
+          <dd class="text">{step.output}</dd>
+          {step.error && (
+            <>
+              <dt>Error</dt>
+              <dd class="error">{step.error}</dd>
+            </>
+          )}
+          <dt>Audit row</dt>
+          <dd>{step.seq}</dd>
         </dl>
       </details>
       {step.error && <Badge tone="bad">Failed</Badge>}
-      {onRewind && <Button look="plain" label={`Redo from step ${step.n}, ${step.name}`} onClick={onRewind}>Redo from here</Button>}
+      {onRewind && (
+        <Button look="plain" label={`Redo from step ${step.n}, ${step.name}`} onClick={onRewind}>
+          Redo from here
+        </Button>
+      )}
     </div>
   );
 }

@@ -16,14 +16,28 @@ async function backUp(): Promise<void> {
 export function Backups(): VNode {
   const kept = useQuery(api.Backups).data;
   return (
-    <Section title="Backups" actions={<Button icon={Archive} onClick={backUp}>Back up now</Button>}>
-      {kept === null && <Empty icon={Archive}>MAX makes one on each day that it runs, and keeps the newest seven.</Empty>}
+    <Section
+      title="Backups"
+      actions={
+        <Button icon={Archive} onClick={backUp}>
+          Back up now
+        </Button>
+      }
+    >
+      {kept === null && (
+        <Empty icon={Archive}>MAX makes one on each day that it runs, and keeps the newest seven.</Empty>
+      )}
       {kept?.map(({ path, kind, made, bytes: size }) => (
         <SettingRow key={path} title={moment(made) + (kind === "daily" ? "" : ", replaced by a restore")} help={path}>
           <span class="quiet number">{bytes(size)}</span>
         </SettingRow>
       ))}
-      {kept && <SettingRow title="Going back to one" help="Quit MAX and run `max restore FILE`. It checks the backup first, and keeps what it replaces." />}
+      {kept && (
+        <SettingRow
+          title="Going back to one"
+          help="Quit MAX and run `max restore FILE`. It checks the backup first, and keeps what it replaces."
+        />
+      )}
     </Section>
   );
 }

@@ -6,17 +6,37 @@ import { Backups } from "./Backups";
 import { Setting, SettingRow, stored } from "./Setting";
 
 const shortcuts = [
-  ["Hold to talk", "Ctrl Space"], ["Stop speaking", "Esc"], ["Mute or unmute", "Ctrl M"], ["Go to the text box", "Ctrl L"], ["Go to a page", "Ctrl 1…5"], ["Quit", "Ctrl Q"],
+  ["Hold to talk", "Ctrl Space"],
+  ["Stop speaking", "Esc"],
+  ["Mute or unmute", "Ctrl M"],
+  ["Go to the text box", "Ctrl L"],
+  ["Go to a page", "Ctrl 1…5"],
+  ["Quit", "Ctrl Q"],
 ];
 
 export function General(): VNode {
   return (
     <>
       <Section title="Window">
-        <Setting name="window.theme" title="Theme" help="Light or dark colours." options={[["system", "Follow the system"], ["light", "Light"], ["dark", "Dark"]]} />
+        <Setting
+          name="window.theme"
+          title="Theme"
+          help="Light or dark colours."
+          options={[
+            ["system", "Follow the system"],
+            ["light", "Light"],
+            ["dark", "Dark"],
+          ]}
+        />
         <Setting name="login.start" title="Start at login" />
-        <SettingRow title="Talk from any program" help="In your system’s keyboard settings, bind a shortcut to the command `max talk`." />
-        <SettingRow title="Quit" help="Timers and reminders do not ring until MAX starts again. With a tray icon, closing the window leaves MAX running.">
+        <SettingRow
+          title="Talk from any program"
+          help="In your system’s keyboard settings, bind a shortcut to the command `max talk`."
+        />
+        <SettingRow
+          title="Quit"
+          help="Nothing rings until MAX starts again. With a tray icon, closing the window leaves MAX running."
+        >
           <Button onClick={api.Quit}>Quit MAX</Button>
         </SettingRow>
       </Section>
@@ -29,13 +49,21 @@ export function General(): VNode {
         {shortcuts.map(([does, keys]) => (
           <div key={does} class="row">
             <span class="grow">{does}</span>
-            {keys?.split(" ").map((key) => <kbd key={key} class="quiet">{key}</kbd>)}
+            {keys?.split(" ").map((key) => (
+              <kbd key={key} class="quiet">
+                {key}
+              </kbd>
+            ))}
           </div>
         ))}
       </Section>
       <details>
         <summary class="quiet">Every setting, by its key</summary>
-        <div class="card rows">{stored.value.map(({ key }) => <Setting key={key} name={key} title={key} />)}</div>
+        <div class="card rows">
+          {stored.value.map(({ key }) => (
+            <Setting key={key} name={key} title={key} />
+          ))}
+        </div>
       </details>
     </>
   );

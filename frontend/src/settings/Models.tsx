@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { api } from "../backend";
 import { Downloads, useMissing } from "../conversation/Downloads";
 import { Faults } from "../conversation/Problems";
+import { act } from "../state/actions";
 import { useQuery } from "../state/query";
 import { tell } from "../state/toast";
 import { Button } from "../ui/Button";
@@ -12,6 +13,7 @@ export function Models(): VNode {
   const missing = useMissing();
   const model = useQuery(api.LocalModel);
   const choices = useQuery(api.LocalChoices).data;
+  const suggestion = choices ? ` Suggested for this PC: ${choices.fitting}.` : "";
   return (
     <>
       <Section title="Language model">
@@ -21,7 +23,7 @@ export function Models(): VNode {
         <Setting
           name="local.model"
           title="Local model"
-          help={`Any model of Ollama’s. Empty picks one that fits.${choices ? ` Suggested for this PC: ${choices.fitting}.` : ""}`}
+          help={`Any model of Ollama’s. Empty picks one that fits.${suggestion}`}
           placeholder="Chosen for this PC"
           suggestions={choices && [...new Set([choices.fitting, ...(choices.installed ?? [])])]}
         />
@@ -35,7 +37,7 @@ export function Models(): VNode {
         <Setting name="qdrant.key_env" title="Qdrant key" placeholder="None" />
         <Setting name="qdrant.start" title="Start Qdrant" />
         <SettingRow title="Indexes" help="They are made from the database, so rebuilding them loses nothing.">
-          <Button onClick={() => api.RebuildIndexes().then(() => tell("The indexes are rebuilt."))}>Rebuild</Button>
+          <Button onClick={() => act("files.rebuild", {}).then(() => tell("The indexes are rebuilt."))}>Rebuild</Button>
         </SettingRow>
       </Section>
     </>

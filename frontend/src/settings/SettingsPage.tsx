@@ -9,6 +9,7 @@ import { General } from "./General";
 import { Health } from "./Health";
 import { Models } from "./Models";
 import { stored } from "./Setting";
+import { Sharing } from "./Sharing";
 import { Tools } from "./Tools";
 import { Voice } from "./Voice";
 
@@ -17,5 +18,5 @@ export function SettingsPage(): VNode {
   useEffect(() => {
     if (data) stored.value = data;
   }, [data]);
-  return <TabbedPage title="Settings" tabs={{ Voice, Models, Cloud, Tools, General, Health }} />;
+  return <TabbedPage title="Settings" tabs={{ Voice, Models, Cloud, Tools, Sharing, General, Health }} />;
 }

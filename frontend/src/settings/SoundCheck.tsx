@@ -9,8 +9,12 @@ export function SoundCheck(): VNode {
   return (
     <div class="buttons sound-check">
       <Mic aria-hidden />
-      <div class="grow"><Meter label="Microphone level" value={level.value} /></div>
-      <Button icon={Volume2} onClick={api.TestSpeaker}>Test the speaker</Button>
+      <div class="grow">
+        <Meter label="Microphone level" value={level.value} />
+      </div>
+      <Button icon={Volume2} onClick={api.TestSpeaker}>
+        Test the speaker
+      </Button>
     </div>
   );
 }

@@ -17,13 +17,34 @@ export function Voice(): VNode {
     <>
       <Faults only={["microphone", "speaker", "speech"]} />
       <Section title="Devices">
-        <Setting name="voice.microphone" title="Microphone" help="Where MAX listens." options={choices(devices.filter((device) => device.microphone))} />
-        <Setting name="voice.speaker" title="Speaker" help="Where MAX speaks." options={choices(devices.filter((device) => device.speaker))} />
-        <div class="padded"><SoundCheck /></div>
+        <Setting
+          name="voice.microphone"
+          title="Microphone"
+          help="Where MAX listens."
+          options={choices(devices.filter((device) => device.microphone))}
+        />
+        <Setting
+          name="voice.speaker"
+          title="Speaker"
+          help="Where MAX speaks."
+          options={choices(devices.filter((device) => device.speaker))}
+        />
+        <div class="padded">
+          <SoundCheck />
+        </div>
       </Section>
       <Section title="Listening">
         <Setting name="wake.name" title="Name" />
-        <Setting name="wake.mode" title="Wake mode" help="When MAX takes speech as meant for it." options={[["name", "After its name"], ["push", "Push to talk"], ["open", "Always"]]} />
+        <Setting
+          name="wake.mode"
+          title="Wake mode"
+          help="When MAX takes speech as meant for it."
+          options={[
+            ["name", "After its name"],
+            ["push", "Push to talk"],
+            ["open", "Always"],
+          ]}
+        />
         <Setting name="wake.follow_up_seconds" title="Follow-up" range={{ min: 0, max: 60, step: 1, unit: " s" }} />
         <Setting name="voice.patience" title="Patience" range={{ min: 0.5, max: 4, step: 0.25, unit: "×" }} />
       </Section>

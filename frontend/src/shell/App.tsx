@@ -5,10 +5,12 @@ import { useEffect } from "preact/hooks";
 import { api } from "../backend";
 import { WaitingBar } from "../conversation/Waiting";
 import { Countdowns } from "../runs/Countdowns";
+import { act } from "../state/actions";
 import { compact, place, status } from "../state/app";
 import { announcement } from "../state/conversation";
 import { useQuery } from "../state/query";
 import { toast } from "../state/toast";
+import { Rings } from "../today/Rings";
 import { Button } from "../ui/Button";
 import { Prose } from "../ui/layout";
 import { Compact } from "./Compact";
@@ -31,11 +33,14 @@ export function App(): VNode {
       {!compact.value && <Sidebar />}
       <main>
         <View />
+        <Toasts />
+        <Rings />
         <Countdowns />
         <WaitingBar />
-        <Toasts />
         <Dock />
-        <div class="hidden" role="status">{announcement}</div>
+        <div class="hidden" role="status">
+          {announcement}
+        </div>
       </main>
     </div>
   );
@@ -43,12 +48,18 @@ export function App(): VNode {
 
 function Toasts(): VNode {
   const shown = toast.value;
+  const undo = (): Promise<unknown> => {
+    toast.value = undefined;
+    return act("control.undo", { seq: shown?.seq });
+  };
   return (
     <div class="toasts" aria-live="assertive">
       {shown && (
         <div class={shown.failed ? "toast failed" : "toast"}>
-          <p><Prose text={shown.text} /></p>
-          {shown.seq && <Button onClick={() => ((toast.value = undefined), api.Undo(shown.seq ?? 0))}>Undo</Button>}
+          <p>
+            <Prose text={shown.text} />
+          </p>
+          {shown.seq && <Button onClick={undo}>Undo</Button>}
           <Button icon={X} label="Dismiss" onClick={() => (toast.value = undefined)} />
         </div>
       )}

@@ -1,6 +1,6 @@
 import { Maximize2, Mic, MicOff } from "lucide-preact";
 import type { VNode } from "preact";
-import { api } from "../backend";
+import { mute } from "../state/actions";
 import { setCompact, status, words } from "../state/app";
 import { items } from "../state/conversation";
 import { RunningTimers } from "../today/Timers";
@@ -15,7 +15,7 @@ export function Compact(): VNode {
       <header class="compact-header">
         <h1 class="grow clip">{words.value || (last?.kind === "turn" ? last.heard : (last?.title ?? "MAX"))}</h1>
         <RunningTimers />
-        <Button icon={muted ? MicOff : Mic} label={muted ? "Unmute" : "Mute"} onClick={() => api.Mute(!muted)} />
+        <Button icon={muted ? MicOff : Mic} label={muted ? "Unmute" : "Mute"} onClick={() => mute(!muted)} />
         <Button icon={Maximize2} label="Full window" onClick={() => setCompact(false)} />
       </header>
       <div class="scroll" tabIndex={0} role="group" aria-label="Last reply">

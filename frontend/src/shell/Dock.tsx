@@ -48,12 +48,19 @@ export function Dock(): VNode {
           }}
         />
         <Button icon={ArrowUp} label="Send" disabled={!text.trim()} onClick={() => void send()} />
-        <Button icon={Square} label="Stop" onClick={() => api.Hush()} look={state === "thinking" || state === "speaking" ? "danger" : "plain"} />
+        <Button
+          icon={Square}
+          label="Stop"
+          onClick={() => api.Hush()}
+          look={state === "thinking" || state === "speaking" ? "danger" : "plain"}
+        />
         <TalkButton />
       </div>
       <p class="caption">
         <span data-testid="state">{describe(state)}</span>
-        <span class="hint">Hold <kbd>Ctrl</kbd> <kbd>Space</kbd> to talk</span>
+        <span class="hint">
+          Hold <kbd>Ctrl</kbd> <kbd>Space</kbd> to talk
+        </span>
       </p>
     </div>
   );
@@ -73,7 +80,11 @@ function describe(state: string): string {
 function Indicator({ state }: { state: string }): VNode {
   return (
     <div class={`indicator ${state}`} style={{ "--level": state === "listening" ? level.value : 0 }} aria-hidden>
-      <i /><i /><i /><i /><i />
+      <i />
+      <i />
+      <i />
+      <i />
+      <i />
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import { Mic, MicOff, PictureInPicture2 } from "lucide-preact";
 import type { VNode } from "preact";
-import { api } from "../backend";
+import { mute } from "../state/actions";
 import { go, place, setCompact, status } from "../state/app";
-import { act } from "../state/toast";
+import { launch } from "../state/toast";
 import { RunningTimers } from "../today/Timers";
 import { pageNames, pages } from "./pages";
 
@@ -18,7 +18,13 @@ export function Sidebar(): VNode {
         {pageNames.map((name, i) => {
           const { title, icon: Icon } = pages[name];
           return (
-            <button key={name} type="button" title={`${title} (Ctrl+${i + 1})`} aria-current={place.value.page === name && "page"} onClick={() => go(name)}>
+            <button
+              key={name}
+              type="button"
+              title={`${title} (Ctrl+${i + 1})`}
+              aria-current={place.value.page === name && "page"}
+              onClick={() => go(name)}
+            >
               <Icon aria-hidden />
               <span>{title}</span>
             </button>
@@ -27,7 +33,7 @@ export function Sidebar(): VNode {
       </nav>
       <RunningTimers />
       <div class="grow" />
-      <button type="button" class={muted ? "muted" : ""} title="Ctrl+M" onClick={() => act(api.Mute(!muted))}>
+      <button type="button" class={muted ? "muted" : ""} title="Ctrl+M" onClick={() => launch(mute(!muted))}>
         {muted ? <MicOff aria-hidden /> : <Mic aria-hidden />}
         <span>{muted ? "Unmute" : "Mute"}</span>
       </button>

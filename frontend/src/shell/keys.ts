@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { api } from "../backend";
+import { mute } from "../state/actions";
 import { go, status } from "../state/app";
 import { announcement } from "../state/conversation";
-import { act, attempt } from "../state/toast";
+import { launch, attempt } from "../state/toast";
 import { pageNames, pages } from "./pages";
 
 export const holding = signal(false);
@@ -18,16 +19,16 @@ export function hold(down: boolean): void {
 
 function keyDown(event: KeyboardEvent): void {
   if (document.querySelector("dialog[open]")) return;
-  if (event.key === "Escape") act(api.Hush());
+  if (event.key === "Escape") launch(api.Hush());
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
   const page = pageNames[Number(event.key) - 1];
   if (page) {
     go(page);
     announcement.value = pages[page].title;
   } else if (event.key === " ") hold(true);
-  else if (event.key === "m") act(api.Mute(!status.value?.muted));
+  else if (event.key === "m") launch(mute(!status.value?.muted));
   else if (event.key === "l") document.getElementById("ask")?.focus();
-  else if (event.key === "q") act(api.Quit());
+  else if (event.key === "q") launch(api.Quit());
   else return;
   event.preventDefault();
 }
@@ -37,9 +38,13 @@ export function useShortcuts(): void {
     const listening = new AbortController();
     const options = { signal: listening.signal };
     addEventListener("keydown", keyDown, options);
-    addEventListener("keyup", (event) => {
-      if (event.key === " " || event.key === "Enter") hold(false);
-    }, options);
+    addEventListener(
+      "keyup",
+      (event) => {
+        if (event.key === " " || event.key === "Enter") hold(false);
+      },
+      options,
+    );
     addEventListener("blur", () => hold(false), options); // the release would go to another window
     return () => listening.abort();
   }, []);

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Download, Status } from "../api.gen";
 import { api } from "../backend";
-import { act } from "./toast";
+import { launch } from "./toast";
 
 export type PageName = "conversation" | "today" | "memory" | "activity" | "settings";
 
@@ -23,5 +23,5 @@ export function go(page: PageName, tab?: string): void {
 
 export function setCompact(on: boolean): void {
   compact.value = on;
-  act(api.Compact(on));
+  launch(api.Compact(on));
 }

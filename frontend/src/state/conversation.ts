@@ -1,7 +1,8 @@
 import { computed, signal } from "@preact/signals";
-import type { CoreEvent, Exchange, SkillRecord } from "../api.gen";
+import type { Event, Exchange, TurnRecord } from "../api.gen";
 import { api } from "../backend";
-import { act } from "./toast";
+import { explain } from "../problems";
+import { launch } from "./toast";
 
 export interface Turn {
   kind: "turn";
@@ -11,7 +12,7 @@ export interface Turn {
   heard: string;
   reply: string;
   /** Set once the turn has ended. */
-  record?: SkillRecord;
+  record?: TurnRecord;
 }
 
 export interface Notice {
@@ -33,6 +34,7 @@ export const items = signal<Item[] | undefined>(undefined);
 export const hasEarlier = signal(false);
 export const answering = computed(() => items.value?.some((item) => item.kind === "turn" && !item.record) ?? false);
 export const firstSeq = computed(() => items.value?.map(seqOf).find(Boolean) ?? 0);
+export const newestSeq = computed(() => items.value?.map(seqOf).findLast(Boolean) ?? 0);
 /** What a screen reader is told: whole replies, never their pieces. */
 export const announcement = signal("");
 
@@ -40,15 +42,29 @@ export function seqOf(item: Item): number {
   return (item.kind === "turn" ? item.record?.audit?.[0] : 0) ?? 0;
 }
 
+/** A failure is worded for the window, since the stored reply may advise a command. */
+export function replyOf({ status, error, reply }: TurnRecord): string {
+  return status === "failed" && error ? explain(error) : reply;
+}
+
 export function turnOf({ seq, at, actor, record }: Exchange): Turn {
-  return { kind: "turn", key: `row${seq}`, at, spoken: actor.endsWith("voice"), heard: record.heard, reply: record.reply, record };
+  return {
+    kind: "turn",
+    key: `row${seq}`,
+    at,
+    spoken: actor.endsWith("voice"),
+    heard: record.heard,
+    reply: replyOf(record),
+    record,
+  };
 }
 
 export async function loadEarlier(): Promise<void> {
   const stored = (await api.History("", firstSeq.value, pageSize)) ?? [];
   const shown = new Set(items.value?.map(seqOf));
   hasEarlier.value = stored.length === pageSize;
-  items.value = [...stored.filter((e) => !shown.has(e.seq) && !e.retracted).map(turnOf).reverse(), ...(items.value ?? [])];
+  const earlier = stored.filter(({ seq, retracted }) => !shown.has(seq) && !retracted);
+  items.value = [...earlier.map(turnOf).reverse(), ...(items.value ?? [])];
 }
 
 function add(item: Item): void {
@@ -62,19 +78,21 @@ function remove(gone: (item: Item) => boolean): void {
 }
 
 function change(key: string, to: (turn: Turn) => Partial<Turn>): void {
-  items.value = items.value?.map((item) => (item.key === key && item.kind === "turn" ? { ...item, ...to(item) } : item));
+  items.value = items.value?.map((item) =>
+    item.key === key && item.kind === "turn" ? { ...item, ...to(item) } : item,
+  );
 }
 
 /** A cloud model's answer is announced, and stored as a turn. The turn says more: its model and its certainty. */
-async function showAsTurn(notice: Notice): Promise<void> {
-  const stored = (await api.History("", 0, 5))?.find(({ record }) => record.approval && record.reply === notice.reply);
-  if (!stored || items.value?.some((item) => seqOf(item) === stored.seq)) return;
+async function showAsTurn(notice: Notice, seq: number): Promise<void> {
+  const stored = (await api.History("", seq + 1, 1))?.find((exchange) => exchange.seq === seq);
+  if (!stored?.record.approval || items.value?.some((item) => seqOf(item) === stored.seq)) return;
   items.value = items.value?.map((item) => (item === notice ? turnOf(stored) : item));
 }
 
 let notices = 0;
 
-export function apply(event: CoreEvent): void {
+export function apply(event: Event): void {
   const { text = "", title = "", turn: record, row } = event;
   const key = `turn${event.id ?? 0}`;
   const at = new Date().toISOString();
@@ -85,15 +103,16 @@ export function apply(event: CoreEvent): void {
   } else if (event.kind === "notice") {
     const notice: Notice = { kind: "notice", key: `notice${++notices}`, at, title, reply: text };
     add(notice);
-    act(showAsTurn(notice));
+    if (event.announced) launch(showAsTurn(notice, event.announced));
     announcement.value = `${title}. ${text}`;
   } else if (event.kind === "retract" || record?.status === "ignored") {
     remove((item) => item.key === key);
   } else if (record) {
     remove((item) => item.key === `row${record.audit?.[0] ?? 0}`); // it ended while the stored ones loaded
-    if (!items.value?.some((item) => item.key === key)) add({ kind: "turn", key, at, spoken: false, heard: "", reply: "" });
-    change(key, () => ({ record, heard: record.heard, reply: record.reply }));
-    announcement.value = record.reply;
+    if (!items.value?.some((item) => item.key === key))
+      add({ kind: "turn", key, at, spoken: false, heard: "", reply: "" });
+    change(key, () => ({ record, heard: record.heard, reply: replyOf(record) }));
+    announcement.value = replyOf(record);
   } else if (row?.voids && row.action !== "audit.accept") {
     // What is forgotten leaves the screen too. An announcement names no row, so all of them go.
     const erased = new Set(row.voids);

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { advice } from "../format";
+import { messageOf } from "../problems";
 
 const revision = signal(0);
 let pending = false;
@@ -13,10 +13,6 @@ export function refresh(): void {
     pending = false;
     revision.value++;
   }, 60);
-}
-
-export function messageOf(error: unknown): string {
-  return advice(error instanceof Error ? error.message : String(error));
 }
 
 export interface Query<T> {
@@ -36,7 +32,11 @@ export function useQuery<T>(load: () => Promise<T>, inputs: unknown[] = [], live
     const mine = ++queue.newest;
     queue.last = queue.last.then(async () => {
       if (mine !== queue.newest) return;
-      setQuery(await load().then((data) => ({ data }), (error: unknown) => ({ error: messageOf(error) })));
+      try {
+        setQuery({ data: await load() });
+      } catch (error) {
+        setQuery({ error: messageOf(error) });
+      }
     });
   }, [live && revision.value, ...inputs]);
   return query;

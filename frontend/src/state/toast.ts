@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import { api } from "../backend";
-import { messageOf, refresh } from "./query";
+import type { TurnRecord } from "../api.gen";
+import { messageOf } from "../problems";
+import { refresh } from "./query";
 
 export interface Toast {
   text: string;
@@ -39,13 +40,13 @@ export async function attempt(work: Promise<unknown>): Promise<boolean> {
   }
 }
 
-export function act(work: Promise<unknown>): void {
+/** Starts a change that nothing waits for. Its failure is shown. */
+export function launch(work: Promise<unknown>): void {
   void attempt(work);
 }
 
 /** Waits for a removal, then says what went and offers it back. */
-export async function undoable(removal: Promise<unknown>): Promise<void> {
-  await removal;
-  const [row] = (await api.Activity({ actor: "person:window", action: "", text: "", changes: true, before: 0, count: 1 })) ?? [];
-  if (row) tell(row.what, false, row.seq);
+export async function undoable(removal: Promise<TurnRecord>): Promise<void> {
+  const { reply, audit } = await removal;
+  tell(reply, false, audit?.[0]);
 }

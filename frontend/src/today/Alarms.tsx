@@ -1,8 +1,8 @@
 import { AlarmClock, Bell, Pencil, Plus, X } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Alarm } from "../api.gen";
-import { api } from "../backend";
 import { capital } from "../format";
+import { act } from "../state/actions";
 import { undoable } from "../state/toast";
 import { Button } from "../ui/Button";
 import { Field, FormDialog, useDialog } from "../ui/Dialog";
@@ -17,20 +17,41 @@ export function Alarms({ kind, all }: { kind: keyof typeof kinds; all: Alarm[] }
   const { one, icon, hint, label } = kinds[kind];
   const alarms = all.filter((alarm) => alarm.kind === kind);
   const [dialog, open] = useDialog();
+  const save = (alarm: Alarm | undefined, label: string, when: string): Promise<unknown> => {
+    if (!alarm) return act(`${kind}.set`, { label, when });
+    return act(`${kind}.change`, { id: alarm.id, label, when: when === alarm.when ? undefined : when });
+  };
   const edit = (alarm?: Alarm): void =>
     open((close) => (
       <FormDialog
         title={alarm ? `Edit the ${kind}` : `Add ${one}`}
         verb="Save"
         onClose={close}
-        onSubmit={(value) => api.SaveAlarm(alarm?.id ?? "", kind, value("label"), value("when") === alarm?.when ? "" : value("when"))}
+        onSubmit={(value) => save(alarm, value("label"), value("when"))}
       >
-        <Field label="When"><input name="when" required defaultValue={alarm?.when} placeholder="tomorrow at 7 am, or every weekday at 6:30" /></Field>
-        <Field label={label}><input name="label" required={kind === "reminder"} defaultValue={alarm?.label} /></Field>
+        <Field label="When">
+          <input
+            name="when"
+            required
+            defaultValue={alarm?.when}
+            placeholder="tomorrow at 7 am, or every weekday at 6:30"
+          />
+        </Field>
+        {alarm?.repeat && <p class="quiet small">Type only a time to keep the days on which it repeats.</p>}
+        <Field label={label}>
+          <input name="label" required={kind === "reminder"} defaultValue={alarm?.label} />
+        </Field>
       </FormDialog>
     ));
   return (
-    <Section title={`${capital(kind)}s`} actions={<Button look="plain" icon={Plus} label={`Add ${one}`} onClick={() => edit()}>Add</Button>}>
+    <Section
+      title={`${capital(kind)}s`}
+      actions={
+        <Button look="plain" icon={Plus} label={`Add ${one}`} onClick={() => edit()}>
+          Add
+        </Button>
+      }
+    >
       {alarms.length === 0 && <Empty icon={icon}>Try “{hint}”.</Empty>}
       {alarms.map((alarm) => (
         <div key={alarm.id} class="row">
@@ -40,7 +61,11 @@ export function Alarms({ kind, all }: { kind: keyof typeof kinds; all: Alarm[] }
           </div>
           <div class="row-actions">
             <Button icon={Pencil} label={`Edit ${alarm.label ?? alarm.when}`} onClick={() => edit(alarm)} />
-            <Button icon={X} label={`Cancel ${alarm.label ?? alarm.when}`} onClick={() => undoable(api.CancelAlarm(alarm.id))} />
+            <Button
+              icon={X}
+              label={`Cancel ${alarm.label ?? alarm.when}`}
+              onClick={() => undoable(act(`${kind}.cancel`, { id: alarm.id }))}
+            />
           </div>
         </div>
       ))}

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import type { NoteView } from "../api.gen";
 import { api } from "../backend";
 import { moment } from "../format";
+import { act } from "../state/actions";
 import { useQuery } from "../state/query";
 import { undoable } from "../state/toast";
 import { Button } from "../ui/Button";
@@ -14,15 +15,31 @@ import { TextDialog } from "../ui/TextDialog";
 const pageSize = 20;
 
 export function Notes(): VNode {
-  const notes = useQuery(async () => (await api.Notes())?.sort((a, b) => Date.parse(b.At) - Date.parse(a.At)) ?? []).data;
+  const notes = useQuery(
+    async () => (await api.Notes())?.sort((a, b) => Date.parse(b.At) - Date.parse(a.At)) ?? [],
+  ).data;
   const [shown, setShown] = useState(pageSize);
   const [dialog, open] = useDialog();
   const edit = (note?: NoteView): void =>
     open((close) => (
-      <TextDialog title={note ? "Edit the note" : "Add a note"} label="Note" rows={5} text={note?.Text} onClose={close} onSave={(text) => api.EditNote(note ? "change" : "add", note?.ID ?? "", text)} />
+      <TextDialog
+        title={note ? "Edit the note" : "Add a note"}
+        label="Note"
+        rows={5}
+        text={note?.Text}
+        onClose={close}
+        onSave={(text) => (note ? act("note.change", { id: note.ID, label: text }) : act("note.add", { label: text }))}
+      />
     ));
   return (
-    <Section title="Notes" actions={<Button look="plain" icon={Plus} label="Add a note" onClick={() => edit()}>Add</Button>}>
+    <Section
+      title="Notes"
+      actions={
+        <Button look="plain" icon={Plus} label="Add a note" onClick={() => edit()}>
+          Add
+        </Button>
+      }
+    >
       {notes?.length === 0 && <Empty icon={StickyNote}>Try “take a note”.</Empty>}
       {notes?.slice(0, shown).map((note) => (
         <div key={note.ID} class="row">
@@ -32,7 +49,11 @@ export function Notes(): VNode {
           </div>
           <div class="row-actions">
             <Button icon={Pencil} label={`Edit the note ${note.Text.slice(0, 40)}`} onClick={() => edit(note)} />
-            <Button icon={Trash2} label={`Delete the note ${note.Text.slice(0, 40)}`} onClick={() => undoable(api.EditNote("delete", note.ID, ""))} />
+            <Button
+              icon={Trash2}
+              label={`Delete the note ${note.Text.slice(0, 40)}`}
+              onClick={() => undoable(act("note.delete", { id: note.ID }))}
+            />
           </div>
         </div>
       ))}

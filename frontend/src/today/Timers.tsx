@@ -3,8 +3,10 @@ import type { VNode } from "preact";
 import type { Timer } from "../api.gen";
 import { api } from "../backend";
 import { capital, clock, countdown } from "../format";
+import { act } from "../state/actions";
 import { go } from "../state/app";
 import { useNow, useQuery } from "../state/query";
+import { undoable } from "../state/toast";
 import { Button } from "../ui/Button";
 import { Field, FormDialog, useDialog } from "../ui/Dialog";
 import { Meter } from "../ui/inputs";
@@ -26,23 +28,41 @@ export function Timers(): VNode {
   const [dialog, open] = useDialog();
   const edit = (timer?: Timer): void => open((close) => <TimerForm timer={timer} onClose={close} />);
   return (
-    <Section title="Timers" actions={<Button look="plain" icon={Plus} label="Add a timer" onClick={() => edit()}>Add</Button>}>
+    <Section
+      title="Timers"
+      actions={
+        <Button look="plain" icon={Plus} label="Add a timer" onClick={() => edit()}>
+          Add
+        </Button>
+      }
+    >
       {timers?.length === 0 && <Empty icon={TimerIcon}>Try “set a tea timer for four minutes”.</Empty>}
       {timers?.map((timer) => {
         const name = nameOf(timer);
-        const apply = (verb: string, amount = ""): Promise<void> => api.EditTimer(verb, timer.id, "", amount);
+        const { id } = timer;
         return (
           <div key={timer.id} class="row timer">
-            <span class="left number" role="timer">{countdown(timer.left)}</span>
+            <span class="left number" role="timer">
+              {countdown(timer.left)}
+            </span>
             <div class="grow">
-              <p class="spread"><strong class="clip">{name}</strong><span class="quiet small number">{timer.paused ? "Paused" : clock(timer.ends)}</span></p>
+              <p class="spread">
+                <strong class="clip">{name}</strong>
+                <span class="quiet small number">{timer.paused ? "Paused" : clock(timer.ends)}</span>
+              </p>
               <Meter label={name} value={timer.left} max={timer.length} />
             </div>
             <div class="row-actions">
-              <Button look="plain" label={`+1 min for ${name}`} onClick={() => apply("add", "1")}>+1 min</Button>
-              <Button icon={timer.paused ? Play : Pause} label={`${timer.paused ? "Resume" : "Pause"} ${name}`} onClick={() => apply(timer.paused ? "resume" : "pause")} />
+              <Button look="plain" label={`+1 min for ${name}`} onClick={() => act("timer.add", { id, seconds: 60 })}>
+                +1 min
+              </Button>
+              <Button
+                icon={timer.paused ? Play : Pause}
+                label={`${timer.paused ? "Resume" : "Pause"} ${name}`}
+                onClick={() => act(timer.paused ? "timer.resume" : "timer.pause", { id })}
+              />
               <Button icon={Pencil} label={`Edit ${name}`} onClick={() => edit(timer)} />
-              <Button icon={X} label={`Cancel ${name}`} onClick={() => apply("cancel")} />
+              <Button icon={X} label={`Cancel ${name}`} onClick={() => undoable(act("timer.cancel", { id }))} />
             </div>
           </div>
         );
@@ -52,16 +72,36 @@ export function Timers(): VNode {
   );
 }
 
+/** A bare number is minutes. Anything else is passed on as it was typed. */
+function amountOf(typed: string): { seconds: number } | { duration: string } {
+  if (parseFloat(typed) < 0 || Number(typed) === 0) throw new Error("A length of time must be more than nothing.");
+  const minutes = Number(typed);
+  return Number.isFinite(minutes) ? { seconds: minutes * 60 } : { duration: typed };
+}
+
 function TimerForm({ timer, onClose }: { timer?: Timer; onClose: () => void }): VNode {
   const save = async (value: (name: string) => string): Promise<void> => {
-    if (!timer) return api.EditTimer("set", "", value("label"), value("length"));
-    if (value("length").trim()) await api.EditTimer("change", timer.id, "", value("length"));
-    if (value("label") !== timer.label) await api.EditTimer("rename", timer.id, value("label"), "");
+    const [label, length] = [value("label"), value("length").trim()];
+    if (!timer) {
+      await act("timer.set", { label, ...amountOf(length) });
+      return;
+    }
+    if (length) await act("timer.change", { id: timer.id, ...amountOf(length) });
+    if (label !== timer.label) await act("timer.rename", { id: timer.id, name: label });
   };
   return (
-    <FormDialog title={timer ? "Edit the timer" : "Add a timer"} verb={timer ? "Save" : "Start"} onClose={onClose} onSubmit={save}>
-      <Field label="Length"><input name="length" required={!timer} placeholder={timer ? "Unchanged" : "10 minutes"} /></Field>
-      <Field label="Name, if you like"><input name="label" defaultValue={timer?.label} /></Field>
+    <FormDialog
+      title={timer ? "Edit the timer" : "Add a timer"}
+      verb={timer ? "Save" : "Start"}
+      onClose={onClose}
+      onSubmit={save}
+    >
+      <Field label="Length, in minutes or in words">
+        <input name="length" required={!timer} placeholder={timer ? "Unchanged" : "10, or 1 hour 30 minutes"} />
+      </Field>
+      <Field label="Name, if you like">
+        <input name="label" defaultValue={timer?.label} />
+      </Field>
     </FormDialog>
   );
 }

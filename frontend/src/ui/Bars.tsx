@@ -28,7 +28,10 @@ export function Bars({ label, bars, format, ends }: Props): VNode {
           </div>
         ))}
       </div>
-      <div class="spread"><span>{ends[0]}</span><span>{ends[1]}</span></div>
+      <div class="spread">
+        <span>{ends[0]}</span>
+        <span>{ends[1]}</span>
+      </div>
     </figure>
   );
 }

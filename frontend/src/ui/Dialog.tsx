@@ -1,7 +1,8 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf, refresh } from "../state/query";
+import { messageOf } from "../problems";
+import { refresh } from "../state/query";
 import { Button } from "./Button";
 
 interface Props {
@@ -35,17 +36,22 @@ export function Dialog({ title, onClose, children }: Props): VNode {
 interface FormProps extends Props {
   verb: string;
   danger?: boolean;
+  disabled?: boolean;
   /** Receives the form's values, by name. A failure is shown in the form, which keeps what was typed. */
   onSubmit: (value: (name: string) => string) => Promise<unknown>;
 }
 
-export function FormDialog({ title, onClose, verb, danger, onSubmit, children }: FormProps): VNode {
+export function FormDialog({ title, onClose, verb, danger, disabled, onSubmit, children }: FormProps): VNode {
   const [error, setError] = useState("");
   const [busy, setBusy] = useState(false);
   const submit = async (form: FormData): Promise<void> => {
+    const valueOf = (name: string): string => {
+      const value = form.get(name);
+      return typeof value === "string" ? value : "";
+    };
     setBusy(true);
     try {
-      await onSubmit((name) => form.getAll(name).filter((value) => typeof value === "string").join(","));
+      await onSubmit(valueOf);
       refresh();
       onClose();
     } catch (failure) {
@@ -59,14 +65,20 @@ export function FormDialog({ title, onClose, verb, danger, onSubmit, children }:
         class="form"
         onSubmit={(event) => {
           event.preventDefault();
-          if (!busy) void submit(new FormData(event.currentTarget));
+          if (!busy && !disabled) void submit(new FormData(event.currentTarget));
         }}
       >
         {children}
-        {error && <p class="error" role="alert">{error}</p>}
+        {error && (
+          <p class="error" role="alert">
+            {error}
+          </p>
+        )}
         <div class="buttons end">
           <Button onClick={onClose}>Cancel</Button>
-          <Button submit look={danger ? "danger" : "primary"} disabled={busy}>{verb}</Button>
+          <Button submit look={danger ? "danger" : "primary"} disabled={busy || disabled}>
+            {verb}
+          </Button>
         </div>
       </form>
     </Dialog>

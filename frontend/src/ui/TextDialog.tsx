@@ -15,7 +15,13 @@ interface Props {
 export function TextDialog({ title, label, text, rows, onClose, onSave, children }: Props): VNode {
   return (
     <FormDialog title={title} verb="Save" onClose={onClose} onSubmit={(value) => onSave(value("text"))}>
-      <Field label={label}>{rows ? <textarea name="text" required rows={rows} defaultValue={text} /> : <input name="text" required defaultValue={text} />}</Field>
+      <Field label={label}>
+        {rows ? (
+          <textarea name="text" required rows={rows} defaultValue={text} />
+        ) : (
+          <input name="text" required defaultValue={text} />
+        )}
+      </Field>
       {children}
     </FormDialog>
   );

@@ -11,7 +11,14 @@ export function SearchBox({ label, value, onChange }: Props): VNode {
   return (
     <label class="search">
       <Search aria-hidden />
-      <input type="search" aria-label={label} placeholder={label} maxLength={500} value={value} onInput={(e) => onChange(e.currentTarget.value)} />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={500}
+        value={value}
+        onInput={(e) => onChange(e.currentTarget.value)}
+      />
     </label>
   );
 }
@@ -21,13 +28,34 @@ export function Select({ label, value, options, onChange }: Props & { options: [
   const all = options.some(([known]) => known === value) ? options : [...options, [value, value]];
   return (
     <select aria-label={label} value={value} onChange={(e) => onChange(e.currentTarget.value)}>
-      {all.map(([key, text]) => <option key={key} value={key}>{text}</option>)}
+      {all.map(([key, text]) => (
+        <option key={key} value={key}>
+          {text}
+        </option>
+      ))}
     </select>
   );
 }
 
-export function Switch({ label, on, onChange }: { label: string; on: boolean; onChange: (on: boolean) => void }): VNode {
-  return <button type="button" class="switch" role="switch" aria-label={label} aria-checked={on} onClick={() => onChange(!on)} />;
+export function Switch({
+  label,
+  on,
+  onChange,
+}: {
+  label: string;
+  on: boolean;
+  onChange: (on: boolean) => void;
+}): VNode {
+  return (
+    <button
+      type="button"
+      class="switch"
+      role="switch"
+      aria-label={label}
+      aria-checked={on}
+      onClick={() => onChange(!on)}
+    />
+  );
 }
 
 export function Meter({ label, value, max = 1 }: { label: string; value: number; max?: number }): VNode {

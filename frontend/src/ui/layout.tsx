@@ -42,7 +42,14 @@ export function TabbedPage({ title, tabs }: { title: string; tabs: Record<string
     </button>
   ));
   return (
-    <Page title={title} actions={<nav class="tabs" aria-label={`${title} views`}>{links}</nav>}>
+    <Page
+      title={title}
+      actions={
+        <nav class="tabs" aria-label={`${title} views`}>
+          {links}
+        </nav>
+      }
+    >
       {View && <View />}
     </Page>
   );
@@ -90,7 +97,13 @@ export function Loaded<T>({ query, children }: { query: Query<T>; children: (dat
   return <>{query.data !== undefined && children(query.data)}</>;
 }
 
-export function Badge({ tone = "", children }: { tone?: "" | "good" | "warn" | "bad"; children: ComponentChildren }): VNode {
+export function Badge({
+  tone = "",
+  children,
+}: {
+  tone?: "" | "good" | "warn" | "bad";
+  children: ComponentChildren;
+}): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
@@ -100,5 +113,11 @@ export function Prose({ text }: { text: string }): VNode {
 }
 
 export function More({ onClick }: { onClick: () => void }): VNode {
-  return <div class="row more"><Button look="plain" onClick={onClick}>Show more</Button></div>;
+  return (
+    <div class="row more">
+      <Button look="plain" onClick={onClick}>
+        Show more
+      </Button>
+    </div>
+  );
 }

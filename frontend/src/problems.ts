@@ -1,0 +1,87 @@
+import type { ProblemReport } from "./api.gen";
+import { sentence } from "./format";
+
+type Data = Partial<Record<string, string>>;
+
+export const providers: Record<string, string> = {
+  anthropic: "Anthropic",
+  openai: "OpenAI",
+  xai: "xAI",
+  google: "Google",
+};
+
+const localModel: Data = {
+  not_installed: "Ollama is not installed. Get it from ollama.com/download, then use Downloads in Settings › Models.",
+  no_model: "The language model is not on this PC yet. Get it under Downloads in Settings › Models.",
+  unreachable: "Ollama does not answer. Start it, then try again.",
+  cloud_model: "The chosen model runs in a cloud, not on this PC. Choose another in Settings › Models.",
+};
+
+function cloudModel({ setting }: Data): string {
+  if (setting?.startsWith("price.")) return "This cloud model has no price. Give it one in Settings › Cloud.";
+  if (setting?.startsWith("cloud.enabled."))
+    return "This cloud model is switched off. Switch it on in Settings › Cloud.";
+  return "MAX needs a cloud model that is switched on and has a price. Set one up in Settings › Cloud.";
+}
+
+function keyMissing({ provider = "", variable }: Data): string {
+  if (variable) return `The environment variable ${variable} should hold the key, but it is empty.`;
+  return `No key is stored for ${providers[provider] ?? "this provider"}. Add one in Settings › Cloud.`;
+}
+
+function hostRefused({ host = "that host", offline }: Data): string {
+  if (offline === "true") return `MAX is offline, so it did not contact ${host}. Change that in Settings › General.`;
+  return `MAX did not contact ${host}. If you trust it, add it to the allowed hosts in Settings › General.`;
+}
+
+function damagedData({ backup }: Data): string {
+  const remedy = backup ? " Settings › General lists the backups that you can go back to." : "";
+  return `MAX’s database cannot be read and seems damaged.${remedy}`;
+}
+
+/** By code. The message is Go's own account of the cause, which may be shown but is never read. */
+const wordings: Record<string, (data: Data, message: string) => string> = {
+  audit_broken: () => "MAX changes nothing while its audit log is broken. Accept the break in Activity to go on.",
+  backup_failed: ({ folder = "its folder" }) => `MAX could not make a backup. Check the free space in ${folder}.`,
+  bad_arguments: () => "MAX could not use what was entered.",
+  budget: () => "The monthly budget does not cover this. Raise it in Settings › Cloud.",
+  cloud_model: cloudModel,
+  damaged_data: damagedData,
+  download_failed: (_, message) => `${sentence(message)} Try again, or copy the models from a folder.`,
+  file_exists: () => "That file holds something else, so MAX left it alone. Choose another name.",
+  host_refused: hostRefused,
+  invalid: ({ cause }, message) => (cause ? `Not changed: ${cause}.` : sentence(message)),
+  key_missing: keyMissing,
+  local_model: ({ reason = "" }, message) => localModel[reason] ?? `${sentence(message)} See Settings › Health.`,
+  model_missing: ({ model }) =>
+    `${model ? `The ${model}` : "A"} model is missing or damaged. Get it under Downloads in Settings › Models.`,
+  needs_yes: () => "What this would do has changed. Read it again before you agree.",
+  no_key_store: () =>
+    "This PC has no key store that MAX can use. " +
+    "Put the key in an environment variable, and give its name under Keys in Settings › Cloud.",
+  not_listening: () => "MAX is not listening yet. You can type.",
+  not_waiting: ({ status }) =>
+    status === "sending" ? "This request is already on its way." : "This request no longer waits for you.",
+  request_changed: () => "The request has changed since it was shown. Read it again before you approve it.",
+};
+
+/** A problem in the window's terms: its cause, then where to mend it. */
+export function explain({ code, message, data }: ProblemReport): string {
+  return wordings[code]?.(data ?? {}, message) ?? sentence(message);
+}
+
+/** A binding's error holds its report as JSON. Any other error gets the code "failed". */
+export function problemOf(error: unknown): ProblemReport {
+  const text = error instanceof Error ? error.message : String(error);
+  try {
+    const { code, message, data } = JSON.parse(text) as Partial<ProblemReport>;
+    if (code && message !== undefined) return { code, message, data };
+  } catch {
+    // The error is the page's own, or Wails's.
+  }
+  return { code: "failed", message: text };
+}
+
+export function messageOf(error: unknown): string {
+  return explain(problemOf(error));
+}
