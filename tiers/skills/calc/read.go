@@ -26,15 +26,15 @@ func readSum(in understanding.Input) *understanding.Reading {
 	if _, err := evaluate(in.Text, args.Previous, !in.Exact); !errors.Is(err, errNoSum) {
 		return sum()
 	}
+	if factor, ok := factorIn(in); ok && args.Previous != nil && (!in.Exact || in.Slots["factor"] != "") {
+		args.Expression = factor + " * that"
+		return sum()
+	}
 	if in.Exact {
 		return nil
 	}
 	if bill, ok := billIn(in); ok && bill.Bill > 0 && bill.People > 0 {
 		return understanding.Call("math.tip", bill)
-	}
-	if factor, ok := factorIn(in); ok && args.Previous != nil {
-		args.Expression = factor + " * that"
-		return sum()
 	}
 	if numbers := len(phrase.Numbers(in.Text)); numbers == 0 || numbers == 1 && !hasOperator(lex(in.Text)) {
 		return nil
@@ -42,8 +42,8 @@ func readSum(in understanding.Input) *understanding.Reading {
 	return sum()
 }
 
-// previous is the number that "that" stands for: the last result or, for a guess, the one number
-// that the last reply gave.
+// previous is the number that "that" stands for: the last result or, once the words are known to be
+// a sum, the one number that the last reply gave.
 func previous(in understanding.Input) *float64 {
 	if in.Topic.Is("math") || in.Topic.Is("convert") {
 		var result Sum
@@ -55,7 +55,7 @@ func previous(in understanding.Input) *float64 {
 		return asked.Previous
 	}
 	history := in.Dialogue.History
-	if in.Exact || len(history) == 0 {
+	if in.Slots["sum"] != "" || len(history) == 0 {
 		return nil
 	}
 	for sentence := range strings.SplitSeq(history[len(history)-1].Reply, ". ") {

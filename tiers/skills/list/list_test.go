@@ -148,6 +148,7 @@ func TestWhatCannotBeFollowedIsAskedAbout(t *testing.T) {
 	talk.MustDo("list.add", `{"list": "shopping", "items": ["soap", "rice", "tea"]}`)
 	for _, text := range []string{
 		"empty the shopping list apart from the rice",
+		"why did you delete my list",
 		"take the last two off the shopping list",
 		"add jam to the shopping list and glue to the shed list",
 	} {

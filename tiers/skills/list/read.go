@@ -141,11 +141,18 @@ func (k keeper) replaced(in understanding.Input, name, to string) []string {
 	return textsOf(mentioned)
 }
 
-var bareName = pattern.Must(`(my|the) {title} list`)
+var (
+	bareName = pattern.Must(`(my|the) {title} list`)
+	// A question about clearing or deleting asks for neither.
+	wondering = pattern.Must(`why (did|have|would)|(did|have) (you|i)|what (happens|would happen|if)|should i`)
+)
 
 func (k keeper) readWhole(in understanding.Input) *understanding.Reading {
 	if q := in.Dialogue.Open; q != nil && q.Takes == actions.Name && pattern.NewSentence(in.Text, nil).Is(bareName) {
 		return nil // it is the answer to "Which list?"
+	}
+	if in.Class != "list.read" && !in.Exact && in.Has(wondering) {
+		return nil
 	}
 	name := k.namedList(in, nil)
 	if in.Class != "list.read" && in.Has(untold) {
@@ -159,8 +166,9 @@ func (k keeper) readWhole(in understanding.Input) *understanding.Reading {
 	if pattern.NewSentence(name, nil).Is(foreign) && !exists(k.log, name) {
 		return nil
 	}
-	if pattern.NewSentence(name, nil).Is(place) && !exists(k.log, name) {
-		if meant := in.Dialogue.Resolve("the "+name+" one", listKind, titles(k.log)); len(meant) == 1 {
+	byPlace := name == "" || pattern.NewSentence(name, nil).Is(place) && !exists(k.log, name)
+	if byPlace && in.Topic.Is("list.names") {
+		if meant := in.Dialogue.Resolve(in.Text, listKind, titles(k.log)); len(meant) == 1 {
 			name = meant[0]
 		}
 	}

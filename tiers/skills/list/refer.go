@@ -88,6 +88,10 @@ func (k keeper) justMentioned(in understanding.Input) []string {
 	case !in.Has(pronoun), in.Topic.Is("list.read") && len(mentioned) > 1 && !in.Has(several):
 		return nil
 	case len(mentioned) == 0:
+		var gone Removed
+		if in.Topic.Is("list.remove") && json.Unmarshal(in.Topic.Result, &gone) == nil {
+			return gone.Removed
+		}
 		return earlier(in).Items
 	}
 	return mentioned

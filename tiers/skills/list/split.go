@@ -18,9 +18,9 @@ var (
 	// These stay whole even while the tagger cannot run.
 	pairs = regexp.MustCompile(`(?i)\bmac(aroni)? and cheese|half and half|` +
 		`salt and vinegar|fish and chips|sweet and sour`)
-	leadIn = regexp.MustCompile(`(?i)^(and |also |some |more )+`)
+	leadIn = regexp.MustCompile(`(?i)^(and |then |also |some |more )+`)
 	vague  = pattern.Must(`[a|an|the|this|that|these|those|some|another|one more] [new|following]
-		[item|items|thing|things|entry|task|one|something|stuff|it|them]`)
+		[item|items|thing|things|entry|task|one|something|stuff|it|them] [all]`)
 )
 
 // split parts words into items, and loses none but those that join them. Commas always part items.

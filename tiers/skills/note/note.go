@@ -12,7 +12,7 @@ import (
 
 const longestNote = 10_000 // bytes
 
-// Note's JSON is a stored format.
+// Note is a person's words, and when they gave them. Its JSON is a stored format.
 type Note struct {
 	ID   string    `json:"id"`
 	Text string    `json:"text"`

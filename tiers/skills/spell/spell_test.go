@@ -21,5 +21,5 @@ func TestAWordIsSpelled(t *testing.T) {
 }
 
 func TestATypedWordIsNotVouchedFor(t *testing.T) {
-	skilltest.New(t, newSkill).Expect("how do you spell wierd", "lookup.spell", "as you typed it")
+	skilltest.New(t, newSkill).Expect("how do you spell gaudge", "lookup.spell", "as you typed it")
 }
