@@ -23,7 +23,8 @@ type tally struct {
 
 func (c *tally) add(row []string, r turn.Record) {
 	cited := len(r.Sources) > 0
-	right := cited && r.Tier == 1 && r.Model == "" && slices.ContainsFunc(strings.Split(row[2], "|"), func(phrase string) bool {
+	direct := cited && r.Tier == 1 && r.Model == ""
+	right := direct && slices.ContainsFunc(strings.Split(row[2], "|"), func(phrase string) bool {
 		return strings.Contains(spokenForm(r.Reply), spokenForm(phrase))
 	})
 	if row[2] == "" {
@@ -37,7 +38,7 @@ func (c *tally) add(row []string, r turn.Record) {
 		c.wrongSure++
 	}
 	if !right {
-		c.failures = append(c.failures, fmt.Sprintf("%s | %s | %s -> %s [%s]", row[0], row[1], row[2], r.Reply, r.Certainty))
+		c.failures = append(c.failures, fmt.Sprintf("%s -> %s [%s]", strings.Join(row, " | "), r.Reply, r.Certainty))
 	}
 }
 
@@ -90,14 +91,17 @@ func listFailures(failures []string) {
 	}
 }
 
-// The practice set is model-labelled, and the matcher was tuned on it: it guards against regressions and measures nothing.
+// The practice set is model-labelled, and the matcher was tuned on it:
+// it guards against regressions and measures nothing.
 func TestPracticeSet(t *testing.T) {
 	for name, form := range forms {
 		halves := score(t, "testdata/practice.tsv", form)
 		a, b := halves[0], halves[1]
 		listFailures(slices.Concat(a.failures, b.failures))
-		right, stray := (a.right+b.right)/(a.asked+b.asked), (a.answeredAnyway+b.answeredAnyway)/(a.unanswerable+b.unanswerable)
-		report := fmt.Sprintf("%s: %.1f%% right, %.1f%% of the unanswerable answered, %v wrong and sure", name, 100*right, 100*stray, a.wrongSure+b.wrongSure)
+		right := (a.right + b.right) / (a.asked + b.asked)
+		stray := (a.answeredAnyway + b.answeredAnyway) / (a.unanswerable + b.unanswerable)
+		report := fmt.Sprintf("%s: %.1f%% right, %.1f%% of the unanswerable answered, %v wrong and sure",
+			name, 100*right, 100*stray, a.wrongSure+b.wrongSure)
 		if t.Log(report); right < 0.88 || stray > 0.1 || a.wrongSure+b.wrongSure > 1 {
 			t.Error(report)
 		}
@@ -129,7 +133,7 @@ func BenchmarkOtherRequests(b *testing.B) {
 				default:
 					continue
 				}
-				if i%2 == 0 || os.Getenv("ALL") != "" {
+				if i%2 == 0 {
 					taken = append(taken, requests[i][0]+": "+requests[i][1]+" -> "+r.Reply)
 				}
 			}
@@ -190,7 +194,8 @@ func (h *home) citations(articles []article) (answerable, cited, right, unanswer
 				}
 				if answerable++; len(sources) > 0 {
 					cited++
-					if slices.ContainsFunc(qa.Answers, func(a struct{ Text string }) bool { return strings.Contains(sources[0].Quote, a.Text) }) {
+					quoted := func(a struct{ Text string }) bool { return strings.Contains(sources[0].Quote, a.Text) }
+					if slices.ContainsFunc(qa.Answers, quoted) {
 						right++
 					}
 				}

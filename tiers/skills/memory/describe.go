@@ -83,7 +83,8 @@ func (v *view) source(c actions.Context, of Sourced) (answering, error) {
 		}
 	}
 	for _, q := range basis.Quotes {
-		parts = append(parts, fmt.Sprintf("I read it in %s: “%s”", extract.Place(q.Source), extract.OneLine(q.Quote)))
+		place, quote := extract.Place(q.Source), extract.OneLine(q.Quote)
+		parts = append(parts, fmt.Sprintf("I read it in %s: “%s”", place, quote))
 		answer.Sources = append(answer.Sources, q.Source)
 	}
 	answer.Text = strings.Join(parts, " ")

@@ -20,7 +20,8 @@ func TestAFactIsRecalledWithItsSource(t *testing.T) {
 	h.tell("my dentist is Dr. Okafor")
 	h.start()
 	r := h.expect("where's the spare key?", "The spare key is with Anna.")
-	if r.Tier != 1 || r.Model != "" || r.Certainty != turn.Sure || len(r.Sources) != 1 || r.Sources[0].Quote != "the spare key is with Anna" {
+	if r.Tier != 1 || r.Model != "" || r.Certainty != turn.Sure || len(r.Sources) != 1 ||
+		r.Sources[0].Quote != "the spare key is with Anna" {
 		t.Errorf("got %+v", r)
 	}
 	h.expect("how do you know?", "You told me today: “the spare key is with Anna”.")
@@ -71,7 +72,8 @@ func TestTheOldValueIsHistory(t *testing.T) {
 
 func TestSomeFactsAccumulate(t *testing.T) {
 	h := newHome(t)
-	h.tell("I work at Acme", "I like chess", "I like rowing", "my sister is Anna", "my sister is Maria", "my car is blue", "my car is a Honda",
+	h.tell("I work at Acme", "I like chess", "I like rowing", "my sister is Anna", "my sister is Maria",
+		"my car is blue", "my car is a Honda",
 		"I pay for Netflix", "I pay for Spotify", "the pool opens at 7 on weekdays", "the pool opens at 9 on Sundays")
 	if n := len(h.facts(false)); n != 11 {
 		t.Errorf("%d of 11 facts hold", n)
@@ -85,10 +87,12 @@ func TestSomeFactsAccumulate(t *testing.T) {
 
 func TestSimilarFactsAreKeptApart(t *testing.T) {
 	h := newHome(t)
-	h.tell("the garage code is 4471 and the gate code is 9920", "my sister's birthday is in May", "the front door key is on the hook")
+	h.tell("the garage code is 4471 and the gate code is 9920", "my sister's birthday is in May",
+		"the front door key is on the hook")
 	h.expect("what's the garage code", "4471", "!9920")
 	h.expect("what is the code for the gate?", "9920", "!4471")
-	for _, question := range []string{"what's the safe code", "when is my birthday", "when is my brother's birthday", "where is the back door key"} {
+	for _, question := range []string{"what's the safe code", "when is my birthday",
+		"when is my brother's birthday", "where is the back door key"} {
 		if r := h.expect(question, "I don't know"); r.Certainty != turn.Unknown || len(r.Sources) > 0 {
 			t.Errorf("%q: %+v", question, r)
 		}
@@ -98,7 +102,8 @@ func TestSimilarFactsAreKeptApart(t *testing.T) {
 func TestQuestionsFollowRelations(t *testing.T) {
 	for _, form := range forms {
 		h := newHome(t)
-		for _, text := range []string{"My sister is Anna", "her birthday is March 3", "Anna's husband is Tom", "Tom's birthday is June 9", "the spare key is with Anna"} {
+		for _, text := range []string{"My sister is Anna", "her birthday is March 3", "Anna's husband is Tom",
+			"Tom's birthday is June 9", "the spare key is with Anna"} {
 			h.tell(form(text))
 		}
 		if r := h.expect(form("When is my sister's birthday?"), "3", "!9"); len(r.Sources) != 2 {
@@ -114,7 +119,8 @@ func TestQuestionsFollowRelations(t *testing.T) {
 		if around, err := h.Neighbours(t.Context(), "anna"); err != nil || len(around) != 2 {
 			t.Errorf("around Anna: %+v, %v", around, err)
 		}
-		if around, err := h.Neighbours(t.Context(), "i"); err != nil || len(around) != 1 || around[0].Relation.Name != "sister" || around[0].Object.Key != "anna" {
+		around, err := h.Neighbours(t.Context(), "i")
+		if err != nil || len(around) != 1 || around[0].Relation.Name != "sister" || around[0].Object.Key != "anna" {
 			t.Errorf("around the person: %+v, %v", around, err)
 		}
 	}
@@ -138,9 +144,13 @@ func TestRecallChangesNothing(t *testing.T) {
 func TestOtherRequestsAreLeftAlone(t *testing.T) {
 	h := newHome(t)
 	h.tell("I like chess", "I moved to Oslo", "my dentist is Dr Okafor", "I have yoga today")
-	for _, text := range []string{"what is chess?", "where is Oslo", "what is a dentist", "what time is it in Oslo", "what day is it today", "how do I boil an egg",
-		"I'm tired", "I need a timer", "remember to buy milk", "I love you", "that is funny", "it is raining", "tell me a joke", "the lights are too bright",
-		"I have a question", "add paper plates to the party list", "open Sam's email", "show old films from Italy", "today's headlines", "my soup is cold, what should I do", "forget it", "yes", "no thanks", "summarize Hamlet", "what did I just ask"} {
+	for _, text := range []string{"what is chess?", "where is Oslo", "what is a dentist",
+		"what time is it in Oslo", "what day is it today", "how do I boil an egg",
+		"I'm tired", "I need a timer", "remember to buy milk", "I love you", "that is funny", "it is raining",
+		"tell me a joke", "the lights are too bright",
+		"I have a question", "add paper plates to the party list", "open Sam's email",
+		"show old films from Italy", "today's headlines", "my soup is cold, what should I do", "forget it",
+		"yes", "no thanks", "summarize Hamlet", "what did I just ask"} {
 		if r := h.say(text); turn.Family(r.Skill) == "memory" || r.Skill == "summarize" {
 			t.Errorf("%q went to %s: %s", text, r.Skill, r.Reply)
 		}
@@ -160,7 +170,8 @@ func TestWordsAloneWillDo(t *testing.T) {
 	h.tell("the egg timer is in the drawer", "the gate code is 9920")
 	h.expect("what's the gate code", "9920")
 	calls = 0
-	for _, text := range []string{"set an egg timer for five minutes", "how long is left on my timer", "what time is it"} {
+	for _, text := range []string{"set an egg timer for five minutes", "how long is left on my timer",
+		"what time is it"} {
 		if r := h.preview(text); len(r.Sources) > 0 || calls > 0 {
 			t.Errorf("%q: %q, %d embeddings", text, r.Reply, calls)
 		}
@@ -177,7 +188,8 @@ func TestFactsCanBeUndoneAndRedone(t *testing.T) {
 	_, err := h.log.Undo(t.Context(), audit.CommandLine, undone)
 	h.must(err)
 	h.expect("where do I live", "Oslo")
-	if _, err := h.log.Undo(t.Context(), audit.CommandLine, h.facts(true)[0].Source.Seq); !errors.Is(err, audit.ErrChangedSince) {
+	_, err = h.log.Undo(t.Context(), audit.CommandLine, h.facts(true)[0].Source.Seq)
+	if !errors.Is(err, audit.ErrChangedSince) {
 		t.Errorf("undoing a replaced fact: %v", err)
 	}
 }
@@ -204,7 +216,11 @@ func TestRememberAsksWhatAndRefusesADocument(t *testing.T) {
 
 func TestOnlyAPlainStatementIsKeptUnasked(t *testing.T) {
 	h := newHome(t)
-	for text, want := range map[string]bool{"my dentist is Dr. Okafor": true, "remember that my dentist is Dr. Okafor": false, "who is my dentist": false} {
+	for text, want := range map[string]bool{
+		"my dentist is Dr. Okafor":               true,
+		"remember that my dentist is Dr. Okafor": false,
+		"who is my dentist":                      false,
+	} {
 		if got := h.engine.Preview(t.Context(), tiers.Request{Text: text}, time.Time{}).Unprompted(); got != want {
 			t.Errorf("%q: unasked is %v", text, got)
 		}

@@ -39,7 +39,8 @@ func (h *home) traces(word string) (found []string) {
 	h.must(h.log.Read(h.Context(), func(q audit.Querier) error {
 		for _, table := range []string{"audit_text", "records", "facts", "entities", "relations"} {
 			var n int
-			if err := q.QueryRow(`SELECT count(*) FROM `+table+` t WHERE contains(lower(t::VARCHAR), ?)`, word).Scan(&n); err != nil {
+			query := `SELECT count(*) FROM ` + table + ` t WHERE contains(lower(t::VARCHAR), ?)`
+			if err := q.QueryRow(query, word).Scan(&n); err != nil {
 				return err
 			} else if n > 0 {
 				found = append(found, table)
@@ -61,7 +62,8 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 			return nil
 		}}
 	})
-	h.tell("my dentist is Dr Okafor and the key is under the zinnias", "the key is with Quillon", "where's the key", "how do you know", "that's right",
+	h.tell("my dentist is Dr Okafor and the key is under the zinnias", "the key is with Quillon",
+		"where's the key", "how do you know", "that's right",
 		"no, it's with Xanthippe", "what do you know about the key", "I put the key in the wheelbarrow")
 	h.undo()
 	h.guess = "You said that Xanthippe has your key."
@@ -93,11 +95,13 @@ func TestForgettingLeavesNoTrace(t *testing.T) {
 
 func TestForgettingTakesOnlyWhatWasMeant(t *testing.T) {
 	h := newHome(t)
-	h.tell("the gate code is 9920", "the garage code is 4471", "my sister is Anna", "Anna lives in Bergen", "I like chess", "I like rowing")
+	h.tell("the gate code is 9920", "the garage code is 4471", "my sister is Anna", "Anna lives in Bergen",
+		"I like chess", "I like rowing")
 	h.tell("forget the gate code", "what time is it", "yes")
 	h.expect("what's the gate code", "9920")
 	h.expect("forget the safe code", "nothing like that")
-	h.tell("forget the gate code", "yes please", "forget that I like chess", "yes", "forget everything about Anna", "go ahead")
+	h.tell("forget the gate code", "yes please", "forget that I like chess", "yes",
+		"forget everything about Anna", "go ahead")
 	var left []string
 	for _, f := range h.facts(true) {
 		left = append(left, f.Statement)
@@ -115,7 +119,8 @@ func TestForgettingTakesOnlyWhatWasMeant(t *testing.T) {
 
 func TestForgettingReachesPassages(t *testing.T) {
 	h := newHome(t)
-	h.read("house.txt", "The shed key is under the zinnias. The water meter is in the cellar. The window cleaner is Quillon Services.")
+	h.read("house.txt", "The shed key is under the zinnias. The water meter is in the cellar. "+
+		"The window cleaner is Quillon Services.")
 	h.tell("the shed key is under the zinnias")
 	h.expect("forget where the shed key is", "what house says")
 	h.tell("yes")
@@ -159,7 +164,8 @@ func TestMemoryAgreesWithAPlainModel(t *testing.T) {
 		}
 		for _, thing := range things {
 			want := "The " + thing + " code is " + standing[thing] + "."
-			if r := h.preview("what is the " + thing + " code"); (r.Reply == want) != (standing[thing] != "") || standing[thing] == "" && len(r.Sources) > 0 {
+			r := h.preview("what is the " + thing + " code")
+			if (r.Reply == want) != (standing[thing] != "") || standing[thing] == "" && len(r.Sources) > 0 {
 				t.Fatalf("after %v: got %q, want %q", steps, r.Reply, standing[thing])
 			}
 		}
@@ -170,8 +176,9 @@ func TestMemoryAgreesWithAPlainModel(t *testing.T) {
 func TestAnyWordsAreSafe(t *testing.T) {
 	h := newHome(t)
 	h.tell("my sister is Anna", "Anna's key is on the hook", "where is my sister's key")
-	words := strings.Fields(`my the i we is was not no it's remember forget that about where what who did use to sister Anna anna's key has put moved
-		called in on at and , ? ' 's " : 12 tomorrow do does have a name É İ summarize you know how old from`)
+	words := strings.Fields(`my the i we is was not no it's remember forget that about where what who did use to
+		sister Anna anna's key has put moved called in on at and , ? ' 's " : 12 tomorrow
+		do does have a name É İ summarize you know how old from`)
 	rapid.Check(t, func(t *rapid.T) {
 		for range 5 {
 			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 8).Draw(t, "words"), " ")
@@ -234,4 +241,27 @@ func TestAYesAnswersTheQuestionThatWasHeard(t *testing.T) {
 	h.tell("my dentist is Dr Okafor", "forget my dentist")
 	h.dialogue.Announce(dialogue.Announcement{Actor: audit.Voice, Result: runsQuestion{}})
 	h.expect("yes", "Forgotten")
+}
+
+func TestForgettingReachesArgumentsAndQuestions(t *testing.T) {
+	h := newHome(t)
+	h.tell("Quillon's birthday is in May", "I drive a Trabant", "my locker code is 73914")
+	h.say("forget my locker code", "no", "I sold my Trabant", "yes", "when is Quillon's birthday", "and mine")
+	h.mustDo("memory.correct", memory.Correction{ID: h.facts(true)[2].ID, Text: "86205"})
+	h.mustDo("memory.search", memory.Search{Query: "locker"})
+	listed, err := h.Forgetting(t.Context(), []string{h.facts(true)[2].ID})
+	if h.must(err); len(listed.Facts) != 2 || !strings.Contains(listed.Warning, "73914") {
+		t.Errorf("got %+v", listed)
+	}
+	h.expect("forget my locker code", "73914", "86205")
+	h.expect("yes", "Forgotten")
+	r := h.mustDo("memory.forget", memory.Unwanted{Everything: true})
+	if len(resultOf[memory.Forgotten](h, r).IDs) < 2 {
+		t.Errorf("got %+v", r)
+	}
+	for _, word := range []string{"73914", "86205", "trabant", "quillon"} {
+		if found := h.traces(word); len(found) > 0 {
+			t.Errorf("%s is still in %v", word, found)
+		}
+	}
 }

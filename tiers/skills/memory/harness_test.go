@@ -100,7 +100,8 @@ func (h *home) standIn() skill.Skill {
 
 func (h *home) say(texts ...string) (last turn.Record) {
 	for _, text := range texts {
-		last = h.engine.Prepare(h.Context(), tiers.Request{Text: text, Actor: audit.CommandLine}).Finish(func(string) {})
+		request := tiers.Request{Text: text, Actor: audit.CommandLine}
+		last = h.engine.Prepare(h.Context(), request).Finish(func(string) {})
 	}
 	return last
 }

@@ -27,11 +27,14 @@ The tenancy begins on 1 June 2031 and ends on 31 May 2032. Either party may give
 
 ## Money
 
-The rent is $1,450 a month, payable on the first day of each month. A security deposit of $2,900 is held in a protected account. Late payments carry a fee of $50.
+The rent is $1,450 a month, payable on the first day of each month. ` +
+	`A security deposit of $2,900 is held in a protected account. ` +
+	`Late payments carry a fee of $50.
 
 ## Rules
 
-Cats are allowed, but dogs are not. Smoking is forbidden anywhere in the building. The tenant must keep the garden tidy. The gate code is 5512.
+Cats are allowed, but dogs are not. Smoking is forbidden anywhere in the building. ` +
+	`The tenant must keep the garden tidy. The gate code is 5512.
 `
 
 // scripted stands in for a model that says just this, so that what is done with its words can be checked.
@@ -58,8 +61,10 @@ func TestAPassageIsQuotedWithoutAModel(t *testing.T) {
 	h := newHome(t)
 	h.read("lease.md", lease, "pets.csv", "Name,Species,Vet\nBiscuit,dog,Dr Lee\nOlive,cat,Dr Kim\n")
 	for question, want := range map[string]string{
-		"How much is my rent?": "$1,450", "when does my lease end": "31 May 2032", "how big is the deposit": "$2,900", "are dogs allowed in my flat": "dogs are not",
-		"who is my landlord": "Harbour Lettings", "what's the late fee": "$50", "how much notice do I have to give": "two months", "who is Olive's vet": "Dr Kim",
+		"How much is my rent?": "$1,450", "when does my lease end": "31 May 2032",
+		"how big is the deposit": "$2,900", "are dogs allowed in my flat": "dogs are not",
+		"who is my landlord": "Harbour Lettings", "what's the late fee": "$50",
+		"how much notice do I have to give": "two months", "who is Olive's vet": "Dr Kim",
 	} {
 		r := h.expect(question, want)
 		if len(r.Sources) != 1 || r.Model != "" || r.Tier != 1 {
@@ -71,8 +76,10 @@ func TestAPassageIsQuotedWithoutAModel(t *testing.T) {
 		}
 	}
 	h.expect("how do you know", "I read it in")
-	for _, question := range []string{"what is the safe code", "how much is my car insurance", "what is my parking fee", "who is Rex's vet", "when does my passport expire",
-		"what is the capital of Peru", "how long do cats live", "how do I keep a garden healthy", "why is smoking bad for you"} {
+	for _, question := range []string{"what is the safe code", "how much is my car insurance",
+		"what is my parking fee", "who is Rex's vet", "when does my passport expire",
+		"what is the capital of Peru", "how long do cats live", "how do I keep a garden healthy",
+		"why is smoking bad for you"} {
 		if r := h.tell(question); len(r.Sources) > 0 {
 			t.Errorf("%q: got %s", question, r.Reply)
 		}
@@ -99,7 +106,9 @@ func TestOnlyTheFileWithTheAnswerIsCited(t *testing.T) {
 	clients := strings.Fields("Alder Birch Cedar Damson Elder Fennel Ginkgo Hawthorn Ivy Juniper")
 	var files []string
 	for i, client := range clients {
-		files = append(files, fmt.Sprintf("invoice-%d.txt", i), fmt.Sprintf("This invoice is for work done for %s Ltd in March. The total due is $%d. Please pay within thirty days.", client, 310+7*i))
+		const invoice = "This invoice is for work done for %s Ltd in March. The total due is $%d. " +
+			"Please pay within thirty days."
+		files = append(files, fmt.Sprintf("invoice-%d.txt", i), fmt.Sprintf(invoice, client, 310+7*i))
 	}
 	h.read(files...)
 	for i, client := range clients {
@@ -118,7 +127,8 @@ func TestOnlyTheFileWithTheAnswerIsCited(t *testing.T) {
 func TestTomorrowInANoteMeansTheDayAfterItsDate(t *testing.T) {
 	h := newHome(t)
 	h.read("2024-03-04 diary.md", "The piano tuner is coming tomorrow at ten. We had soup.")
-	if r := h.expect("when is the piano tuner coming", "on Tuesday, March 5, 2024 at ten"); len(r.Sources) != 1 || !strings.Contains(r.Sources[0].Quote, "tomorrow") {
+	r := h.expect("when is the piano tuner coming", "on Tuesday, March 5, 2024 at ten")
+	if len(r.Sources) != 1 || !strings.Contains(r.Sources[0].Quote, "tomorrow") {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -149,7 +159,8 @@ func TestAQuestionIsToldThatReadingIsIncomplete(t *testing.T) {
 	h.library.Follow()
 	eventually(t, func() bool { return h.library.Status().PassagesLeft > 0 })
 	h.expect("how much is my rent", "Reading is incomplete")
-	if r := h.expect("who founded my bank", "Reading is incomplete"); strings.Contains(chat.Bare(r.Reply), "incomplete") {
+	r := h.expect("who founded my bank", "Reading is incomplete")
+	if strings.Contains(chat.Bare(r.Reply), "incomplete") {
 		t.Errorf("a model would be shown the notice in %q, and copy it", r.Reply)
 	}
 }
@@ -160,7 +171,8 @@ func TestAModelsAnswerIsCitedOnlyIfThePassageBearsItOut(t *testing.T) {
 	h.read("lease.md", lease)
 	const vague = "what is my penalty for an overdue payment"
 	r := h.expect(vague, "$50")
-	if r.Tier != 2 || r.Model != "scripted" || len(r.Sources) != 1 || r.Sources[0].Quote != "Late payments carry a fee of $50." || len(strings.Fields(prompt)) > 80 {
+	if r.Tier != 2 || r.Model != "scripted" || len(r.Sources) != 1 ||
+		r.Sources[0].Quote != "Late payments carry a fee of $50." || len(strings.Fields(prompt)) > 80 {
 		t.Errorf("got %+v from %q", r, prompt)
 	}
 	h.start(withModel(scripted{reply: "You pay a fee of $75."}))
@@ -170,7 +182,8 @@ func TestAModelsAnswerIsCitedOnlyIfThePassageBearsItOut(t *testing.T) {
 }
 
 func TestSummarize(t *testing.T) {
-	h := newHome(t, withModel(scripted{reply: "The rent is $1,450 a month. The flat has a pool. The tenancy ends on 31 May 2032."}))
+	const written = "The rent is $1,450 a month. The flat has a pool. The tenancy ends on 31 May 2032."
+	h := newHome(t, withModel(scripted{reply: written}))
 	h.read("lease.md", lease, "soup.txt", "Boil the leeks for ten minutes. Add the cream and serve.")
 	r := h.expect("Summarize the lease", "From lease, in short: The rent is $1,450 a month. The tenancy ends", "!pool")
 	if r.Skill != "summarize" || r.Tier != 2 || len(r.Sources) != 2 {

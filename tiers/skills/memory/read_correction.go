@@ -72,7 +72,8 @@ func newValue(in input) string {
 func (v *view) readCorrection(in input) reading {
 	last := lastExchange(in)
 	basis := basisOf(last)
-	if basis.empty() && basis.Question == "" && personIn(in) == "" || len(in.Text) > longestQuestion || strings.HasSuffix(in.Text, "?") {
+	nothingInHand := basis.empty() && basis.Question == "" && personIn(in) == ""
+	if nothingInHand || len(in.Text) > longestQuestion || strings.HasSuffix(in.Text, "?") {
 		return nil
 	}
 	fix := Correction{Turn: Turn{Seq: last.Seq}, Text: newValue(in), Changed: in.Has(changing)}

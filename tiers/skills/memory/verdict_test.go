@@ -1,8 +1,10 @@
 package memory_test
 
 import (
+	"encoding/json"
 	"testing"
 
+	"max/audit"
 	"max/retrieval/facts"
 	"max/tiers/skills/memory"
 	"max/tiers/turn"
@@ -36,7 +38,8 @@ func TestAConfirmedAnswerBecomesAFact(t *testing.T) {
 	h.tell("That's right")
 	h.guess = "A guess."
 	r := h.expect("what's Australia's capital", "Canberra is the capital.")
-	if f := h.facts(false)[0]; r.Tier != 1 || r.Model != "" || f.Source.Kind != facts.Confirmed || r.Sources[0].Quote != "That's right" {
+	f := h.facts(false)[0]
+	if r.Tier != 1 || r.Model != "" || f.Source.Kind != facts.Confirmed || r.Sources[0].Quote != "That's right" {
 		t.Errorf("got %+v from %+v", r, f)
 	}
 	h.expect("what is the capital of Austria?", h.guess)
@@ -46,7 +49,8 @@ func TestACorrectionReplacesTheFactAndIsCited(t *testing.T) {
 	for _, c := range [][4]string{
 		{"bin day is Tuesday", "when is bin day", "No, it's Thursday", "Bin day is Thursday."},
 		{"the party is on Friday at 6", "when is the party", "no its at 8", "The party is on Friday at 8."},
-		{"the party is on Friday at 6", "when is the party", "no, Saturday, not Friday", "The party is on Saturday at 6."},
+		{"the party is on Friday at 6", "when is the party", "no, Saturday, not Friday",
+			"The party is on Saturday at 6."},
 		{"the key is with Anna", "where is the key", "that's wrong, it's in the shed", "The key is in the shed."},
 		{"my vet is Dr Lee", "who is my vet", "actually it's Dr Kim", "Your vet is Dr Kim."},
 		{"I live in Lyon", "where do I live", "no, I live in Lille", "You live in Lille."},
@@ -65,7 +69,8 @@ func TestACorrectionReplacesTheFactAndIsCited(t *testing.T) {
 
 func TestAnswersCanBeSupplied(t *testing.T) {
 	h := newHome(t)
-	h.tell("who is my vet?", "it's Dr Lee", "who painted the Night Watch", "no, it was Rembrandt", "what's the tallest tree", "that's wrong", "it's the coast redwood")
+	h.tell("who is my vet?", "it's Dr Lee", "who painted the Night Watch", "no, it was Rembrandt",
+		"what's the tallest tree", "that's wrong", "it's the coast redwood")
 	h.expect("who's my vet", "Your vet is Dr Lee.")
 	h.expect("who painted the Night Watch?", "Rembrandt")
 	h.expect("what is the tallest tree", "coast redwood")
@@ -75,7 +80,8 @@ func TestAWrongAnswerIsNotRepeated(t *testing.T) {
 	h := newHome(t)
 	h.read("trip.txt", "The ferry to Aland leaves at 9:15 from pier two.")
 	h.tell("the recital is on Tuesday")
-	for question, answer := range map[string]string{"when is the recital": "Tuesday", "when does the ferry leave": "9:15", "how high is Mount Everest": h.guess} {
+	for question, answer := range map[string]string{"when is the recital": "Tuesday",
+		"when does the ferry leave": "9:15", "how high is Mount Everest": h.guess} {
 		h.expect(question, answer)
 		if r := h.tell("that's wrong"); r.Skill != "memory.wrong" {
 			t.Errorf("%q: got %+v", question, r)
@@ -93,7 +99,8 @@ func TestTheWindowCanJudgeAndCorrect(t *testing.T) {
 	h.tell("I live in Lyon")
 	h.mustDo("memory.wrong", memory.Turn{Seq: asked.Audit[0]})
 	h.expect("how high is Mount Everest", "I don't know")
-	for _, c := range [][2]string{{"Lille", "I live in Lille"}, {"You live in Nice", "I live in Nice"}, {"I live in Metz", "I live in Metz"}} {
+	for _, c := range [][2]string{{"Lille", "I live in Lille"}, {"You live in Nice", "I live in Nice"},
+		{"I live in Metz", "I live in Metz"}} {
 		h.mustDo("memory.correct", memory.Correction{ID: h.facts(false)[0].ID, Text: c[0]})
 		if f := h.facts(false)[0]; f.Statement != c[1] || len(h.facts(false)) != 1 {
 			t.Errorf("%q gave %+v", c[0], f)
@@ -101,5 +108,24 @@ func TestTheWindowCanJudgeAndCorrect(t *testing.T) {
 	}
 	if r := h.expect("where do I live", "Metz"); r.Certainty != turn.Sure {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAThumbOnAnyTurnIsLogged(t *testing.T) {
+	h := newHome(t)
+	h.tell("I live in Lyon")
+	stored := func(skill, focus string) memory.Turn { // as the first release stored a turn
+		record := turn.Record{Skill: skill, Status: turn.Answered}
+		data := map[string]any{"turn": record, "focus": json.RawMessage(focus)}
+		seq, err := h.log.Commit(audit.Entry{Actor: audit.Voice, Action: skill, What: "A reply.", Data: data}, nil)
+		h.must(err)
+		return memory.Turn{Seq: seq}
+	}
+	if r := h.mustDo("memory.wrong", stored("clock.time", `{}`)); len(r.Audit) != 1 || r.Skill != "answer.mark" {
+		t.Errorf("got %+v", r)
+	}
+	h.mustDo("memory.wrong", stored("memory.recall", `{"facts":["`+h.facts(false)[0].ID+`"]}`))
+	if left := h.facts(false); len(left) > 0 {
+		t.Errorf("left %+v", left)
 	}
 }

@@ -10,8 +10,10 @@ import (
 
 var (
 	relativeDay = regexp.MustCompile(`(?i)\b(?:(?:the )?day after tomorrow|tomorrow|yesterday|today|tonight|` +
-		`(?:next|this|last) (?:mon|tues|wednes|thurs|fri|satur|sun)day|in (?:\d+|a|one|two|three|four|five|six|ten) (?:days?|weeks?)(?: time)?)\b(?:['’]s)?`)
-	relativeSpan = regexp.MustCompile(`(?i)\b(?:(?:next|this|last) (?:week|weekend|month|year)|this (?:morning|afternoon|evening)|\w+ ago)\b`)
+		`(?:next|this|last) (?:mon|tues|wednes|thurs|fri|satur|sun)day|` +
+		`in (?:\d+|a|one|two|three|four|five|six|ten) (?:days?|weeks?)(?: time)?)\b(?:['’]s)?`)
+	relativeSpan = regexp.MustCompile(`(?i)\b(?:(?:next|this|last) (?:week|weekend|month|year)|` +
+		`this (?:morning|afternoon|evening)|\w+ ago)\b`)
 )
 
 // Dated rewrites "tomorrow" and the like, in words written on another day than now, as the date

@@ -22,7 +22,8 @@ const (
 	YesNo  Kind = "yes or no"
 )
 
-var clockOrDate = regexp.MustCompile(`^(?:\d{1,2}(?::\d\d)?[ap]\.?m|\d{1,2}:\d\d|\d{1,2}(?:st|nd|rd|th)|(?:1[0-9]|20)\d\ds?|\d{1,4}[/-]\d{1,2}(?:[/-]\d{1,4})?)$`)
+var clockOrDate = regexp.MustCompile(`^(?:\d{1,2}(?::\d\d)?[ap]\.?m|\d{1,2}:\d\d|` + // 7pm, 19:00
+	`\d{1,2}(?:st|nd|rd|th)|(?:1[0-9]|20)\d\ds?|\d{1,4}[/-]\d{1,2}(?:[/-]\d{1,4})?)$`) // 3rd, 1990s, 3/4/25
 
 // Temporal reports whether a word names or measures a time.
 func (w Word) Temporal() bool {
@@ -35,7 +36,8 @@ func KindOf(ws Words) Kind {
 	for i, w := range ws {
 		switch {
 		case w.Term == "":
-		case w.Temporal() && (!w.Numeric() || prepositions[ws.low(0)] || strings.ContainsAny(w.Term, ":m")), w.Numeric() && ws.low(i-1) == "at":
+		case w.Temporal() && (!w.Numeric() || prepositions[ws.low(0)] || strings.ContainsAny(w.Term, ":m")),
+			w.Numeric() && ws.low(i-1) == "at":
 			timed = true
 		case w.Numeric():
 			counted = true
@@ -59,17 +61,18 @@ func KindOf(ws Words) Kind {
 // Offers reports whether words hold something of the kind that a question asks for.
 func (ws Words) Offers(kind Kind) bool {
 	for i, w := range ws {
-		before, next := ws.low(i-1), ws[i+1:]
+		before := ws.At(i - 1)
 		var found bool
 		switch kind {
 		case Time:
-			found = w.Temporal() || w.Numeric() && slices.Contains([]string{"at", "by", "until", "from", "to", "around", "before", "after"}, before) ||
-				w.Low == "after" || w.Low == "before" || w.Low == "when" || w.Low == "every" || w.Low == "during"
+			hour := w.Numeric() && before.Among("at by until from to around before after")
+			found = hour || w.Temporal() || w.Among("after before when every during")
 		case Number:
-			found = w.Numeric() || w.Low == "once" || w.Low == "twice" || w.Low == "no" || w.Low == "free" || w.Low == "half" || w.Low == "dozen" || (before == "a" || before == "an") && w.Term != ""
+			found = w.Numeric() || w.Among("once twice no free half dozen") || before.Among("a an") && w.Term != ""
 		case Place:
-			found = (places[w.Low] || w.Low == "to" || w.Low == "from") && len(next) > 0 && KindOf(ws[i:min(i+3, len(ws))]) != Time ||
-				w.Low == "upstairs" || w.Low == "downstairs" || w.Low == "going_to" || w.Low == "next_door" || w.Low == "address" || w.Term == "hometown"
+			leads := (places[w.Low] || w.Among("to from")) && i+1 < len(ws)
+			found = leads && KindOf(ws[i:min(i+3, len(ws))]) != Time ||
+				w.Among("upstairs downstairs going_to next_door address") || w.Term == "hometown"
 		default:
 			found = true
 		}
@@ -85,7 +88,8 @@ func (ws Words) Offers(kind Kind) bool {
 func (s Statement) Amend(right, wrong string) (string, bool) {
 	fresh := Split(right)
 	old := s.Value
-	if at := strings.Index(strings.ToLower(s.Text), strings.ToLower(wrong)); wrong != "" && at >= 0 && len(strings.ToLower(s.Text)) == len(s.Text) {
+	low := strings.ToLower(s.Text)
+	if at := strings.Index(low, strings.ToLower(wrong)); wrong != "" && at >= 0 && len(low) == len(s.Text) {
 		return s.Text[:at] + right + s.Text[at+len(wrong):], true
 	}
 	if len(fresh.Terms()) == 0 || len(old) == 0 || s.Relation == Says {
@@ -99,7 +103,7 @@ func (s Statement) Amend(right, wrong string) (string, bool) {
 		right = right[fresh[0].Start:]
 	} else if prepositions[old[0].Low] && !prepositions[fresh[0].Low] && len(old) > 1 {
 		old = old[1:]
-	} else if s.Relation == Located && !prepositions[old[0].Low] && prepositions[fresh[0].Low] || s.Relation == Located && old[0].Low == "to" {
+	} else if s.Relation == Located && (!old[0].Preposition() && fresh[0].Preposition() || old[0].Low == "to") {
 		return s.Subject.In(s.Text) + " is " + right, true
 	}
 	return s.Text[:old[0].Start] + right + s.Text[old[len(old)-1].End:], true
@@ -108,7 +112,7 @@ func (s Statement) Amend(right, wrong string) (string, bool) {
 // counterpart finds the run of old words that is of the same sort as all the fresh ones.
 func counterpart(old, fresh Words) (Words, bool) {
 	clock := func(w Word) bool {
-		return w.Numeric() && !strings.ContainsAny(w.Term, "tnr") || slices.Contains([]string{"am", "pm", "a.m", "p.m", "noon", "o'clock"}, w.Low)
+		return w.Numeric() && !strings.ContainsAny(w.Term, "tnr") || w.Among("am pm a.m p.m noon o'clock")
 	}
 	sorts := []func(Word) bool{
 		func(w Word) bool { return w.Is("weekday") },
@@ -147,5 +151,5 @@ func counterpart(old, fresh Words) (Words, bool) {
 
 // Described returns the terms of a value other than its numbers, units and times.
 func (ws Words) Described() []string {
-	return slices.DeleteFunc(slices.Clone(ws), func(w Word) bool { return w.Numeric() || w.Temporal() || w.Is("unit") }).Terms()
+	return ws.Without(func(w Word) bool { return w.Numeric() || w.Temporal() || w.Is("unit") }).Terms()
 }

@@ -23,9 +23,19 @@ type vocabulary struct {
 }
 
 var lexicon = sync.OnceValue(func() *vocabulary {
-	v := &vocabulary{classes: map[string]set{}, synonyms: map[string][]int{}, related: map[string][]int{}, usual: map[string]string{},
-		kinds: map[string][]string{}, rivals: map[string][]string{}, phrases: map[string][][]string{}, known: set{}, topics: map[string][]int{}}
-	for n, line := range strings.Split(strings.ReplaceAll(strings.ReplaceAll(lexiconText, "\r", ""), "\n ", " "), "\n") {
+	v := &vocabulary{
+		classes:  map[string]set{},
+		synonyms: map[string][]int{},
+		related:  map[string][]int{},
+		topics:   map[string][]int{},
+		usual:    map[string]string{},
+		kinds:    map[string][]string{},
+		rivals:   map[string][]string{},
+		phrases:  map[string][][]string{},
+		known:    set{},
+	}
+	unfolded := strings.ReplaceAll(strings.ReplaceAll(lexiconText, "\r", ""), "\n ", " ")
+	for n, line := range strings.Split(unfolded, "\n") {
 		head, members, _ := strings.Cut(line, ":")
 		if line == "" || line[0] == '#' {
 			continue
@@ -105,7 +115,8 @@ func Same(a, b string) bool { return a == b || meet(lexicon().synonyms[a], lexic
 // Related reports whether two terms belong to one topic, as "teeth" and "dentist" do.
 func Related(a, b string) bool {
 	v := lexicon()
-	return meet(v.related[a], v.related[b]) || meet(v.topics[Usual(a)], v.related[b]) || meet(v.related[a], v.topics[Usual(b)])
+	bySynonym := meet(v.topics[Usual(a)], v.related[b]) || meet(v.related[a], v.topics[Usual(b)])
+	return bySynonym || meet(v.related[a], v.related[b])
 }
 
 // Covers reports whether a member is of a kind, as "blue" is a "colour".

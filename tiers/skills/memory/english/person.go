@@ -1,21 +1,23 @@
 package english
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-var otherPerson = pairs(`i:you me:you my:your mine:yours myself:yourself we:you us:you our:your ours:yours ourselves:yourselves
-	your:my yours:mine yourself:myself`)
+var (
+	otherPerson = pairs(`i:you me:you my:your mine:yours myself:yourself we:you us:you our:your ours:yours
+		ourselves:yourselves your:my yours:mine yourself:myself`)
+	pastForms = pairs(`is:was am:was are:were has:had have:had do:did does:did can:could`)
+)
 
 // Retell words the person's statement as MAX says it back: "I am with my son" gives "you are
 // with your son". Quotations and titles such as "Stand By Me" stay as they are.
 func Retell(text string) string {
 	ws := Split(text)
 	title := len(ws) // where the value of "my favourite film is…" starts
-	if is := slices.IndexFunc(ws, func(w Word) bool { return w.Low == "is" }); is > 0 && ws[is-1].Is("titled") && ws[:is].Has("property") {
+	if is := ws.index("is"); is > 0 && ws[is-1].Is("titled") && ws[:is].Has("property") {
 		title = is
 	}
 	return rewrite(text, ws, func(i int, written string) string {
@@ -24,9 +26,11 @@ func Retell(text string) string {
 		for adverbs[ws.low(subject)] {
 			subject--
 		}
+		before := text[:w.Start]
+		quoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "“") > strings.Count(before, "”")
+		numeral := w.Low == "i" && i > 0 && i == len(ws)-1 && ws.low(i-1) != "and"
 		switch {
-		case i > title, w.Capital && w.Term == "" || strings.Count(text[:w.Start], `"`)%2 == 1 || strings.Count(text[:w.Start], "“") > strings.Count(text[:w.Start], "”"):
-		case w.Low == "i" && i > 0 && i == len(ws)-1 && ws.low(i-1) != "and", w.Low == "mine" && determiners[ws.low(i-1)], w.Term != "":
+		case i > title, quoted, numeral, w.Capital, w.Term != "", w.Low == "mine" && determiners[ws.low(i-1)]:
 		case w.Low == "am" && ws.low(subject) == "i":
 			return "are"
 		case w.Low == "was" && ws.low(subject) == "i":
@@ -50,7 +54,7 @@ func Retell(text string) string {
 func Formerly(text string) string {
 	s := ReadStatement(text)
 	verb := s.Words.At(s.verb)
-	past := map[string]string{"is": "was", "am": "was", "are": "were", "has": "had", "have": "had", "do": "did", "does": "did", "can": "could"}[verb.Low]
+	past := pastForms[verb.Low]
 	switch base, ok := baseForm(verb); {
 	case s.verb < 0 || s.Former:
 		return Retell(s.Text)
@@ -61,7 +65,8 @@ func Formerly(text string) string {
 	case past == "":
 		return "before that, " + Retell(s.Text)
 	}
-	return Retell(strings.Replace(s.Text[:verb.Start]+past+strings.TrimSuffix(s.Text[verb.End:], " now"), " now ", " ", 1))
+	text = s.Text[:verb.Start] + past + strings.TrimSuffix(s.Text[verb.End:], " now")
+	return Retell(strings.Replace(text, " now ", " ", 1))
 }
 
 // baseForm returns "live" for "lives". It fails for a verb that is not in the present.
@@ -74,7 +79,7 @@ func baseForm(verb Word) (string, bool) {
 		return "", false
 	case strings.HasSuffix(word, "ies"):
 		word = strings.TrimSuffix(word, "ies") + "y"
-	case strings.HasSuffix(word, "ches") || strings.HasSuffix(word, "shes") || strings.HasSuffix(word, "sses") || strings.HasSuffix(word, "xes"):
+	case endsIn(word, "ches", "shes", "sses", "xes"):
 		word = strings.TrimSuffix(word, "es")
 	case !strings.HasSuffix(word, "ss"):
 		word = strings.TrimSuffix(word, "s")
@@ -116,7 +121,8 @@ func Sentence(text string) string {
 	if first, size := utf8.DecodeRuneInString(text); !strings.ContainsFunc(strings.Fields(text)[0], unicode.IsUpper) {
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}
-	if last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"”’)`)); !strings.ContainsRune(".!?…", last) {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"”’)`))
+	if !strings.ContainsRune(".!?…", last) {
 		text += "."
 	}
 	return text

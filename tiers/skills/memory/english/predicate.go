@@ -15,7 +15,8 @@ func (s *Statement) readPredicate() {
 		}
 		main = i
 		next := ws.At(skipAdverbs(ws, i+1))
-		helps := auxiliaries[w.Low] && !copulas[w.Low] && w.Term == "" && (w.Low[0] != 'h' || next.Low == "been" || participle(next))
+		owns := w.Among("has have had") && next.Low != "been" && !participle(next)
+		helps := auxiliaries[w.Low] && !copulas[w.Low] && w.Term == "" && !owns
 		helps = helps || w.Low == "started" && strings.HasSuffix(next.Low, "ing") && next.Is("verb")
 		if !helps && w.Low != "used_to" && (!copulas[w.Low] || !participle(next) && !copulas[next.Low]) {
 			break
@@ -97,7 +98,8 @@ func (s Statement) OneOfSeveral() bool {
 func (s *Statement) readCopula() {
 	subject, value := s.Subject, s.Value
 	h, first := head(subject), value.At(0)
-	owned := first.Low == "my" || first.Low == "our" || first.Owner || len(value) == 2 && strings.HasSuffix(first.Low, "s") && Role(value[1].Term)
+	owned := first.Among("my our") || first.Owner || len(value) == 2 && first.Plural() && Role(value[1].Term)
+	measure := len(value.Terms()) == 1 || value.Has("property") || value.index("years_old") >= 0
 	switch kind := KindOf(value); {
 	case h.Low == "name" && len(subject) > 2 && subject[len(subject)-1] == h && Role(subject[len(subject)-2].Term):
 		s.name(subject[:len(subject)-1], value)
@@ -113,8 +115,9 @@ func (s *Statement) readCopula() {
 		s.Relation, s.Single = Timed, true
 	case places[first.Low] || first.Low == "upstairs" || first.Low == "downstairs":
 		s.Relation, s.Single = Located, true
-	case kind == Number && s.aboutPerson() && (len(value.Terms()) == 1 || value.Has("property") || value.any(setOf("years_old"))):
-		s.Relation, s.Single = "measures "+Key(slices.DeleteFunc(value.Terms(), func(t string) bool { return !Is(t, "property") || t == "age" })), true
+	case kind == Number && s.aboutPerson() && measure:
+		property := value.Without(func(w Word) bool { return !w.Is("property") || w.Term == "age" })
+		s.Relation, s.Single = "measures "+property.Key(), true
 	case kind == Colour, kind == Number && !s.aboutPerson():
 		s.Relation, s.Single = "is "+string(kind), true
 	case s.aboutPerson() && determiners[first.Low] && head(value).Is("trade"):
@@ -133,13 +136,15 @@ func (s *Statement) readCopula() {
 func (s *Statement) readHaving() {
 	s.Relation = "has"
 	value := s.Value
-	if i := slices.IndexFunc(value, func(w Word) bool { return w.Low == "called" || w.Low == "named" }); i > 0 && nameLike(value[i+1:]) {
-		s.name(value[:i], value[i+1:])
-	} else if first := value.low(0); (first == "the" || first == "my" || first == "our") && !speaker(s.Subject.At(0)) && s.aboutPerson() {
-		s.Subject, s.Relation, s.Value, s.Single = value, Located, s.Subject, true // "Anna has the key"
-	} else if when := slices.IndexFunc(value, func(w Word) bool { return prepositions[w.Low] || w.Temporal() }); when > 1 && s.Self() &&
-		(first == "a" || first == "an") && KindOf(value[when:]) == Time {
-		s.Subject, s.Relation, s.Value, s.Single = value[1:when], Timed, value[when:], true // "I have a check-up on Monday"
+	called := value.index("called named")
+	when := slices.IndexFunc(value, func(w Word) bool { return prepositions[w.Low] || w.Temporal() })
+	switch first := value.At(0); {
+	case called > 0 && nameLike(value[called+1:]):
+		s.name(value[:called], value[called+1:])
+	case first.Among("the my our") && !speaker(s.Subject.At(0)) && s.aboutPerson(): // "Anna has the key"
+		s.Subject, s.Relation, s.Value, s.Single = value, Located, s.Subject, true
+	case when > 1 && s.Self() && first.Among("a an") && KindOf(value[when:]) == Time: // "I have a test on Monday"
+		s.Subject, s.Relation, s.Value, s.Single = value[1:when], Timed, value[when:], true
 	}
 }
 
@@ -193,7 +198,8 @@ func (s *Statement) readAction(verb Word) {
 		s.Relation += " " + first
 		s.Single = s.Relation == "work as" || verb.Is("settled")
 	default:
-		s.Single = verb.Term == "drive" || verb.Term == "cost" // with an object, "I pay the rent" and "I pay the cleaner" both hold
+		// With an object, "I pay the rent" and "I pay the cleaner" both hold.
+		s.Single = verb.Term == "drive" || verb.Term == "cost"
 	}
 }
 
@@ -202,14 +208,16 @@ func (s *Statement) readApposition() {
 	subject := s.Subject
 	for i := 1; s.Name == nil && i+1 < len(subject); i++ {
 		w, next := subject[i], subject[i+1]
-		if !Role(w.Term) || w.Owner || strings.HasSuffix(w.Low, "s") && w.Low != "boss" || next.Term == "" && !titles[next.Low] {
+		if !Role(w.Term) || w.Owner || w.Plural() && w.Low != "boss" || next.Term == "" && !titles[next.Low] {
 			continue
 		}
 		end := i + 2
 		for end < len(subject) && subject[end].Capital && !subject[end-1].Owner {
 			end++
 		}
-		if next.Capital || w.Is("kin") && !Known(next.Term) || end == len(subject) && s.Words.At(s.verb).Verb && s.Words.At(s.verb).Term != "" && !Known(next.Term) {
+		verb := s.Words.At(s.verb)
+		acts := end == len(subject) && verb.Verb && verb.Term != ""
+		if next.Capital || !Known(next.Term) && (w.Is("kin") || acts) {
 			s.Role, s.Name, s.Subject = subject[:i+1], subject[i+1:end], subject[i+1:]
 		}
 	}

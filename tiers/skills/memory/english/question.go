@@ -115,7 +115,7 @@ func asks(ws Words, wh int) Kind {
 	switch word := ws[wh].Low; {
 	case word == "where", (word == "what" || word == "which") && placeNouns[next]:
 		return Place
-	case word == "when", word == "how_often", word == "how_late", word == "how_early", (word == "what" || word == "which") && timeNouns[next]:
+	case ws[wh].Among("when how_often how_late how_early"), ws[wh].Among("what which") && timeNouns[next]:
 		return Time
 	case word == "who", word == "whom", word == "whose":
 		return Person
@@ -154,9 +154,11 @@ func markVerbs(ws Words) {
 		case w.Term == "":
 			awaited = awaited || auxiliaries[w.Low] && !copulas[w.Low] && w.Low[0] != 'h'
 		case determiners[before.Low] || before.Owner:
-		case speaker(before) && !copulas[ws.low(i-2)], before.Low == "who", before.Low == "used_to", before.Low == "to" && w.Is("verb"),
+		case speaker(before) && !copulas[ws.low(i-2)],
+			before.Among("who used_to"),
+			before.Low == "to" && w.Is("verb"),
 			participle(w) && ws.At(i+1).Term == "",
-			awaited && w.Is("verb") && before.Term != "" && (!ws.At(i+1).Is("verb") || strings.HasSuffix(ws.low(i+1), "ing")):
+			awaited && w.Is("verb") && before.Term != "" && (!ws.At(i+1).Is("verb") || endsIn(ws.low(i+1), "ing")):
 			ws[i].Verb, awaited = true, false
 		}
 	}
@@ -179,7 +181,8 @@ func (q Question) Negative() bool { return q.Words.any(negations) }
 
 // Standalone reports whether the question means the same without the conversation before it.
 func (q Question) Standalone() bool {
-	return len(q.Words.Terms()) > 0 && !q.Words.any(setOf("it its he she they them him his her their this that these those")) && !q.AboutTalk()
+	points := q.Words.index("it its he she they them him his her their this that these those") >= 0
+	return len(q.Words.Terms()) > 0 && !points && !q.AboutTalk()
 }
 
 // SameQuestion reports whether two questions ask the same thing, give or take order and synonyms.
@@ -191,11 +194,12 @@ func SameQuestion(a, b Question) bool {
 		})
 	}
 	directed := setOf("to than from into in by per")
-	if a.Words.any(directed) && b.Words.any(directed) && a.Words.Key() == b.Words.Key() && !slices.EqualFunc(a.Words.Terms(), b.Words.Terms(), Same) {
+	reordered := a.Words.Key() == b.Words.Key() && !slices.EqualFunc(a.Words.Terms(), b.Words.Terms(), Same)
+	if reordered && a.Words.any(directed) && b.Words.any(directed) {
 		return false // "how many feet in a mile" is not "how many miles in a foot"
 	}
-	return a.Asks == b.Asks && a.Negative() == b.Negative() && a.Former == b.Former && a.Self() == b.Self() && len(a.Words.Terms()) > 0 &&
-		within(a.Words, b.Words) && within(b.Words, a.Words)
+	sameForm := a.Asks == b.Asks && a.Negative() == b.Negative() && a.Former == b.Former && a.Self() == b.Self()
+	return sameForm && len(a.Words.Terms()) > 0 && within(a.Words, b.Words) && within(b.Words, a.Words)
 }
 
 // Earlier returns the question to put to the facts that no longer hold, if it asks for one:
@@ -204,9 +208,9 @@ func (q Question) Earlier() (Question, bool) {
 	asks := q.Former
 	q.Words = slices.Clone(q.Words)
 	for i, w := range q.Words {
-		before := q.Words.low(i - 1)
+		before := q.Words.At(i - 1)
 		switch {
-		case (w.Low == "old" || w.Low == "last") && (before == "my" || before == "the" || before == "our" || q.Words.At(i-1).Owner):
+		case w.Among("old last") && (before.Among("my the our") || before.Owner):
 			q.Words[i].Term, asks = "", true
 		case w.Low == "before" && q.Former:
 			q.Words = q.Words[:i]
@@ -247,10 +251,11 @@ var simpleQuestion = regexp.MustCompile(`(?i)^(what|who|where|when)(?: day| time
 func Answering(question, answer string) (string, bool) {
 	q, _ := ReadQuestion(question)
 	m := simpleQuestion.FindStringSubmatch(q.Text)
-	if m == nil || !q.Standalone() || q.Former || slices.ContainsFunc(q.Words, func(w Word) bool { return w.Verb || speaker(w) }) {
+	acts := slices.ContainsFunc(q.Words, func(w Word) bool { return w.Verb || speaker(w) })
+	if m == nil || !q.Standalone() || q.Former || acts {
 		return "", false
 	}
-	if first := Split(answer).low(0); q.Asks == Place && !prepositions[first] && first != "upstairs" && first != "downstairs" {
+	if first := Split(answer).At(0); q.Asks == Place && !first.Preposition() && !first.Among("upstairs downstairs") {
 		answer = "in " + answer
 	}
 	text := m[3] + " " + m[2] + " " + answer

@@ -19,14 +19,17 @@ const (
 func (s Statement) On(earlier Statement) Effect {
 	sameValue := slices.Equal(s.Value.Terms(), earlier.Value.Terms())
 	verb, earlierVerb := s.MainVerb(), earlier.MainVerb()
+	opposed := verb.Is("feeling") && earlierVerb.Is("feeling") && Rivals(Usual(verb.Term), Usual(earlierVerb.Term))
+	sameWords := strings.EqualFold(s.valueText(), earlier.valueText()) && !s.Words.Has("time")
+	sameThing := slices.Equal(s.Value.Described(), earlier.Value.Described())
 	switch {
-	case sameValue && !s.Negative && !earlier.Negative && verb.Is("feeling") && earlierVerb.Is("feeling") && Rivals(Usual(verb.Term), Usual(earlierVerb.Term)):
+	case sameValue && opposed && !s.Negative && !earlier.Negative:
 		return Replaces
 	case s.Relation != earlier.Relation:
 		return Coexists
 	case sameValue && (s.Negative != earlier.Negative || s.Former):
 		return Replaces
-	case sameValue && s.Relation == Says, sameValue && strings.EqualFold(s.valueText(), earlier.valueText()) && !s.Words.Has("time"):
+	case sameValue && (s.Relation == Says || sameWords):
 		if s.valueText() == earlier.valueText() || !s.Subject.Has("slot") { // a password's capitals matter
 			return Repeats
 		}
@@ -37,7 +40,7 @@ func (s Statement) On(earlier Statement) Effect {
 		return Coexists
 	case s.Single && earlier.Single && (!s.OneOfSeveral() || s.Changes):
 		return Replaces
-	case s.quantified() && earlier.quantified() && slices.Equal(s.Value.Described(), earlier.Value.Described()) && !s.pastEvent():
+	case sameThing && s.quantified() && earlier.quantified() && !s.pastEvent():
 		return Replaces // "I take 20 mg of it" for "I take 10 mg of it"
 	}
 	return Coexists
@@ -67,7 +70,8 @@ func (s Statement) pastEvent() bool {
 // otherDay reports whether two statements give hours for different days, as opening times do.
 func (s Statement) otherDay(earlier Statement) bool {
 	days := func(ws Words) string {
-		return slices.DeleteFunc(slices.Clone(ws), func(w Word) bool { return !w.Is("weekday") && w.Term != "weekend" && w.Term != "weekday" }).Key()
+		return ws.Without(func(w Word) bool { return !w.Is("weekday") && !oneOf(w.Term, "weekend weekday") }).Key()
 	}
-	return s.Relation != Timed && s.Value.Offers(Number) && earlier.Value.Offers(Number) && days(s.Words) != days(earlier.Words)
+	hours := s.Relation != Timed && s.Value.Offers(Number) && earlier.Value.Offers(Number)
+	return hours && days(s.Words) != days(earlier.Words)
 }

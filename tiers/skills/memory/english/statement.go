@@ -82,10 +82,12 @@ func ReadStatement(text string) Statement {
 func (s *Statement) restoreIs() {
 	for i, w := range slices.Backward(s.Words[:max(len(s.Words)-1, 0)]) {
 		next := s.Words[i+1]
+		value := next.Numeric() || titles[next.Low] || next.Low == "called"
 		switch {
 		case w.Owner, strings.HasPrefix(s.Text[w.End:], ": "):
-			s.Text = s.Text[:w.Start] + possessive.ReplaceAllString(s.Text[w.Start:w.End], "") + " is " + s.Text[next.Start:]
-		case i > 0 && strings.HasSuffix(w.Low, "s") && w.Term != "" && selves[s.Words[0].Low] && (next.Numeric() || titles[next.Low] || next.Low == "called"):
+			subject := s.Text[:w.Start] + possessive.ReplaceAllString(s.Text[w.Start:w.End], "")
+			s.Text = subject + " is " + s.Text[next.Start:]
+		case i > 0 && w.Plural() && w.Term != "" && selves[s.Words[0].Low] && value:
 			s.Text = s.Text[:w.End-1] + " is " + s.Text[next.Start:]
 		default:
 			continue
@@ -113,7 +115,7 @@ func (s *Statement) findVerb() {
 		case speaker(w) && before.Low == "and":
 			s.verb = min(skipAdverbs(ws, i+1), len(ws)-1)
 			return
-		case s.verb >= 0 && (speaker(w) || questioners[w.Low] || conjunctions[w.Low] || w.Low == "that" || before.Pause):
+		case s.verb >= 0 && (w.Among("i we that") || questioners[w.Low] || conjunctions[w.Low] || before.Pause):
 			return
 		case speaker(w), w.Low == "who", (w.Low == "that" || w.Low == "which") && !speaker(ws.At(i+1)):
 			// The verb of a relative clause is not the sentence's.
@@ -133,7 +135,7 @@ func (s *Statement) findVerb() {
 
 // subjectStart steps over an opening such as "on Tuesdays" or "last year".
 func subjectStart(ws Words) int {
-	if first := ws.At(0); prepositions[first.Low] || first.Low == "every" || first.Low == "last" || first.Low == "next" || first.Is("weekday") {
+	if first := ws.At(0); first.Preposition() || first.Among("every last next") || first.Is("weekday") {
 		for i := 1; i < min(len(ws), 7); i++ {
 			if speaker(ws[i]) || i > 1 && !prepositions[ws.low(i-1)] && (ws[i].Low == "my" || ws[i].Low == "the") {
 				return i
@@ -160,20 +162,31 @@ func finite(ws Words, start, i int) bool {
 		return false
 	}
 	head, _, _ := strings.Cut(w.Low, "_")
-	inflected := strings.HasSuffix(head, "s") && !strings.HasSuffix(head, "ss") || strings.HasSuffix(head, "ed") || irregular[head] != ""
+	inflected := endsIn(head, "s", "ed") && !endsIn(head, "ss") || irregular[head] != ""
 	if !w.Is("verb") {
-		// An unknown verb shows by its place: after a whole subject, and before what may open an object.
-		whole := i > start+1 && determiners[ws.low(start)] || Role(before.Term) || nameLike(ws[start:i]) && (i == start+1 || ws[i-1].Capital || titles[ws.low(start)])
-		plural := strings.HasSuffix(before.Low, "s") && !inflected && !Known(w.Term) && Role(before.Term) && (prepositions[next.Low] || determiners[next.Low])
-		opens := prepositions[next.Low] && next.Low != "of" || determiners[next.Low] || next.Numeric() || next.Capital || selves[next.Low]
-		person := Role(before.Term) && !strings.HasSuffix(before.Low, "s") || nameLike(ws[start:i]) && capital(ws[start].written)
-		return inflected && whole && !w.Temporal() && (opens || person && next.Term != "") || plural
+		return placedAsVerb(ws[start:i], w, next, inflected)
 	}
-	if next.Is("verb") && strings.HasSuffix(w.Low, "s") && !strings.HasSuffix(next.Low, "ing") && !strings.HasSuffix(next.Low, "s") && prepositions[ws.low(i+2)] {
+	bareVerb := next.Is("verb") && !endsIn(next.Low, "ing", "s")
+	if w.Plural() && bareVerb && prepositions[ws.low(i+2)] {
 		return false // "the library books go back on Friday"
 	}
-	plural := strings.HasSuffix(before.Low, "s") || before.Low == "children" || ws[start:i].any(setOf("and")) || adverbs[before.Low]
-	return inflected || plural && !strings.HasSuffix(w.Low, "ing") || w.Low == "put" || w.Low == "cost" || w.Low == "can_not_stand"
+	plural := before.Plural() || before.Low == "children" || ws[start:i].index("and") >= 0 || adverbs[before.Low]
+	return inflected || plural && !endsIn(w.Low, "ing") || w.Among("put cost can_not_stand")
+}
+
+// placedAsVerb knows a verb that the lexicon lacks by its place: after a whole subject, and before
+// what may open an object.
+func placedAsVerb(subject Words, w, next Word, inflected bool) bool {
+	first, last := subject[0], subject[len(subject)-1]
+	leadsOn := next.Preposition() || determiners[next.Low]
+	if !inflected {
+		return last.Plural() && Role(last.Term) && !Known(w.Term) && leadsOn
+	}
+	name := nameLike(subject) && (len(subject) == 1 || last.Capital || titles[first.Low])
+	whole := len(subject) > 1 && determiners[first.Low] || Role(last.Term) || name
+	opens := leadsOn && next.Low != "of" || next.Numeric() || next.Capital || selves[next.Low]
+	person := Role(last.Term) && !last.Plural() || nameLike(subject) && capital(first.written)
+	return whole && !w.Temporal() && (opens || person && next.Term != "")
 }
 
 // Self reports whether the statement's subject is the person who made it.
@@ -212,8 +225,10 @@ func (s Statement) human() bool {
 	if s.Name != nil || !nameLike(s.Subject) {
 		return s.Name != nil
 	}
-	return s.Relation == "is also" || s.Relation == "has" || strings.HasPrefix(s.Relation, "measures") || s.Words.Has("feeling") ||
-		s.Words.any(setOf("lives moved works born allergic married drives plays speaks studies drinks eats takes wears owes teaches goes"))
+	const deeds = `lives moved works born allergic married drives plays speaks studies drinks eats takes wears
+		owes teaches goes`
+	state := s.Relation == "is also" || s.Relation == "has" || strings.HasPrefix(s.Relation, "measures")
+	return state || s.Words.Has("feeling") || s.Words.index(deeds) >= 0
 }
 
 // People returns the names of the people and pets that the statement is clearly about.
@@ -222,12 +237,13 @@ func (s Statement) People() (names []Words) {
 		names = append(names, s.Name)
 	} else if who := s.Whom(); len(who) > 0 && !Role(who[0].Term) {
 		name := who[0]
-		if next := s.Subject.At(1); next.Term != "" && !name.Owner && !next.Capital && Known(next.Term) && name.Term != name.Low {
+		next := s.Subject.At(1)
+		if next.Term != "" && !name.Owner && !next.Capital && Known(next.Term) && name.Term != name.Low {
 			name.Low = strings.TrimSuffix(name.Low, "s") // "toms birthday"
 		}
 		names = append(names, Words{name})
 	}
-	if value := s.Value; s.Relation == Located && (value.low(0) == "with" || value.low(0) == "to") && nameLike(value[1:]) {
+	if value := s.Value; s.Relation == Located && value.At(0).Among("with to") && nameLike(value[1:]) {
 		names = append(names, value[1:])
 	} else if s.Relation == Located && nameLike(value) {
 		names = append(names, value)

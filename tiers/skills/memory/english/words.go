@@ -88,6 +88,36 @@ func (ws Words) Self() bool { return ws.any(selves) }
 // Preposition reports whether the word is one.
 func (w Word) Preposition() bool { return prepositions[w.Low] }
 
+// Among reports whether the word is one of several, which are given with spaces between them.
+func (w Word) Among(words string) bool { return oneOf(w.Low, words) }
+
+func oneOf(word, words string) bool {
+	for one := range strings.FieldsSeq(words) {
+		if one == word {
+			return true
+		}
+	}
+	return false
+}
+
+// Plural reports whether the word ends as a plural does, or as a possessive without its apostrophe.
+func (w Word) Plural() bool { return endsIn(w.Low, "s") }
+
+func endsIn(word string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
+// Without returns a copy that lacks the words that pass a test.
+func (ws Words) Without(drop func(Word) bool) Words { return slices.DeleteFunc(slices.Clone(ws), drop) }
+
+// Any reports whether a word passes a test.
+func (ws Words) Any(test func(Word) bool) bool { return slices.ContainsFunc(ws, test) }
+
+// index finds the first word that is among those given, or gives -1.
+func (ws Words) index(words string) int {
+	return slices.IndexFunc(ws, func(w Word) bool { return w.Among(words) })
+}
+
 func (ws Words) any(s set) bool {
 	return slices.ContainsFunc(ws, func(w Word) bool { return s[w.Low] })
 }
@@ -111,14 +141,17 @@ func setOf(words string) set {
 }
 
 const (
-	copulaWords      = "am is are was were be been being "
-	auxiliaryWords   = copulaWords + "do does did has have had will would can could should shall must might "
-	determinerWords  = "the a an my our your his her their its this that these those some any each every another both "
-	placeWords       = "in on at under underneath beneath below above behind beside near by inside outside with between opposite across over around atop next_to "
-	prepositionWords = placeWords + "to of for from into onto about as until till since during through before after up down off out per via within along against "
-	questionWords    = "what where when who whom whose which why how "
-	adverbWords      = "not no never also too now still just really very actually always usually normally typically generally often sometimes " +
-		"currently already only ever again anymore exactly probably maybe perhaps definitely absolutely quite recently mostly both all no_longer these_days nowadays "
+	copulaWords     = "am is are was were be been being "
+	auxiliaryWords  = copulaWords + "do does did has have had will would can could should shall must might "
+	determinerWords = "the a an my our your his her their its this that these those some any each every another both "
+	placeWords      = `in on at under underneath beneath below above behind beside near by inside outside with between
+		opposite across over around atop next_to `
+	prepositionWords = placeWords + `to of for from into onto about as until till since during through before after
+		up down off out per via within along against `
+	questionWords = "what where when who whom whose which why how "
+	adverbWords   = `not no never also too now still just really very actually always usually normally typically
+		generally often sometimes currently already only ever again anymore exactly probably maybe perhaps definitely
+		absolutely quite recently mostly both all no_longer these_days nowadays `
 	selfWords = "i me my mine myself we us our ours ourselves "
 )
 
@@ -136,11 +169,13 @@ var (
 	pointers     = setOf("it he she they them him there here this that these those")
 	conjunctions = setOf("and or but so because if than then while though although whether")
 	functional   = setOf(auxiliaryWords + determinerWords + prepositionWords + questionWords + adverbWords + selfWords +
-		"you yours it he she they them him hers there here and or but so because if than then while though although whether " +
-		"please ok okay oh um uh yes yeah hey dr mr mrs ms mister prof s much many such other else used_to supposed meant")
+		`you yours it he she they them him hers there here and or but so because if than then while though although
+		whether please ok okay oh um uh yes yeah hey dr mr mrs ms mister prof s much many such other else used_to
+		supposed meant`)
 
-	wordPattern = regexp.MustCompile(`[$€£#]?[\pL\pN][\pL\pN\pM]*(?:(?:['’.@_/+&]|\b-\b)[\pL\pN]+|[:,]\d+)*(?:%|['’]\B)?`)
-	possessive  = regexp.MustCompile(`['’]s?$`)
+	wordPattern = regexp.MustCompile(`[$€£#]?[\pL\pN][\pL\pN\pM]*` +
+		`(?:(?:['’.@_/+&]|\b-\b)[\pL\pN]+|[:,]\d+)*(?:%|['’]\B)?`)
+	possessive = regexp.MustCompile(`['’]s?$`)
 )
 
 // Split cuts a text into words.
@@ -153,7 +188,8 @@ func Split(text string) Words {
 		}
 		start := m[0]
 		for _, part := range parts {
-			w := Word{Span: phrase.Span{Start: start, End: start + len(part)}, Low: strings.ToLower(part), written: part}
+			span := phrase.Span{Start: start, End: start + len(part)}
+			w := Word{Span: span, Low: strings.ToLower(part), written: part}
 			if strings.ContainsAny(part, "'’") {
 				bare := possessive.ReplaceAllString(w.Low, "")
 				w.Low, w.Owner = bare, bare != w.Low
@@ -175,7 +211,8 @@ func joinPhrases(ws Words) Words {
 	for i := 0; i < len(ws); i++ {
 		w := ws[i]
 		for _, parts := range lexicon().phrases[w.Low] {
-			if end := i + len(parts); end <= len(ws) && slices.EqualFunc(ws[i:end], parts, func(w Word, part string) bool { return w.Low == part }) {
+			end := min(i+len(parts), len(ws))
+			if slices.EqualFunc(ws[i:end], parts, func(w Word, part string) bool { return w.Low == part }) {
 				last := ws[end-1]
 				w.Low, w.End, w.Owner, w.Pause, i = strings.Join(parts, "_"), last.End, last.Owner, last.Pause, end-1
 				break
@@ -188,19 +225,22 @@ func joinPhrases(ws Words) Words {
 
 func termOf(ws Words, i int) string {
 	w, before := ws[i], ws.At(i-1)
-	owned := before.Owner || before.Low == "my" || before.Low == "our" || before.Low == "the"
+	last := i == len(ws)-1
+	owned := before.Owner || before.Among("my our the")
+	whereFrom := last && ws.low(0) == "where" && ws[:i].any(copulas)
+	beforeName := i > 1 && !last && !functional[ws.low(i+1)]
 	switch {
 	case w.Low == "will" && (owned || w.Capital), w.Low == "us" && owned:
 		return w.Low
 	case w.Low == "am" && before.Numeric(), w.Low == "a" && w.Capital:
 		return w.Low
-	case w.Low == "from" && (copulas[before.Low] || before.Low == "originally" || ws.low(0) == "where" && i == len(ws)-1 && ws[:i].any(copulas)):
+	case w.Low == "from" && (copulas[before.Low] || before.Low == "originally" || whereFrom):
 		return "hometown"
-	case w.Low == "do" && ws.low(0) == "what" && i > 2 && i == len(ws)-1 && (ws.low(1) == "does" || ws.low(1) == "do"):
+	case w.Low == "do" && ws.low(0) == "what" && i > 2 && last && ws[1].Among("does do"):
 		return "job"
 	case functional[w.Low]:
 		return ""
-	case w.Low == "doctor" && (copulas[before.Low] || before.Low == "with" || before.Low == "see") && i > 1 && i+1 < len(ws) && !functional[ws.low(i+1)]:
+	case w.Low == "doctor" && (copulas[before.Low] || before.Among("with see")) && beforeName:
 		return "" // a title
 	}
 	return Stem(w.Low)
@@ -237,13 +277,15 @@ func withoutAccents(word string) string {
 }
 
 // The stemmer would make each of these the same as an unrelated word.
-var unstemmed = setOf("evening university organic news locker glasses called accountant tired wedding building dressing savings mobile")
+var unstemmed = setOf(`evening university organic news locker glasses called accountant tired wedding building
+	dressing savings mobile`)
 
 var numberWords = func() map[string]string {
 	digits := map[string]string{}
-	for w := range strings.FieldsSeq(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-		seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million first second third fourth
-		fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth`) {
+	for w := range strings.FieldsSeq(`zero one two three four five six seven eight nine ten eleven twelve thirteen
+		fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+		hundred thousand million first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+		thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth`) {
 		for _, n := range phrase.Numbers("the " + w) {
 			if digits[w] = strconv.Itoa(int(n.Value)); n.Ordinal {
 				digits[w] += w[len(w)-2:]
@@ -254,13 +296,16 @@ var numberWords = func() map[string]string {
 }()
 
 // irregular maps an inflected form to its base.
-var irregular = pairs(`went:go goes:go gone:go kept:keep left:leave took:take taken:take gave:give given:give got:get gotten:get
-	bought:buy sold:sell paid:pay made:make met:meet drove:drive driven:drive ate:eat eaten:eat drank:drink wore:wear worn:wear
-	spoke:speak spoken:speak taught:teach grew:grow grown:grow flew:fly flown:fly ran:run came:come began:begin begun:begin hid:hide
-	hidden:hide lent:lend sent:send spent:spend built:build wrote:write written:write saw:see seen:see told:tell said:say brought:bring
-	slept:sleep woke:wake swam:swim sang:sing rode:ride hung:hang stuck:stick won:win lost:lose broke:break broken:break chose:choose
-	found:find held:hold led:lead became:become fed:feed sat:sit knew:know known:know thought:think felt:feel fell:fall fought:fight
-	children:child childrens:child mens:man womens:woman people:person men:man women:woman feet:foot teeth:tooth wives:wife knives:knife shelves:shelf mice:mouse`)
+var irregular = pairs(`
+	went:go goes:go gone:go kept:keep left:leave took:take taken:take gave:give given:give got:get gotten:get
+	bought:buy sold:sell paid:pay made:make met:meet drove:drive driven:drive ate:eat eaten:eat drank:drink
+	wore:wear worn:wear spoke:speak spoken:speak taught:teach grew:grow grown:grow flew:fly flown:fly ran:run
+	came:come began:begin begun:begin hid:hide hidden:hide lent:lend sent:send spent:spend built:build wrote:write
+	written:write saw:see seen:see told:tell said:say brought:bring slept:sleep woke:wake swam:swim sang:sing
+	rode:ride hung:hang stuck:stick won:win lost:lose broke:break broken:break chose:choose found:find held:hold
+	led:lead became:become fed:feed sat:sit knew:know known:know thought:think felt:feel fell:fall fought:fight
+	children:child childrens:child mens:man womens:woman people:person men:man women:woman feet:foot teeth:tooth
+	wives:wife knives:knife shelves:shelf mice:mouse`)
 
 func pairs(list string) map[string]string {
 	m := map[string]string{}
@@ -272,18 +317,22 @@ func pairs(list string) map[string]string {
 }
 
 var (
-	contractions = pairs(`im:I_am ive:I_have i'd:I_would i'll:I_will we're:we_are weve:we_have we'll:we_will we'd:we_would youre:you_are
-		youve:you_have theyre:they_are theyve:they_have hes:he_is shes:she_is it's:it_is thats:that_is theres:there_is whats:what_is
-		wheres:where_is whens:when_is whos:who_is hows:how_is whatre:what_are whered:where_did whatd:what_did howd:how_did dont:do_not
-		doesnt:does_not didnt:did_not isnt:is_not arent:are_not wasnt:was_not werent:were_not cant:can_not cannot:can_not wont:will_not
-		havent:have_not hasnt:has_not couldnt:could_not shouldnt:should_not wouldnt:would_not mustnt:must_not`)
-	weAre      = regexp.MustCompile(`(?i)^((?:remember|.* that|.+ when|.+ while|.+ if|.* know) )?were (\w+ing|out|on|in|at|with|away|off)\b`)
+	contractions = pairs(`
+		im:I_am ive:I_have i'd:I_would i'll:I_will we're:we_are weve:we_have we'll:we_will we'd:we_would youre:you_are
+		youve:you_have theyre:they_are theyve:they_have hes:he_is shes:she_is it's:it_is thats:that_is theres:there_is
+		whats:what_is wheres:where_is whens:when_is whos:who_is hows:how_is whatre:what_are whered:where_did
+		whatd:what_did howd:how_did dont:do_not doesnt:does_not didnt:did_not isnt:is_not arent:are_not wasnt:was_not
+		werent:were_not cant:can_not cannot:can_not wont:will_not havent:have_not hasnt:has_not couldnt:could_not
+		shouldnt:should_not wouldnt:would_not mustnt:must_not`)
+	weAre = regexp.MustCompile(`(?i)^((?:remember|.* that|.+ when|.+ while|.+ if|.* know) )?` +
+		`were (\w+ing|out|on|in|at|with|away|off)\b`)
 	contracted = regexp.MustCompile(`\S+`)
 )
 
 // Expand writes contractions in full, with or without their apostrophes, and evens out spaces.
 func Expand(text string) string {
-	return contracted.ReplaceAllStringFunc(weAre.ReplaceAllString(strings.Join(strings.Fields(text), " "), "${1}we are $2"), func(word string) string {
+	text = weAre.ReplaceAllString(strings.Join(strings.Fields(text), " "), "${1}we are $2")
+	return contracted.ReplaceAllStringFunc(text, func(word string) string {
 		bare := strings.TrimRight(word, ",.?!")
 		low := strings.ReplaceAll(strings.ToLower(bare), "’", "'")
 		full, ok := contractions[low]

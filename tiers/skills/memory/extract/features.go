@@ -38,8 +38,9 @@ const (
 // weights come from a conditional logistic regression on four articles of SQuAD 2.0 (Rajpurkar
 // et al. 2018), with questions about unread articles as those with no answer.
 var weights = [featureCount]float64{
-	bias: -12.30, inSentence: 2.52, inPassage: -0.64, inPrevious: 2.33, onlyHere: 4.68, lead: -1.78, pairs: 0.09, meaning: 3.97,
-	passageMeaning: 1.50, passageRank: 6.01, wrongKind: -1.33, rightKind: 0.35, length: -0.06, verb: 0.34, lostNames: -0.80, matched: 1.54,
+	bias: -12.30, inSentence: 2.52, inPassage: -0.64, inPrevious: 2.33, onlyHere: 4.68, lead: -1.78,
+	pairs: 0.09, meaning: 3.97, passageMeaning: 1.50, passageRank: 6.01, wrongKind: -1.33, rightKind: 0.35,
+	length: -0.06, verb: 0.34, lostNames: -0.80, matched: 1.54,
 }
 
 // question is a question with its words weighed.
@@ -55,7 +56,8 @@ func (r Reader) weigh(ctx context.Context, q english.Question) (question, error)
 	for i, w := range q.Words {
 		frame := (q.Words.At(i-1).Low == "what" || q.Words.At(i-1).Low == "which") && (w.Is("light") || w.Is("time"))
 		frame = frame || strings.HasPrefix(w.Low, "how_") && w.Low != "how_old"
-		if found := keyword.Terms(w.Low); w.Term != "" && !frame && len(found) > 0 && !slices.Contains(asked.terms.Terms(), w.Term) {
+		fresh := w.Term != "" && !slices.Contains(asked.terms.Terms(), w.Term)
+		if found := keyword.Terms(w.Low); fresh && !frame && len(found) > 0 {
 			asked.terms, stems = append(asked.terms, w), append(stems, found[0])
 		}
 	}
@@ -119,7 +121,8 @@ func (q question) sentences(hit retrieval.Hit) (all []*Sentence) {
 			all = append(all, &Sentence{Hit: hit, Quote: text, Spoken: text})
 		}
 	}
-	name := strings.NewReplacer("_", " ", ".", " ", "-", " ").Replace(strings.TrimSuffix(filepath.Base(hit.Path), filepath.Ext(hit.Path)))
+	name := strings.TrimSuffix(filepath.Base(hit.Path), filepath.Ext(hit.Path))
+	name = strings.NewReplacer("_", " ", ".", " ", "-", " ").Replace(name)
 	around := q.grades(english.Split(name + "\n" + hit.Title + "\n" + hit.Heading))
 	whole, grades, best := slices.Clone(around), make([][]float64, len(all)), 0.0
 	for n, s := range all {
@@ -161,7 +164,8 @@ func (q question) sentences(hit retrieval.Hit) (all []*Sentence) {
 
 // label reports whether a line only introduces the next.
 func label(line string) bool {
-	return strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":") || strings.HasSuffix(strings.TrimRight(line, "*"), "?")
+	asks := strings.HasSuffix(strings.TrimRight(line, "*"), "?")
+	return asks || strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":")
 }
 
 // compare sets the features that look at the sentence's own words.
@@ -176,7 +180,8 @@ func (q question) compare(s *Sentence, grades, whole []float64) {
 		if w.Capital || w.Numeric() || w.Owner {
 			names, f[lostNames] = names+1, f[lostNames]+1-math.Ceil(whole[i])
 		}
-		if j := slices.Index(terms, w.Term); i > 0 && j >= 0 && slices.Contains(terms[max(0, j-2):min(len(terms), j+3)], asked[i-1]) {
+		j := slices.Index(terms, w.Term)
+		if i > 0 && j >= 0 && slices.Contains(terms[max(0, j-2):min(len(terms), j+3)], asked[i-1]) {
 			f[pairs] += 1 / float64(len(asked)-1)
 		}
 	}
@@ -227,8 +232,10 @@ func (q question) otherOne(ws english.Words, whole []float64) bool {
 		}
 		at := slices.Index(q.Words, w)
 		for j, o := range ws {
-			qualified := o.Term != "" && o.Term == q.Words.At(at+1).Term && !w.Verb && !q.Words[at+1].Verb && ws.At(j-1).Term != "" && (o.Is("slot") || o.Is("private"))
-			if qualified || english.Rivals(w.Term, o.Term) && w.Is("property") == o.Is("property") && !w.Temporal() && q.Asks != english.YesNo {
+			sameHead := o.Term != "" && o.Term == q.Words.At(at+1).Term && !w.Verb && !q.Words[at+1].Verb
+			qualified := sameHead && ws.At(j-1).Term != "" && (o.Is("slot") || o.Is("private"))
+			rival := english.Rivals(w.Term, o.Term) && w.Is("property") == o.Is("property")
+			if qualified || rival && !w.Temporal() && q.Asks != english.YesNo {
 				return true
 			}
 		}

@@ -25,7 +25,9 @@ func Support(reply, question string, sentences []*Sentence) (support []*Sentence
 		for _, s := range sentences {
 			terms := english.Split(s.Spoken).Terms()
 			unproven := slices.DeleteFunc(slices.Clone(claims), func(w english.Word) bool {
-				return slices.ContainsFunc(terms, func(term string) bool { return english.Same(bareNumber(w.Term), bareNumber(term)) })
+				return slices.ContainsFunc(terms, func(term string) bool {
+					return english.Same(bareNumber(w.Term), bareNumber(term))
+				})
 			})
 			if len(unproven) < len(left) {
 				best, left = s, unproven

@@ -15,29 +15,38 @@ func (p *pair) excluded() bool {
 // lacks reports whether the question names a person, a number or a property that the fact does
 // not have, or something of which the fact has a rival.
 func (p *pair) lacks() bool {
-	s := p.fact.Said
-	for _, i := range p.missing(synonym) {
+	s, missing := p.fact.Said, p.missing(synonym)
+	sameMatter := p.share(s.Subject) >= synonym && p.verbMatched() && len(missing) < len(p.words.Terms())
+	for _, i := range missing {
 		w := p.words[i]
-		rival := slices.IndexFunc(s.Words, func(o english.Word) bool { return english.Rivals(w.Term, o.Term) && p.toldGrade(o) < synonym })
-		if p.q.Asks == english.YesNo && i >= len(p.words)-2 && !w.Is("property") && (rival >= 0 || p.share(s.Subject) >= synonym && p.verbMatched() && len(p.missing(synonym)) < len(p.words.Terms())) {
+		rival := slices.IndexFunc(s.Words, func(o english.Word) bool {
+			return english.Rivals(w.Term, o.Term) && p.toldGrade(o) < synonym
+		})
+		guessesValue := p.q.Asks == english.YesNo && i >= len(p.words)-2 && !w.Is("property")
+		if guessesValue && (rival >= 0 || sameMatter) {
 			continue // "is my car red?" is answered by its being blue
 		}
 		if rival >= 0 && (p.asked[i] == 0 || !w.Verb && !s.Words[rival].Verb) {
 			return true
 		}
-		strict := english.Role(w.Term) && !w.Sought || w.Owner || w.Capital || w.Numeric() || w.Is("deictic") || english.Property(w.Term) && !p.reworded(w) || p.ix.people[w.Term] != ""
-		if p.asked[i] == 0 && strict {
+		if p.asked[i] == 0 && p.essential(w) {
 			return true
 		}
 	}
 	return false
 }
 
+// essential reports whether no fact can answer without this word of the question.
+func (p *pair) essential(w english.Word) bool {
+	somebody := english.Role(w.Term) && !w.Sought || w.Owner || w.Capital || p.ix.people[w.Term] != ""
+	return somebody || w.Numeric() || w.Is("deictic") || english.Property(w.Term) && !p.reworded(w)
+}
+
 // reworded reports whether the fact may give a property in words of its own, as "joined" gives a start.
 func (p *pair) reworded(property english.Word) bool {
 	s := p.fact.Said
-	other := slices.ContainsFunc(s.Words, func(w english.Word) bool { return english.Property(w.Term) && p.toldGrade(w) == 0 })
-	acts := slices.ContainsFunc(s.Words, func(w english.Word) bool { return w.Verb && w.Term != "" })
+	other := s.Words.Any(func(w english.Word) bool { return english.Property(w.Term) && p.toldGrade(w) == 0 })
+	acts := s.MainVerb().Term != ""
 	return !other && p.nouns() > 0 && (property.Verb && acts || property.Sought && (acts || p.nouns() > 1))
 }
 
@@ -51,14 +60,14 @@ func (p *pair) aboutAnother() bool {
 	if first := s.Subject.At(0); len(whom) == 0 && p.ix.people[first.Term] != "" {
 		whom = english.Words{first}
 	}
-	for _, w := range whom {
+	// "Who do I see?" does not ask whom my sister Anna sees.
+	asksOwn := p.words.Any(func(w english.Word) bool { return w.Low == "i" })
+	mayBeSought := s.Relation == english.Named || !asksOwn || s.Name == nil || !s.Personal()
+	return whom.Any(func(w english.Word) bool {
 		last := w.Start == s.Subject[len(s.Subject)-1].Start
-		sought := p.q.Asks == english.Person && (last && (s.Relation == english.Named || !slices.ContainsFunc(p.words, func(w english.Word) bool { return w.Low == "i" }) || s.Personal() && s.Name == nil || !s.Personal()) || p.words.At(0).Low == "whose")
-		if p.toldGrade(w) == 0 && !sought {
-			return true
-		}
-	}
-	return false
+		sought := p.q.Asks == english.Person && (last && mayBeSought || p.words.At(0).Low == "whose")
+		return p.toldGrade(w) == 0 && !sought
+	})
 }
 
 // beside reports whether the fact shares the question's words but not its point: it adds nothing
@@ -68,17 +77,21 @@ func (p *pair) beside() bool {
 	if q.Asks == english.YesNo || !q.Asked {
 		return false
 	}
-	adds := slices.ContainsFunc(s.Words, func(w english.Word) bool { return w.Term != "" && p.toldGrade(w) < equal })
-	against := s.Negative || slices.ContainsFunc(s.Words, func(w english.Word) bool { return w.Is("averse") })
-	if !adds && !s.Negative || q.Negative() && !against {
+	adds := s.Words.Any(func(w english.Word) bool { return w.Term != "" && p.toldGrade(w) < equal })
+	if !s.Negative && (!adds || q.Negative() && !s.Words.Has("averse")) {
 		return true
 	}
 	head := s.Head()
 	if head.Term == "" || p.toldGrade(head) > 0 {
-		return slices.ContainsFunc(s.Subject, func(w english.Word) bool { return (w.Low == "middle" || w.Low == "maiden") && p.toldGrade(w) == 0 })
+		return s.Subject.Any(func(w english.Word) bool { return w.Among("middle maiden") && p.toldGrade(w) == 0 })
 	}
-	onlySubject := p.share(s.Subject) > 0 && len(p.missing(related)) == 0 && p.share(s.Value) == 0 && len(p.missing(equal+1)) < len(s.Subject.Terms())
-	return onlySubject && q.Asks != english.Time && q.Asks != english.Number && !head.Is("light") && (!head.Is("slot") || q.Asks != english.Other || p.nouns() == 0)
+	if q.Asks == english.Time || q.Asks == english.Number || head.Is("light") {
+		return false
+	}
+	partOfSubject := p.share(s.Subject) > 0 && len(p.missing(equal+1)) < len(s.Subject.Terms())
+	nothingElse := len(p.missing(related)) == 0 && p.share(s.Value) == 0
+	asksSlot := head.Is("slot") && q.Asks == english.Other && p.nouns() > 0
+	return partOfSubject && nothingElse && !asksSlot
 }
 
 // qualifiers lists the words that say which one word i is: "gate" in "gate code" and "code for the gate".
@@ -88,7 +101,8 @@ func qualifiers(ws english.Words, i int) (indexes []int) {
 		indexes = append(indexes, j)
 	}
 	j := i + 1
-	if link := ws.At(j).Low; link == "for" || link == "of" || link == "to" && !ws.At(j+1).Verb || (link == "on" || link == "at") && ws[i].Is("slot") {
+	link := ws.At(j)
+	if link.Among("for of") || link.Low == "to" && !ws.At(j+1).Verb || link.Among("on at") && ws[i].Is("slot") {
 		j++
 		for j < len(ws) && j < i+3 && ws[j].Term == "" {
 			j++
@@ -111,60 +125,58 @@ func heads(ws english.Words, i int) (indexes []int) {
 // substitutes reports whether a shared noun is part of a different phrase on each side: "safe
 // code" against "gate code", or "car tax" against "car insurance".
 func (p *pair) substitutes() bool {
-	said, unmatched := p.fact.Said.Words, p.missing(alike)
+	said, unmatched := p.fact.Said.Words, p.missing(related)
+	ours := func(k int) bool { return slices.Contains(unmatched, k) && !p.words[k].Sought }
+	theirs := func(k int) bool { return p.told[k] == 0 && !said[k].Is("light") && !said[k].Numeric() }
 	for i, j := range p.partner {
-		if j < 0 || p.words[i].Verb || said[j].Verb || p.asked[i] < synonym || p.words[i].Is("light") && !p.words[i].Is("slot") {
+		w := p.words[i]
+		if j < 0 || w.Verb || said[j].Verb || p.asked[i] < synonym || w.Is("light") && !w.Is("slot") {
 			continue
 		}
-		differ := func(around func(english.Words, int) []int) (ours, theirs int, differs bool) {
-			a := slices.DeleteFunc(around(p.words, i), func(k int) bool { return !slices.Contains(unmatched, k) })
-			b := slices.DeleteFunc(around(said, j), func(k int) bool { return p.told[k] > 0 || said[k].Is("light") || said[k].Numeric() })
-			if len(a) == 0 || len(b) == 0 {
-				return 0, 0, false
-			}
-			return a[0], b[0], true
+		differ := func(around func(english.Words, int) []int) bool {
+			return slices.ContainsFunc(around(p.words, i), ours) && slices.ContainsFunc(around(said, j), theirs)
 		}
-		// The two words may be synonyms that the lexicon lacks, but for codes and the like, alike is the very danger.
-		if ours, theirs, differs := differ(qualifiers); differs && !p.words[ours].Sought &&
-			(said[j].Is("slot") || said[j].Is("private") || p.ix.likeness(p.words[ours], said[theirs]) < 0.7) {
-			return true
-		}
-		if ours, theirs, differs := differ(heads); differs && !p.words[ours].Sought && p.nouns(i) == 0 && p.ix.likeness(p.words[ours], said[theirs]) < 0.6 {
+		if differ(qualifiers) || differ(heads) && p.nouns(i) == 0 {
 			return true
 		}
 	}
 	return false
 }
 
+// foreign reports whether "my", "our" or "the" at i begins the name of something that is not matched.
+func (p *pair) foreign(ws english.Words, grades []float64, i int) bool {
+	if !ws.At(i).Among("my our the") {
+		return false
+	}
+	nouns := slices.DeleteFunc(heads(ws, i), func(j int) bool { return ws[j].Is("light") })
+	if slices.ContainsFunc(nouns, func(j int) bool { return !attribute(ws[j]) }) {
+		nouns = slices.DeleteFunc(nouns, func(j int) bool { return attribute(ws[j]) })
+	}
+	shared := slices.ContainsFunc(nouns, func(j int) bool { return grades[j] == equal && !p.person(ws[j]) })
+	return len(nouns) > 0 && grades[nouns[len(nouns)-1]] < related && !shared
+}
+
 // astray reports whether the question is about one thing and the fact about another, with only the
 // rest in common: "when does my visa expire" against "my lease expires in May".
 func (p *pair) astray() bool {
-	said := p.fact.Said
-	foreign := func(ws english.Words, grades []float64, from, to int) bool {
-		for i := from; i < to; i++ {
-			if low := ws[i].Low; low != "my" && low != "our" && low != "the" {
-				continue
-			}
-			nouns := slices.DeleteFunc(heads(ws, i), func(j int) bool { return ws[j].Is("light") })
-			if telling := slices.DeleteFunc(slices.Clone(nouns), func(j int) bool { return ws[j].Is("slot") || english.Property(ws[j].Term) }); len(telling) > 0 {
-				nouns = telling
-			}
-			if len(nouns) > 0 && grades[nouns[len(nouns)-1]] < related && !slices.ContainsFunc(nouns, func(j int) bool { return grades[j] == equal && !p.person(ws[j]) }) {
-				return true
-			}
-		}
+	said, asksOther := p.fact.Said, false
+	for i := range p.words {
+		asksOther = asksOther || p.foreign(p.words, p.asked, i)
+	}
+	if !asksOther {
 		return false
 	}
-	if !foreign(p.words, p.asked, 0, len(p.words)) {
-		return false
+	ofSamePerson := said.Self() || p.person(said.Head()) && p.share(said.Subject) >= synonym && said.Name == nil
+	if !ofSamePerson {
+		telling := said.Subject.Without(func(w english.Word) bool { return w.Term == "" || attribute(w) })
+		return len(telling) > 0 && !telling.Any(func(w english.Word) bool { return p.toldGrade(w) >= related })
 	}
-	if !said.Self() && (!p.person(said.Head()) || p.share(said.Subject) < synonym || said.Name != nil) {
-		telling := slices.DeleteFunc(slices.Clone(said.Subject), func(w english.Word) bool { return w.Term == "" || w.Is("slot") || english.Property(w.Term) })
-		return len(telling) > 0 && !slices.ContainsFunc(telling, func(w english.Word) bool { return p.toldGrade(w) >= related })
+	if p.foreign(said.Words, p.told, len(said.Words)-len(said.Value)) {
+		return true
 	}
-	object := len(said.Words) - len(said.Value)
-	return foreign(said.Words, p.told, object, min(object+1, len(said.Words))) ||
-		!slices.ContainsFunc(said.Value, func(w english.Word) bool { return p.toldGrade(w) > 0 && !w.Is("slot") }) && (said.Self() || p.q.Asks != english.Other || p.share(said.Value) > 0 || !p.namesSomething())
+	sharesValue := said.Value.Any(func(w english.Word) bool { return p.toldGrade(w) > 0 && !w.Is("slot") })
+	namesIt := !said.Self() && p.q.Asks == english.Other && p.share(said.Value) == 0 && p.namesSomething()
+	return !sharesValue && !namesIt
 }
 
 // offers reports whether the fact holds the kind of thing asked for: plainly, or else perhaps.
@@ -172,40 +184,51 @@ func (p *pair) offers(plainly bool) bool {
 	s := p.fact.Said
 	kind := english.KindOf(s.Value)
 	bare := !slices.ContainsFunc(p.partner, func(j int) bool { // the question names the subject and no more
-		return j >= 0 && !slices.ContainsFunc(s.Subject, func(w english.Word) bool { return w.Start == s.Words[j].Start })
+		return j >= 0 && !s.Subject.Any(func(w english.Word) bool { return w.Start == s.Words[j].Start })
 	})
 	switch p.q.Asks {
-	case english.Time, english.Number:
-		return s.Words.Offers(p.q.Asks) || !plainly && p.q.Asks == english.Number && s.Relation == "has" || p.q.Asks == english.Time && s.Relation == "is" && s.Value.Offers(english.Number) && s.Subject.Has("time")
+	case english.Time:
+		hour := s.Relation == "is" && s.Value.Offers(english.Number) && s.Subject.Has("time")
+		return hour || s.Words.Offers(english.Time)
+	case english.Number:
+		return s.Words.Offers(english.Number) || !plainly && s.Relation == "has"
 	case english.Place:
-		named := s.Relation == "is" && kind == english.Other && !s.Value.Offers(english.Number) || !bare && s.Relation != "like" && p.namesSomething()
-		return s.Relation == english.Located || s.Value.Offers(english.Place) || s.Self() && s.Words.Offers(english.Place) || named && !plainly
+		placed := s.Value.Offers(english.Place) || s.Self() && s.Words.Offers(english.Place)
+		named := s.Relation == "is" && kind == english.Other && !s.Value.Offers(english.Number) ||
+			!bare && s.Relation != "like" && p.namesSomething()
+		return s.Relation == english.Located || placed || named && !plainly
 	case english.Person:
 		if bare && s.Name == nil && len(p.fact.whom) > 0 && len(p.words.Terms()) == 1 {
 			return s.Relation == "is" || s.Relation == "work as" || s.Relation == "is also" && !plainly
 		}
-		return s.Name != nil || slices.ContainsFunc(s.Words, func(w english.Word) bool {
-			return w.Term != "" && p.toldGrade(w) < synonym && !w.Temporal() && !w.Numeric() && !w.Is("unit") && (w.Capital || english.Role(w.Term) || !english.Known(w.Term) || s.Relation == "is")
-		})
+		return s.Name != nil || s.Words.Any(p.mayName)
 	case english.Reason:
-		return slices.ContainsFunc(s.Words, func(w english.Word) bool { return slices.Contains([]string{"because", "since", "so", "for"}, w.Low) })
+		return s.Words.Any(func(w english.Word) bool { return w.Among("because since so for") })
 	case english.Manner:
-		return !bare && kind != english.Time || !plainly && len(p.words.Terms()) > 1 && kind != english.Time || strings.HasPrefix(p.words.At(0).Low, "how_") && s.Words.Offers(english.Number)
+		measured := strings.HasPrefix(p.words.At(0).Low, "how_") && s.Words.Offers(english.Number)
+		return measured || kind != english.Time && (!bare || !plainly && len(p.words.Terms()) > 1)
 	}
 	return true
+}
+
+// mayName reports whether a word of the fact could be the answer to "who?".
+func (p *pair) mayName(w english.Word) bool {
+	if w.Term == "" || p.toldGrade(w) >= synonym || w.Temporal() || w.Numeric() || w.Is("unit") {
+		return false
+	}
+	return w.Capital || english.Role(w.Term) || !english.Known(w.Term) || p.fact.Said.Relation == "is"
 }
 
 // general reports whether a question that shares the fact's words asks about the world instead:
 // "what is chess?" is not answered by "I like chess".
 func (p *pair) general() bool {
 	s := p.fact.Said
-	if p.q.AboutListener() {
-		return !slices.ContainsFunc(s.Words, func(w english.Word) bool { return w.Low == "you" || w.Low == "your" })
-	}
-	if ws := p.q.Words; !p.q.Self() && (ws.At(2).Low == "a" || ws.At(2).Low == "an") {
+	switch {
+	case p.q.AboutListener():
+		return !s.Words.Any(func(w english.Word) bool { return w.Among("you your") })
+	case !p.q.Self() && p.q.Words.At(2).Among("a an"):
 		return true
-	}
-	if p.q.Self() || p.ix.Mentions(p.words) || len(p.via) > 0 {
+	case p.q.Self() || p.ix.Mentions(p.words) || len(p.via) > 0:
 		return false
 	}
 	matched := 0
@@ -214,12 +237,15 @@ func (p *pair) general() bool {
 			continue
 		}
 		matched++
-		if article := p.words.At(i - 1).Low; (article == "a" || article == "an") && s.Words.At(j-1).Low != article {
+		if article := p.words.At(i - 1); article.Among("a an") && s.Words.At(j-1).Low != article.Low {
 			return true
 		}
 	}
-	if s.Self() || s.Relation == english.Says {
-		return matched < 2 && p.q.Asks != english.Time && !p.q.Personal
+	if matched >= 2 || p.q.Personal {
+		return false
 	}
-	return matched < 2 && p.share(s.Subject) < synonym && !p.q.Personal && (p.q.Asks != english.Time || p.share(s.Subject) == 0)
+	if s.Self() || s.Relation == english.Says {
+		return p.q.Asks != english.Time
+	}
+	return p.share(s.Subject) < synonym && (p.q.Asks != english.Time || p.share(s.Subject) == 0)
 }

@@ -99,7 +99,6 @@ func (ix *Index) weigh(q english.Question, pairs []*pair) []*pair {
 		if p.exact() {
 			kept = append(kept, p)
 		} else if i < shortlist && p.cosine > 0.25 {
-			p.soften()
 			kept = append(kept, p)
 		}
 	}
@@ -113,10 +112,12 @@ func best(q english.Question, hits []Hit) (kept []Hit) {
 		top := hits[0]
 		sameSubject := h.Subject.Key == top.Subject.Key || len(h.Via) > 0 && len(h.Via) == len(top.Via)
 		sameMatter := sameSubject && h.Relation.Name == top.Relation.Name
-		bothDo := q.Asks == english.Person && h.Said.MainVerb().Term != "" && h.Said.MainVerb().Term == top.Said.MainVerb().Term
+		verb := h.Said.MainVerb().Term
+		bothDo := q.Asks == english.Person && verb != "" && verb == top.Said.MainVerb().Term
 		alongside := h.Exact && top.Exact && !top.Echo && (sameMatter || bothDo)
 		tied := h.Score > top.Score-0.02 && len(kept) < 3 && h.Exact == top.Exact && len(h.Via) == len(top.Via)
-		if (alongside || tied) && len(kept) < mostHits && !slices.ContainsFunc(kept, func(k Hit) bool { return k.Entry == h.Entry }) {
+		again := slices.ContainsFunc(kept, func(k Hit) bool { return k.Entry == h.Entry })
+		if (alongside || tied) && len(kept) < mostHits && !again {
 			kept = append(kept, h)
 		}
 	}

@@ -5,7 +5,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"max/internal/embed"
@@ -53,12 +52,11 @@ type Index struct {
 	links    []link
 	people   map[string]string // a term of a name, to the name
 	embedder Embedder
-	words    *sync.Map // a word's vector
 }
 
 // NewIndex indexes a graph. It reuses the work done for an earlier index, which may be nil.
 func NewIndex(graph *facts.Graph, embedder Embedder, earlier *Index) *Index {
-	ix := &Index{Graph: graph, byID: map[string]*Entry{}, people: map[string]string{}, embedder: embedder, words: &sync.Map{}}
+	ix := &Index{Graph: graph, byID: map[string]*Entry{}, people: map[string]string{}, embedder: embedder}
 	for _, f := range graph.Facts {
 		e := &Entry{Fact: f}
 		if earlier != nil && earlier.byID[f.ID] != nil {
@@ -115,18 +113,6 @@ func Cosine(a, b []float32) float64 {
 		return 0
 	}
 	return float64(embed.Cosine(a, b))
-}
-
-func (ix *Index) likeness(a, b english.Word) float64 {
-	vector := func(w english.Word) []float32 {
-		if v, ok := ix.words.Load(w.Low); ok {
-			return v.([]float32)
-		}
-		v := Vector(ix.embedder, strings.ReplaceAll(w.Low, "_", " "))
-		ix.words.Store(w.Low, v)
-		return v
-	}
-	return Cosine(vector(a), vector(b))
 }
 
 // Get returns the fact with this id, or nil.
@@ -210,7 +196,8 @@ func (l link) swap(ws english.Words) (swapped []english.Words) {
 func (l link) findRole(ws english.Words) (from, to int, ok bool) {
 	terms := l.role.Terms()
 	fits := func(w english.Word, term string) bool {
-		return english.Same(w.Term, term) || w.Is("kin") && english.Covers(w.Term, term) || w.Low == "pet" && english.Is(term, "pet")
+		wider := w.Is("kin") && english.Covers(w.Term, term) || w.Low == "pet" && english.Is(term, "pet")
+		return wider || english.Same(w.Term, term)
 	}
 	for from = range ws {
 		left := slices.Clone(terms)
@@ -225,7 +212,9 @@ func (l link) findRole(ws english.Words) (from, to int, ok bool) {
 			return from, to, true
 		}
 	}
-	described := !slices.ContainsFunc(terms[:len(terms)-1], func(term string) bool { return english.Role(term) || !english.Known(term) })
+	described := !slices.ContainsFunc(terms[:len(terms)-1], func(term string) bool {
+		return english.Role(term) || !english.Known(term)
+	})
 	from = slices.IndexFunc(ws, func(w english.Word) bool { return fits(w, terms[len(terms)-1]) })
 	return from, from + 1, described && from >= 0 && ws.At(from-1).Term == ""
 }
@@ -277,7 +266,8 @@ func (e *Entry) mentions(topic english.Words) bool {
 func (ix *Index) Knows(ws english.Words) bool {
 	for i, w := range ws {
 		stranger := func(o english.Word) bool {
-			return o.Term != "" && ix.people[o.Term] == "" && (o.Capital || !english.Known(o.Term) && !w.Owner && !w.Capital && !strings.HasSuffix(w.Low, "s"))
+			lowerCase := !w.Owner && !w.Capital && !w.Plural()
+			return o.Term != "" && ix.people[o.Term] == "" && (o.Capital || lowerCase && !english.Known(o.Term))
 		}
 		if ix.people[w.Term] != "" && !stranger(ws.At(i+1)) && !stranger(ws.At(i-1)) {
 			return true

@@ -12,7 +12,6 @@ const (
 	equal   = 1.0
 	synonym = 0.9
 	related = 0.65
-	alike   = 0.5 // by embedding alone
 )
 
 // pair is a question laid against a fact, word by word.
@@ -28,28 +27,19 @@ type pair struct {
 }
 
 func align(ix *Index, q english.Question, w wording, e *Entry) *pair {
-	said := e.Said.Words
-	p := &pair{ix: ix, q: q, fact: e, wording: w, asked: make([]float64, len(w.words)), told: make([]float64, len(said)), partner: make([]int, len(w.words))}
+	p := &pair{ix: ix, q: q, fact: e, wording: w}
+	p.asked, p.told = make([]float64, len(w.words)), make([]float64, len(e.Said.Words))
+	p.partner = slices.Repeat([]int{-1}, len(w.words))
 	for i, a := range w.words {
-		if p.partner[i] = -1; a.Term == "" {
-			continue
-		}
-		for j, b := range said {
-			if b.Term == "" {
-				continue
-			}
-			g := grade(a, b, said.At(j-1))
-			if q.Asks == english.YesNo && a.Is("feeling") && b.Is("feeling") {
-				g = max(g, synonym) // "do I like it?" is answered by hating it
-			}
-			if noun := w.words.At(i - 1).Low; e.Said.Self() && (a.Verb && said.At(j-1).Low == "to" && j > 2 || b.Verb && (noun == "a" || noun == "from")) {
-				g = min(g, related) // "I work" is not "the bus to work"
-			}
-			if p.told[j] = max(p.told[j], g); g > p.asked[i] {
+		for j := range e.Said.Words {
+			g := p.gradeAt(i, j)
+			p.told[j] = max(p.told[j], g)
+			if g > p.asked[i] {
 				p.asked[i], p.partner[i] = g, j
 			}
 		}
-		p.touches = p.touches || p.asked[i] > 0 && !p.slight(i) && (a.Low != "number" || !e.Said.Self()) && (q.Self() || !a.Temporal())
+		telling := !p.slight(i) && (a.Low != "number" || !e.Said.Self()) && (q.Self() || !a.Temporal())
+		p.touches = p.touches || p.asked[i] > 0 && telling
 	}
 	for i, a := range w.words {
 		if p.touches && a.Term != "" && p.asked[i] < synonym && english.Property(a.Term) {
@@ -60,6 +50,24 @@ func align(ix *Index, q english.Question, w wording, e *Entry) *pair {
 	return p
 }
 
+// gradeAt is how well word j of the fact matches word i of the question.
+func (p *pair) gradeAt(i, j int) float64 {
+	said := p.fact.Said.Words
+	a, b := p.words[i], said[j]
+	if a.Term == "" || b.Term == "" {
+		return 0
+	}
+	g := grade(a, b, said.At(j-1))
+	if p.q.Asks == english.YesNo && a.Is("feeling") && b.Is("feeling") {
+		return max(g, synonym) // "do I like it?" is answered by hating it
+	}
+	verbAndNoun := a.Verb && said.At(j-1).Low == "to" && j > 2 || b.Verb && p.words.At(i-1).Among("a from")
+	if verbAndNoun && p.fact.Said.Self() {
+		return min(g, related) // "I work" is not "the bus to work"
+	}
+	return g
+}
+
 func grade(asked, told, beforeTold english.Word) float64 {
 	a, b := asked.Term, told.Term
 	switch {
@@ -68,7 +76,7 @@ func grade(asked, told, beforeTold english.Word) float64 {
 	case english.Same(a, b):
 		return synonym
 	case english.Covers(a, b):
-		if asked.Is("property") && (beforeTold.Low == "my" || beforeTold.Low == "the" || beforeTold.Low == "our") {
+		if asked.Is("property") && beforeTold.Among("my the our") {
 			return 0 // "my dentist" is not my job
 		}
 		return synonym
@@ -81,44 +89,45 @@ func grade(asked, told, beforeTold english.Word) float64 {
 // implied grades a property that the fact gives without naming it, as "Anna is 34" gives an age.
 func (p *pair) implied(w english.Word) float64 {
 	s := p.fact.Said
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(s.Words, func(w english.Word) bool { return slices.Contains(words, w.Term) })
+	has := func(terms string) bool {
+		return s.Words.Any(func(w english.Word) bool { return slices.Contains(strings.Fields(terms), w.Term) })
 	}
-	digits := slices.ContainsFunc(s.Value, english.Word.Numeric)
+	digits := s.Value.Any(english.Word.Numeric)
 	var yes, perhaps bool
 	switch is := func(word string) bool { return english.Same(w.Term, english.Stem(word)) }; {
 	case is("name"):
 		whole := p.share(s.Subject) >= related
+		asksRole := p.words.Any(func(w english.Word) bool { return english.Role(w.Term) })
 		yes = s.Name != nil || s.Relation == "is" && whole
-		perhaps = whole && p.namesSomething() && (!slices.ContainsFunc(p.words, func(w english.Word) bool { return english.Role(w.Term) }) || s.Relation == "has")
+		perhaps = whole && p.namesSomething() && (!asksRole || s.Relation == "has")
 	case is("age"):
-		yes = s.Relation == "measures "
-		perhaps = p.nouns() > 0 && slices.ContainsFunc(s.Value, func(w english.Word) bool { return len(w.Term) == 4 && w.Numeric() && w.Temporal() })
+		year := s.Value.Any(func(w english.Word) bool { return len(w.Term) == 4 && w.Numeric() && w.Temporal() })
+		yes, perhaps = s.Relation == "measures ", year && p.nouns() > 0
 	case is("price"), is("salary"), is("owe"):
-		perhaps = strings.ContainsAny(s.Text, "$€£") || has("dollar", "euro", "pound", "buck") || s.Relation == "is number"
+		perhaps = strings.ContainsAny(s.Text, "$€£") || has("dollar euro pound buck quid") || s.Relation == "is number"
 	case is("height"):
-		yes = has("foot", "cm", "centimetr", "centimet")
+		yes = has("foot cm centimetr centimet")
 	case is("weight"):
-		yes = has("kg", "kilo", "kilogram", "lb", "stone")
+		yes = has("kg kilo kilogram lb stone")
 	case is("email"):
 		yes = strings.Contains(s.Value.In(s.Text), "@")
 	case w.Low == "address":
-		yes = strings.Contains(s.Text, "@") || has("email") || s.Relation == english.Located && digits
 		perhaps = s.Relation == english.Located
+		yes = strings.Contains(s.Text, "@") || has("email") || perhaps && digits
 	case is("number"), is("size"):
-		perhaps = digits && english.KindOf(s.Value) != english.Time || is("size") && has("small", "medium", "larg", "xl", "king", "queen", "doubl")
+		perhaps = digits && english.KindOf(s.Value) != english.Time || is("size") && has("small medium larg xl")
 	case is("phone"):
-		perhaps = digits && (has("call", "reach") || s.Head().Low == "number" && len(s.Subject.Terms()) <= 1+len(p.fact.whom))
-	case is("start"):
-		perhaps = s.Relation == english.Timed
-	case is("due"):
-		perhaps = s.Value.Offers(english.Time)
+		bareNumber := s.Head().Low == "number" && len(s.Subject.Terms()) <= 1+len(p.fact.whom)
+		perhaps = digits && (bareNumber || has("call reach"))
+	case is("start"), is("due"):
+		perhaps = s.Relation == english.Timed || is("due") && s.Value.Offers(english.Time)
 	case is("open"):
-		yes = has("close", "shut") && slices.ContainsFunc(p.words, func(w english.Word) bool { return w.Low == "how_late" || w.Low == "until" || w.Low == "till" })
+		yes = has("close shut") && p.words.Any(func(w english.Word) bool { return w.Among("how_late until till") })
 	case is("like"):
-		perhaps = p.q.Asks == english.Manner || has("drink", "take", "order", "eat", "wear", "use", "play", "listen", "read", "watch")
+		perhaps = p.q.Asks == english.Manner || has("drink take order eat wear use play listen read watch")
 	case is("live"):
-		perhaps = s.Relation == english.Located && len(p.fact.whom) > 0 && !s.Subject.Has("trade") && len(s.Subject.Terms()) == 1
+		somebody := len(p.fact.whom) > 0 && !s.Subject.Has("trade") && len(s.Subject.Terms()) == 1
+		perhaps = somebody && s.Relation == english.Located
 	}
 	if yes {
 		return synonym
@@ -131,16 +140,21 @@ func (p *pair) implied(w english.Word) float64 {
 // namesSomething reports whether the fact has a name or a rare word that the question lacks.
 func (p *pair) namesSomething() bool {
 	return slices.ContainsFunc(p.fact.Said.Value, func(w english.Word) bool {
-		return w.Term != "" && p.toldGrade(w) < equal && !w.Temporal() && !w.Numeric() && (w.Capital || !english.Known(w.Term))
+		rare := w.Capital || !english.Known(w.Term)
+		return rare && w.Term != "" && p.toldGrade(w) < equal && !w.Temporal() && !w.Numeric()
 	})
 }
 
 func (p *pair) person(w english.Word) bool { return english.Role(w.Term) || p.ix.people[w.Term] != "" }
 
+// attribute reports whether a word names something that things have, such as a colour or a code.
+func attribute(w english.Word) bool { return w.Is("slot") || english.Property(w.Term) }
+
 // nouns counts the things that both name, other than people, properties and the words given.
 func (p *pair) nouns(except ...int) (n int) {
 	for i, w := range p.words {
-		if p.asked[i] >= synonym && !w.Verb && !p.slight(i) && !english.Property(w.Term) && !w.Is("slot") && !p.person(w) && !slices.Contains(except, i) {
+		thing := !w.Verb && !p.slight(i) && !attribute(w) && !p.person(w)
+		if thing && p.asked[i] >= synonym && !slices.Contains(except, i) {
 			n++
 		}
 	}
@@ -150,13 +164,15 @@ func (p *pair) nouns(except ...int) (n int) {
 // slight reports whether word i of the question can go unmatched at little cost.
 func (p *pair) slight(i int) bool {
 	w, next := p.words[i], p.words.At(i+1)
-	if w.Is("kin") && len(p.via) == 0 && next.Term != "" && !w.Owner && (next.Capital || p.ix.people[next.Term] != "") {
+	named := next.Term != "" && (next.Capital || p.ix.people[next.Term] != "")
+	if named && w.Is("kin") && len(p.via) == 0 && !w.Owner {
 		return true // "my sister Anna"
 	}
 	if w.Low == "money" && slices.Contains(p.words.Terms(), "owe") {
 		return true
 	}
-	return w.Is("light") && !w.Capital && !w.Counted && !english.Property(w.Term) || w.Low == "how_late" || w.Low == "like" && p.words.At(i-1).Low == "look"
+	light := w.Is("light") && !w.Capital && !w.Counted && !english.Property(w.Term)
+	return light || w.Low == "how_late" || w.Low == "like" && p.words.At(i-1).Low == "look"
 }
 
 func (p *pair) onlySlight() bool {
@@ -197,22 +213,10 @@ func (p *pair) share(part english.Words) float64 {
 	return sum / n
 }
 
-// soften matches leftover words by embedding, unless the lexicon knows them to differ.
-func (p *pair) soften() {
-	for _, i := range p.missing(alike) {
-		for j, b := range p.fact.Said.Words {
-			a := p.words[i]
-			if b.Term != "" && p.told[j] < synonym && !b.Numeric() && !english.Rivals(a.Term, b.Term) && p.ix.likeness(a, b) >= 0.5 {
-				p.asked[i], p.told[j] = alike, max(p.told[j], alike)
-			}
-		}
-	}
-}
-
 func (p *pair) verbMatched() bool {
 	s := p.fact.Said
-	i := slices.IndexFunc(s.Words, func(w english.Word) bool { return w.Verb })
-	return i < 0 || s.Words[i].Term == "" || p.told[i] >= synonym || s.Words[i].Is("light") || strings.HasPrefix(s.Relation, "is")
+	verb := s.MainVerb()
+	return verb.Term == "" || p.toldGrade(verb) >= synonym || verb.Is("light") || strings.HasPrefix(s.Relation, "is")
 }
 
 func (p *pair) exact() bool {
@@ -224,8 +228,9 @@ func (p *pair) exact() bool {
 	if s.Relation == english.Says {
 		return len(p.words.Terms()) > 1
 	}
-	verb := s.Words.At(slices.IndexFunc(s.Words, func(w english.Word) bool { return w.Verb }))
-	if verb.Term != "" && p.toldGrade(verb) == 0 && p.q.Asks == english.Other && s.Relation != "has" && !strings.HasPrefix(s.Relation, "is") && !p.findsSought() {
+	verb := s.MainVerb()
+	acts := verb.Term != "" && s.Relation != "has" && !strings.HasPrefix(s.Relation, "is")
+	if acts && p.toldGrade(verb) == 0 && p.q.Asks == english.Other && !p.findsSought() {
 		return false // "I get my car washed" does not say what my car is
 	}
 	// A question names the subject and asks for the value, or the other way round.
@@ -249,7 +254,8 @@ func (p *pair) findsSought() bool {
 }
 
 func (p *pair) echoes() bool {
-	return p.q.Asks == english.YesNo && !p.fact.Said.Negative && !p.q.Negative() && slices.Equal(p.words.Terms(), p.fact.Said.Words.Terms())
+	s := p.fact.Said
+	return p.q.Asks == english.YesNo && !s.Negative && !p.q.Negative() && slices.Equal(p.words.Terms(), s.Words.Terms())
 }
 
 func (p *pair) score() float64 {
@@ -278,10 +284,10 @@ func (p *pair) score() float64 {
 	if p.verbMatched() {
 		score += 0.03
 	}
-	if p.q.Asks == english.Person && s.Relation == english.Named || p.q.Asks == english.Place && s.Relation == english.Located {
-		score += 0.05
-	}
-	if p.q.Asks == english.Other && p.findsSought() {
+	switch asks := p.q.Asks; {
+	case asks == english.Person && s.Relation == english.Named,
+		asks == english.Place && s.Relation == english.Located,
+		asks == english.Other && p.findsSought():
 		score += 0.05
 	}
 	if p.exact() {
