@@ -2,7 +2,6 @@ package alarm
 
 import (
 	"cmp"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,8 @@ import (
 
 	"max/audit"
 	"max/internal/phrase"
-	"max/tiers/skills/schedule"
+	"max/tiers/actions"
+	"max/tiers/schedule"
 )
 
 // Entry is an alarm or a reminder that will ring. Its JSON is a stored format.
@@ -27,16 +27,9 @@ type Entry struct {
 
 const (
 	entries = audit.Table[Entry]("alarm")
-	// rung holds, under lastRung, what rang last. Its At is when that was.
-	rung     = audit.Table[Entry]("alarm_rung")
-	lastRung = "last"
 
 	mostEntries  = 500
-	longestLabel = 500
-	snoozeFor    = 10 * time.Minute
-	snoozeWithin = time.Hour
-	// For this long after a ring, "turn off the alarm" means that ring and not tomorrow's.
-	dismissWithin = 5 * time.Minute
+	longestLabel = 500 // characters
 )
 
 // Pending lists the alarms and reminders, soonest first.
@@ -69,19 +62,51 @@ func (e Entry) subject() string {
 	}))
 }
 
-// name is "gym alarm" or "reminder to call your sister".
-func (e Entry) name() string {
-	if e.Link == "" && e.Kind == alarm {
-		return strings.TrimSpace(e.Label + " alarm")
+// Name is "gym alarm", "reminder to call your sister" or "reminder: bins".
+func (e Entry) Name() string {
+	switch {
+	case e.Label == "":
+		return e.Kind
+	case e.Link != "":
+		return e.Kind + " " + e.subject()
+	case e.Kind == alarm:
+		return e.Label + " alarm"
 	}
-	return strings.TrimSpace(e.Kind + " " + e.subject())
+	return "reminder: " + e.subject()
 }
 
 func (e Entry) describe(now time.Time) string {
 	if e.Label == "" || e.Link == "" && e.Kind == alarm {
-		return e.name() + " for " + e.When(now)
+		return e.Name() + " for " + e.When(now)
 	}
-	return e.name() + ", " + e.When(now)
+	return e.Name() + ", " + e.When(now)
+}
+
+// brief describes it among others of its kind.
+func (e Entry) brief(now time.Time) string {
+	switch {
+	case e.Label == "":
+		return e.When(now)
+	case e.Kind == reminder:
+		return e.subject() + ", " + e.When(now)
+	}
+	return e.describe(now)
+}
+
+func (e Entry) ref() actions.Ref { return actions.Ref{Kind: e.Kind, ID: e.ID} }
+
+func refs(all []Entry) (refs []actions.Ref) {
+	for _, e := range all {
+		refs = append(refs, e.ref())
+	}
+	return refs
+}
+
+func ids(all []Entry) (ids []string) {
+	for _, e := range all {
+		ids = append(ids, e.ID)
+	}
+	return ids
 }
 
 func (e Entry) zone() *time.Location {
@@ -91,7 +116,7 @@ func (e Entry) zone() *time.Location {
 	return time.Local
 }
 
-// after is its first ring after t, or the zero time.
+// after is the first ring of its repeat after t, or the zero time.
 func (e Entry) after(t time.Time) time.Time {
 	if e.Repeat != nil {
 		if next, ok := e.Repeat.Next(t.In(e.zone())); ok {
@@ -99,6 +124,15 @@ func (e Entry) after(t time.Time) time.Time {
 		}
 	}
 	return time.Time{}
+}
+
+// FirstIn is its first ring in the period, if it has one.
+func (e Entry) FirstIn(p Period) (time.Time, bool) {
+	at := e.At
+	if at.Before(p.From) {
+		at = e.after(p.From.Add(-time.Second))
+	}
+	return at.In(p.From.Location()), !at.IsZero() && at.Before(p.Until)
 }
 
 // passTo stores the entry with its first ring after t, or removes it if there is none.
@@ -111,26 +145,24 @@ func (e Entry) passTo(tx *audit.Tx, t time.Time) error {
 
 func (e Entry) announcement() string {
 	if e.Kind == reminder {
-		return "This is your " + e.name() + "."
+		return "This is your " + e.Name() + "."
 	}
-	return "This is your " + phrase.SayClock(e.At.In(e.zone())) + " " + e.name() + "."
+	return "This is your " + phrase.SayClock(e.At.In(e.zone())) + " " + e.Name() + "."
 }
 
 func due(state audit.State) (waiting []schedule.Due) {
 	for _, e := range entries.All(state) {
-		waiting = append(waiting, schedule.Due{ID: e.ID, At: e.At, Action: e.Kind + ".ring", Title: phrase.Capital(e.Kind), Text: e.announcement(), Again: e.after,
-			Done: func(tx *audit.Tx) error {
-				// Rings missed in sleep are passed over, so it rings once.
-				now := slices.MaxFunc([]time.Time{tx.Now, e.At}, time.Time.Compare)
-				rang := e
-				rang.At = now
-				return errors.Join(e.passTo(tx, now), rung.Put(tx, lastRung, rang))
-			}})
+		waiting = append(waiting, schedule.Due{
+			ID:     e.ID,
+			At:     e.At,
+			Action: e.Kind + ".ring",
+			Title:  phrase.Capital(e.Kind),
+			Text:   e.announcement(),
+			Thing:  e,
+			Again:  e.after,
+			// Rings missed in sleep are passed over, so it rings once.
+			Done: func(tx *audit.Tx, now time.Time) error { return e.passTo(tx, now) },
+		})
 	}
 	return waiting
-}
-
-func justRang(state audit.State, now time.Time, within time.Duration) (Entry, bool) {
-	e, ok := rung.Get(state, lastRung)
-	return e, ok && now.Sub(e.At) <= within
 }

@@ -1,216 +1,244 @@
 package alarm
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/tiers/router"
+	"max/tiers/understanding"
 )
 
-// wordsOf gives a moment's own words.
-func wordsOf(text string, m phrase.Moment) string {
-	var parts []string
-	for _, s := range m.Spans {
-		parts = append(parts, text[s.Start:s.End])
+var (
+	kindWords = map[string]pattern.Pattern{
+		alarm:    pattern.Must(`alarm|alarms|alarm's|wake|waking|woken|wakeup|(get|getting) (me|us) up`),
+		reminder: pattern.Must(`remind|reminds|reminder|reminders|reminder's|reminded|reminding|nudge|nudges|nudging`),
 	}
-	return strings.Join(parts, " ")
+	plural   = pattern.Must(`alarms|reminders`)
+	them     = pattern.Must(`them|those|both`)
+	nextOne  = pattern.Must(`next (alarm|reminder|one)`)
+	theOne   = pattern.Must(`(the|my|from) {time} (one|alarm|reminder|to|alarms|reminders)`)
+	removing = pattern.Must(`cancel|delete|remove|clear|erase|scrap|drop|kill|bin|rid|skip|wipe|disable|forget|
+		stop reminding|anymore|any more|for good|never|do not (need|want|remind|wake)`)
+)
+
+// timeNamed finds the time or the day that picks entries out: "tomorrow's", "the seven one".
+// It also returns the other words.
+func timeNamed(text string, now time.Time) (which, rest string) {
+	text = withoutPossessives(text)
+	if found := phrase.Moments(text, now); len(found) > 0 && !found[0].Relative {
+		return wordsOf(text, found[0].Spans), phrase.Cut(text, found[0].Spans...)
+	}
+	if span, ok := find(text, namedPeriod); ok {
+		return text[span.Start:span.End], phrase.Cut(text, span)
+	}
+	if span, ok := find(text, theOne); ok {
+		words := pattern.NewSentence(text[span.Start:span.End], nil)
+		if hour := words.Slice(1, 2); isMoment("at "+hour) && hour != "one" {
+			return "at " + hour, strings.Replace(text, hour, "", 1)
+		}
+	}
+	return "", text
+}
+
+// described finds the words that pick entries out. text is the request without any new time.
+// unknown are its other telling words.
+func described(in understanding.Input, text string, all []Entry) (p pick, unknown []string) {
+	label := in.Slots["name"]
+	if tagged := in.Tagged("label"); len(tagged) > 0 && strings.Contains(text, tagged[0]) {
+		label = tagged[0]
+	}
+	if len(keyWords(label)) == 0 || isMoment("at "+label) {
+		label = ""
+	}
+	which, rest := timeNamed(strings.Replace(text, label, "", 1), in.Now)
+	// Where the tagger has found the details, another time belongs to a remark.
+	if tagged := slices.Concat(in.Tagged("which"), in.Tagged("when")); len(tagged) > 0 && !in.Exact {
+		if words := strings.Join(tagged, " "); strings.Contains(text, tagged[0]) && readable(words, in.Now) {
+			which = words
+		}
+	} else if label != "" && !in.Exact {
+		which = ""
+	}
+	var known []string
+	for _, word := range keyWords(rest) {
+		if slices.ContainsFunc(all, func(e Entry) bool { return shared([]string{word}, e) > 0 }) {
+			known = append(known, word)
+		} else {
+			unknown = append(unknown, word)
+		}
+	}
+	if label == "" && in.Exact && (!in.Classified() || which == "") {
+		known, unknown = keyWords(rest), nil
+	}
+	return pick{Label: cmp.Or(label, strings.Join(known, " ")), Which: which}, unknown
+}
+
+func readable(which string, now time.Time) bool {
+	_, _, named := PeriodIn(which, now)
+	return named || len(readTime(withoutPossessives(which), now).moments) > 0
+}
+
+// target is the entries that a request is about.
+type target struct {
+	family
+	pick
+	// vague says that only the lack of any other entry picks it out.
+	vague bool
+}
+
+// targetOf finds which entries the words mean, of which kind. It fails if nothing shows that they
+// are about an alarm or a reminder at all.
+func (f family) targetOf(in understanding.Input, text string) (target, bool) {
+	if f.kind == alarm && in.Has(otherAlarm) {
+		return target{}, false
+	}
+	p, unknown := described(in, text, Pending(f.log))
+	named := in.Has(kindWords[f.kind])
+	if !named && f.other().fitsBetter(in, p) {
+		f = f.other()
+		named = in.Has(kindWords[f.kind])
+	}
+	all := f.pending()
+	pointed := in.Dialogue.Resolve(text, f.kind, ids(all))
+	if len(pointed) == 0 && !named {
+		pointed = in.Topic.IDs(f.kind)
+	}
+	found := p.among(all, in.Now)
+	_, dated := daysOf(p.Which, in.Now)
+	switch {
+	case has(text, nextOne) && len(found) > 0:
+		p.ID = found[0].ID
+	case p.Label != "" && (len(found) > 0 || named || len(pointed) == 0 || has(text, theOne)):
+	case p.Which != "" && !dated && (len(found) > 0 || named):
+	case len(pointed) == 1:
+		p.ID, p.Label = pointed[0], ""
+	case len(pointed) > 1:
+		p.IDs, p.Label = pointed, ""
+	}
+	t := target{family: f, pick: p, vague: p.empty() && len(unknown) > 0}
+	return t, named || in.Topic.Is(f.kind) || !p.empty() && len(p.among(all, in.Now)) > 0
+}
+
+// fitsBetter reports whether words that were taken for the other kind are about this one.
+func (f family) fitsBetter(in understanding.Input, p pick) bool {
+	if in.Has(kindWords[f.kind]) {
+		return true
+	}
+	if p.Label == "" {
+		return in.Topic.Is(f.kind)
+	}
+	return len(p.among(f.pending(), in.Now)) > 0 && len(p.among(f.other().pending(), in.Now)) == 0
+}
+
+// call checks first if the entry was not named, and other words might have been its name.
+func (t target) call(verb string, args any, now time.Time) *understanding.Reading {
+	reading := understanding.Call(t.kind+"."+verb, args)
+	if all := t.pending(); t.vague && len(all) == 1 {
+		return reading.Checking("Do you mean the " + all[0].describe(now) + "?")
+	}
+	return reading
+}
+
+var others = pattern.Must(`else|others|all|any|left|still|now`)
+
+func (f family) readList(in understanding.Input) *understanding.Reading {
+	t, ok := f.targetOf(in, in.Text)
+	if !ok && (in.Exact || t.Label != "") && !in.Topic.Is("control") {
+		return nil
+	}
+	if t.Which != "" && !in.Has(nextOne) || in.Has(plural) || in.Has(others) {
+		t.ID, t.IDs = "", nil
+	}
+	if _, waits := entries.Get(f.log, t.ID); !waits {
+		t.ID = ""
+	}
+	if !in.Exact && len(t.among(t.pending(), in.Now)) == 0 && len(in.Tagged("label")) == 0 {
+		t.Label = ""
+	}
+	return understanding.Call(t.kind+".list", selection{pick: t.pick})
+}
+
+func (f family) readCancel(in understanding.Input) *understanding.Reading {
+	everyOne := strings.HasSuffix(in.Class, "_all") || in.Has(plural)
+	if reading := f.readSilencing(in); reading != nil && !everyOne {
+		return reading
+	}
+	t, ok := f.targetOf(in, in.Text)
+	if !ok {
+		return nil
+	}
+	if everyOne {
+		if t.ID = ""; !in.Has(them) {
+			t.IDs = nil
+		}
+		return understanding.Call(t.kind+".cancel_all", selection{pick: t.pick})
+	}
+	reading := t.call("cancel", selection{pick: t.pick, All: len(t.IDs) > 1 && in.Has(them)}, in.Now)
+	// "Done that" is about today's, and may not be meant to end a habit.
+	found := t.among(t.pending(), in.Now)
+	if len(found) == 1 && found[0].Repeat != nil && t.Which == "" && !in.Exact && !in.Has(removing) {
+		return reading.Checking("Shall I cancel the " + found[0].describe(in.Now) + ", for good?")
+	}
+	return reading
+}
+
+// readSilencing takes "turn off the alarm" and "done" to mean what is ringing, and not tomorrow's.
+func (f family) readSilencing(in understanding.Input) *understanding.Reading {
+	ringing := rung(f.log, in.Now, true)
+	p, _ := described(in, in.Text, ringing)
+	found := p.among(ringing, in.Now)
+	if len(found) == 0 || p.empty() && len(in.Dialogue.Ringing(found[0].Kind)) == 0 {
+		return nil
+	}
+	if in.Has(removing) && (found[0].Repeat != nil || in.Has(kindWords[f.kind]) && found[0].Kind != f.kind) {
+		return nil
+	}
+	return understanding.Call(found[0].Kind+".dismiss", selection{pick: p})
+}
+
+func (f family) readDismiss(in understanding.Input) *understanding.Reading {
+	ringing := rung(f.log, in.Now, true)
+	if len(ringing) == 0 {
+		return nil
+	}
+	p, _ := described(in, in.Text, ringing)
+	if len(p.among(ringing, in.Now)) == 0 && in.Slots["name"] == "" {
+		p = pick{}
+	}
+	return in.Call(selection{pick: p})
 }
 
 var (
-	asksReminder = regexp.MustCompile(`(?i)\b(?:(?:remind|notify|alert|nudge|ping|tell|warn)s?(?: me| us| myself)?|reminders?|reminded|reminding(?: me)?|remember|forget|let me know)\b`)
-	linkWord     = regexp.MustCompile(`(?i)\b(?:to|that|about|of)\b`)
-	leadIn       = regexp.MustCompile(`(?i)^(?:[\s,.:;?!-]+|(?:please|again|later|sometime|set up|set|made|created|added|for me|for myself|so i|so that i|me|list|and|then|can you|could you|` +
-		`do not|don['’]t|(?:to |that (?:will )?|which )?(?:remind|reminds|reminding|tell|telling) me|(?:to )?(?:remember|forget)|saying|that says|called|named|with the message)\b)+`)
-	leadOut = regexp.MustCompile(`(?i)(?:[\s,.:;?!-]+|\b(?:please|thanks|thank you|later|so|and|but|can you|could you|will you|would you|set|make|create|add|put|give me|i need|i want|` +
-		`(?:to|on|in|as) (?:my|the|a)(?: list of)?|a|an|the|to|at|for|don['’]t let me|help me))+$`)
-	trailing  = regexp.MustCompile(`(?i)(?:[\s,.:;?!-]+|\b(?:please|thanks|thank you|later|at))+$`)
-	linked    = regexp.MustCompile(`(?i)^(to|that|about|of|for)\b[\s,]*`)
-	obligated = regexp.MustCompile(`(?i)^(?:that )?(?:i|we)(?: have|['’]ve)? (?:need|have|got|want|ought) to\b|^(?:that )?i (?:must|should|gotta)\b|^(?:add|put)\b`)
-	noThing   = pattern.Must(`[do] (it|that|this|something|me|later)`)
-	ahead     = regexp.MustCompile(`(?i)^\s*(?:before(?:hand)?|ahead(?: of)?|prior(?: to)?|in advance(?: of)?|early|earlier)\b`)
+	snoozing = pattern.Must(`snooze|snoozed|snoozing`)
+	until    = pattern.Must(`until|till|til|at|tomorrow|tonight|this|on`)
+	everyone = pattern.Must(`all|both|everything`)
 )
 
-// splitLink parts "to call Ann" into "to" and "call Ann".
-func splitLink(text string) (link, label string) {
-	text = trailing.ReplaceAllString(leadIn.ReplaceAllString(text, ""), "")
-	text = obligated.ReplaceAllString(text, "to")
-	if m := linked.FindStringSubmatch(text); m != nil {
-		link, text = strings.ToLower(m[1]), text[len(m[0]):]
+func (f family) readSnooze(in understanding.Input) *understanding.Reading {
+	if !in.Has(snoozing) && len(rung(f.log, in.Now, true)) == 0 {
+		return nil
 	}
-	if text == "" || pattern.NewSentence(text, nil).Is(noThing) {
-		return "", ""
+	if in.Topic.Is("timer.ring") && !in.Has(kindWords[f.kind]) && in.Slots["name"] == "" {
+		return nil
 	}
-	if link == "" && slices.Contains([]string{"my", "the", "our"}, strings.ToLower(strings.Fields(text)[0])) || link == "of" {
-		link = "about"
+	args, rest := snoozeArgs{All: in.Has(everyone)}, in.Text
+	said := cmp.Or(in.Slots["when"], in.Slots["minutes"])
+	lengths, numbers := phrase.Durations(in.Text), phrase.Numbers(said)
+	switch {
+	case len(lengths) == 1 && !has(said, until):
+		args.Seconds, rest = lengths[0].Value.Seconds(), phrase.Cut(in.Text, lengths[0].Span)
+	case len(numbers) == 1 && !has(said, until):
+		args.Seconds, rest = numbers[0].Value*time.Minute.Seconds(), strings.Replace(in.Text, said, "", 1)
+	default:
+		args.When, rest = said, strings.Replace(in.Text, said, "", 1)
 	}
-	return link, text
-}
-
-// readReminder parts a request into the words about time and the subject.
-func readReminder(text string, now time.Time) (when, link, label string) {
-	rest := text
-	if m, ok := momentOf(text, now); ok {
-		when, rest = wordsOf(text, m), phrase.Cut(text, m.Spans...)
-		if all := alsoAt(text, now); len(all) > 1 {
-			var spans []phrase.Span
-			when, spans = joined(text, all)
-			for i := range all[1:] {
-				spans = append(spans, phrase.Span{Start: lastSpan(all[i]).End, End: all[i+1].Spans[0].Start})
-			}
-			rest = phrase.Cut(text, spans...)
-		}
-		// "Ten minutes before my meeting at three".
-		for _, d := range phrase.Durations(rest) {
-			if end := ahead.FindString(rest[d.End:]); end != "" && m.HasTime && m.Repeat == nil {
-				t := m.Time.Add(-d.Value)
-				when, rest = t.Format("January 2, 2006 at 3:04 PM"), rest[:d.Start]+rest[d.End+len(end):]
-				break
-			}
-		}
+	lately := rung(f.log, in.Now, false)
+	args.pick, _ = described(in, rest, lately)
+	if len(args.among(lately, in.Now)) == 0 && in.Slots["name"] == "" && !has(rest, theOne) {
+		args.pick = pick{}
 	}
-	at := asksReminder.FindStringIndex(rest)
-	if at == nil {
-		return when, "", ""
-	}
-	if link, label = splitLink(rest[at[1]:]); label != "" {
-		return when, link, label
-	}
-	// The subject may come first: "I have to post this, remind me at five".
-	link, label = splitLink(leadOut.ReplaceAllString(rest[:at[0]], ""))
-	if pattern.NewSentence(label, nil).Is(onlyAsking) {
-		return when, "", ""
-	}
-	return when, link, label
-}
-
-func lastSpan(m phrase.Moment) phrase.Span { return m.Spans[len(m.Spans)-1] }
-
-// alsoAt gives the times of "at 8 am and 8 pm", or nothing if the request has other times too.
-func alsoAt(text string, now time.Time) []phrase.Moment {
-	found := phrase.Moments(text, now)
-	for i := 1; i < len(found); i++ {
-		if between := pattern.Plain(text[lastSpan(found[i-1]).End:found[i].Spans[0].Start]); between != "and" && between != "" || !found[i].HasTime {
-			return nil
-		}
-	}
-	return found
-}
-
-// joined gives the words of several moments, with ";" between them.
-func joined(text string, moments []phrase.Moment) (when string, spans []phrase.Span) {
-	var parts []string
-	for _, m := range moments {
-		parts, spans = append(parts, wordsOf(text, m)), append(spans, m.Spans...)
-	}
-	return strings.Join(parts, ";"), spans
-}
-
-var otherZone = regexp.MustCompile(`(?i)^ (?:[ecmp][sd]?t|utc|gmt|cet|bst|ist|eastern|central|pacific|\pL+(?: york| angeles| kong)? time)\b`)
-
-// elsewhere reports whether a clock time is given in another time zone.
-func elsewhere(text string, now time.Time) bool {
-	return slices.ContainsFunc(phrase.Moments(text, now), func(m phrase.Moment) bool {
-		zone := otherZone.FindString(text[lastSpan(m).End:])
-		return m.HasTime && !m.Relative && zone != "" && !slices.Contains([]string{"my time", "local time", "to time", "its time"}, pattern.Plain(zone))
-	})
-}
-
-var onlyAsking = pattern.Must(`[i] [would] (need|want|like|get|have|be|new|set|set up|schedule|start|open|how about|what about|another|make me|give me|can i|is it|a|an|to|for|you) [{rest}]`)
-
-// momentOf picks the reminder's own time from those in the request. A time before the subject
-// stands alone if it is whole, or if the subject is a statement with times of its own.
-func momentOf(text string, now time.Time) (phrase.Moment, bool) {
-	found := phrase.Moments(text, now)
-	if len(found) == 0 {
-		return phrase.Moment{}, false
-	}
-	first := found[0]
-	for _, at := range linkWord.FindAllStringIndex(text, -1) {
-		if at[0] < first.Spans[0].End {
-			continue
-		}
-		head := phrase.Moments(text[:at[0]], now)
-		if len(head) == 1 && head[0].HasTime && len(first.Spans) > len(head[0].Spans) && !strings.EqualFold(text[at[0]:at[1]], "to") {
-			return head[0], true
-		}
-		if len(head) > 0 {
-			return first, true
-		}
-	}
-	for _, m := range slices.Backward(found) {
-		if m.HasTime {
-			return m, true
-		}
-	}
-	return first, true
-}
-
-var (
-	alarmNamed = regexp.MustCompile(`(?i)\b(?:called|named|labell?ed|titled|(?:call|name|label) it)\s+(.+)`)
-	alarmFor   = regexp.MustCompile(`(?i)\b(?:alarm|me|up)\s+(?:to remind me |so i can )?(to|for)\s+(.+)`)
-	alarmKind  = regexp.MustCompile(`(?i)\b(?:an?|my|the)\s+([\pL ]+?)\s+alarm\b`)
-	noLabel    = pattern.Must(`me|us|wake|go off|ring|sound|new|another|second|repeating|recurring|get up|be set|set|alarm`)
-	secondTime = regexp.MustCompile(`(?i)(\d|[ap]\.?m\.?|clock|[a-z]+(?:ty|teen)|six|seven|eight|nine|ten|five)(,| and| and (?:one|another|another one)(?: for| at)?) (\d\d?\b|six|seven|eight|nine|ten|five)`)
-)
-
-// readAlarm gives the words about time, with ";" between several alarms, and the name.
-func readAlarm(c router.Call) (when, link, label string) {
-	text := secondTime.ReplaceAllString(c.Text, "$1 and at $3")
-	found := phrase.Moments(text, c.Now)
-	if len(found) > 1 {
-		found = slices.DeleteFunc(found, func(m phrase.Moment) bool { return !m.HasTime })
-	}
-	when, spans := joined(text, found)
-	if lengths := phrase.Durations(text); len(found) == 0 && len(lengths) == 1 { // "an alarm for 20 minutes"
-		when, spans = "in "+text[lengths[0].Start:lengths[0].End], []phrase.Span{lengths[0].Span}
-	}
-	rest := trailing.ReplaceAllString(phrase.Cut(text, spans...), "")
-	if m := alarmNamed.FindStringSubmatch(rest); m != nil {
-		label = m[1]
-	} else if m := alarmFor.FindStringSubmatch(rest); m != nil {
-		link, label = strings.ToLower(m[1]), m[2]
-	} else if m := alarmKind.FindStringSubmatch(rest); m != nil && router.IsName(m[1]) {
-		label = m[1]
-	}
-	if pattern.NewSentence(label, nil).Has(noLabel) || len(phrase.Numbers(label)) > 0 {
-		link, label = "", ""
-	}
-	return when, link, label
-}
-
-var (
-	newTime  = regexp.MustCompile(`(?i)^(?:(?:no|sorry|wait|actually|make (?:it|that)|i (?:meant|said|mean)|how about|let['’]s say|say)\b[\s,.]*)+`)
-	dividers = []*regexp.Regexp{regexp.MustCompile(`(?i)\b(?:to|until|till)\b`), regexp.MustCompile(`(?i)\b(?:for|at)\b`)}
-	shift    = regexp.MustCompile(`(?i)\b(later|earlier|sooner|back|forward|up|by|delay|postpone)\b`)
-)
-
-// splitChange parts "move my 7 am alarm to 8" into which one is meant and its new time.
-func splitChange(c router.Call) (which, when string) {
-	if when := c.Slots["when"]; when != "" {
-		return "", when
-	}
-	for _, divider := range dividers {
-		for _, at := range slices.Backward(divider.FindAllStringIndex(c.Text, -1)) {
-			if when := timeAnswer(c.Text[at[1]:], c.Now); when != "" {
-				return c.Text[:at[0]], when
-			}
-		}
-	}
-	if lengths := phrase.Durations(c.Text); len(lengths) == 1 && shift.MatchString(c.Text) {
-		return phrase.Cut(c.Text, lengths[0].Span), c.Text[lengths[0].Start:lengths[0].End] + " " + direction(c.Text)
-	}
-	return c.Text, ""
-}
-
-var sooner = pattern.Must(`earlier|sooner|forward|up`)
-
-func direction(text string) string {
-	if pattern.NewSentence(text, nil).Has(sooner) {
-		return "earlier"
-	}
-	return "later"
+	return in.Call(args)
 }

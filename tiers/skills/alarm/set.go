@@ -1,8 +1,8 @@
 package alarm
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -10,104 +10,53 @@ import (
 	"max/audit"
 	"max/internal/pattern"
 	"max/internal/phrase"
-	"max/tiers/router"
-	"max/tiers/skill"
+	"max/tiers/actions"
 )
 
-// moments reads what has been said about time, later words completing earlier ones.
-func (o order) moments(now time.Time) (all []phrase.Moment) {
-	for _, said := range o.When {
-		var these []phrase.Moment
-		for part := range strings.SplitSeq(said, ";") {
-			these = append(these, phrase.Moments(part, now)...)
-		}
-		for i, m := range these {
-			if len(all) > 0 {
-				m = m.With(all[0])
-			}
-			// "Six and seven tomorrow" share their day.
-			these[i] = m.With(these[0]).With(these[len(these)-1])
-		}
-		all = these
-	}
-	return all
+type setArgs struct {
+	Label string `json:"label,omitempty" jsonschema:"what it is for, such as call the dentist"`
+	Link  string `json:"link,omitempty" jsonschema:"the word before the label: to, that, about or for"`
+	timing
+	Wake bool `json:"wake,omitempty" jsonschema:"it is to wake someone, so a bare hour is in the morning"`
 }
 
-var (
-	smallHours = pattern.Must(`tomorrow`)
-)
-
-const longestNap = 4 * time.Hour
-
-// settle reads an alarm's open hour as people mean it: mornings, unless it is a nap.
-func (o order) settle(m phrase.Moment, now time.Time) phrase.Moment {
-	if o.Kind != alarm {
-		return m
-	}
-	planned := m.Repeat != nil || m.HasDate && phrase.DaysBetween(now, m.Time) > 0
-	if hour := m.Time.Hour() % 12; hour >= 4 && (planned || o.Waking && !m.HasDate && m.Time.Sub(now) > longestNap) {
-		m = m.Assume(false)
-	}
-	// Before bed at one in the morning, "tomorrow" is after this sleep.
-	if now.Hour() < 4 && m.Repeat == nil && m.Time.Hour() < 12 && pattern.NewSentence(strings.Join(o.When, " "), nil).Has(smallHours) {
-		if t := m.Time.AddDate(0, 0, -1); phrase.DaysBetween(now, t) == 0 && t.After(now) {
-			m.Time = t
-		}
-	}
-	return m
+// Entries are the alarms or reminders that a result is about, with the slots of the first.
+type Entries struct {
+	All   []Entry   `json:"entries"`
+	At    time.Time `json:"at,omitzero"`
+	Label string    `json:"label"`
 }
 
-func timed(m phrase.Moment, kind string) bool {
-	return m.HasTime || kind == reminder && m.PartOfDay || m.Repeat != nil && m.Repeat.Period() > 0
-}
-
-func (o order) set(c router.Call) skill.Plan {
-	if o.Kind == reminder && o.Label == "" {
-		plan := o.ask("what", "What should I remind you about?")
-		if found := o.moments(c.Now); len(found) > 0 && timed(found[0], o.Kind) {
-			plan.Slots.At = found[0].Time
-		}
-		if strings.HasSuffix(pattern.Plain(c.Text), "remind me") {
-			plan.Ending = skill.Unfinished
-		}
-		return plan
+func entriesOf(all ...Entry) Entries {
+	if len(all) == 0 {
+		return Entries{All: []Entry{}}
 	}
-	return o.setEntries(c)
+	return Entries{All: all, At: all[0].At, Label: all[0].Label}
 }
 
-func (o order) setEntries(c router.Call) skill.Plan {
-	found := o.moments(c.Now)
+// Made is the new entries: one for each time that was given.
+type Made struct {
+	Entries
+	relative map[string]bool // by id: its time was given as a length from now
+}
+
+// Reply implements actions.Result.
+func (m Made) Reply(now time.Time) actions.Reply {
+	var times []string
+	for _, e := range m.All {
+		times = append(times, readBack(e, m.relative[e.ID], now))
+	}
+	first, when := m.All[0], phrase.Join(times)
+	text := phrase.Capital(first.Name()) + " set for " + when
 	switch {
-	case utf8.RuneCountInString(o.Label) > longestLabel:
-		return o.refuse(fmt.Sprintf("That's too long: I keep %d characters at most. Put it in a note instead.", longestLabel))
-	case len(entries.All(c.Log))+len(found) > mostEntries:
-		return o.refuse(fmt.Sprintf("I keep %d alarms and reminders at most. Cancel some first.", mostEntries))
-	case len(found) == 0 && o.Kind == alarm:
-		return o.ask("when", "For what time?")
-	case len(found) == 0:
-		return o.ask("when", "When should I remind you?")
+	case first.Kind == reminder && first.Link == "" && first.Label != "":
+		text = "I'll remind you " + when + ": " + first.subject()
+	case first.Kind == reminder:
+		text = strings.TrimSpace("I'll remind you " + when + " " + first.subject())
+	case first.Link != "":
+		text = "Alarm set for " + when + ", " + first.subject()
 	}
-	var made []Entry
-	var said []string
-	for _, m := range found {
-		m = o.settle(m, c.Now)
-		if question := o.lacks(m, c.Now); question != "" {
-			return o.ask("when", question)
-		}
-		e := Entry{ID: audit.NewID(), Kind: o.Kind, Label: o.Label, Link: o.Link, At: m.Time.Truncate(time.Second),
-			Repeat: m.Repeat, Zone: c.Now.Location().String(), Dated: m.HasDate}
-		made, said = append(made, e), append(said, readBack(e, m.Relative, c.Now))
-	}
-	reply := phrase.Capital(made[0].name()) + " set for " + phrase.Join(said) + "."
-	switch {
-	case o.Kind == reminder && o.Link == "" && o.Label != "":
-		reply = "I'll remind you " + phrase.Join(said) + ": " + made[0].subject() + "."
-	case o.Kind == reminder:
-		reply = strings.TrimSpace("I'll remind you "+phrase.Join(said)+" "+made[0].subject()) + "."
-	case o.Link != "":
-		reply = "Alarm set for " + phrase.Join(said) + ", " + made[0].subject() + "."
-	}
-	return o.stored(reply, made...)
+	return actions.Reply{Text: text + ".", Refs: refs(m.All)}
 }
 
 func readBack(e Entry, relative bool, now time.Time) string {
@@ -115,53 +64,122 @@ func readBack(e Entry, relative bool, now time.Time) string {
 	switch {
 	case e.Repeat != nil && strings.Contains(e.Repeat.Rule, "INTERVAL") && e.Repeat.Period() == 0:
 		return e.When(now) + ", starting " + phrase.SayDay(e.At, now)
-	case relative && e.Repeat == nil && e.Kind == reminder && gap < 12*time.Hour:
+	case relative && e.Repeat == nil && e.Kind == reminder && gap < day/2:
 		return "in " + phrase.SayDuration(gap)
 	}
 	return e.When(now)
 }
 
-// lacks is the question to ask if the moment cannot be used as it is.
-func (o *order) lacks(m phrase.Moment, now time.Time) string {
-	var question string
-	switch {
-	case m.Time.IsZero():
-		question = "The calendar has no such day. When should it be?"
-	case m.Repeat != nil && m.Repeat.Period() > 0 && m.Repeat.Period() < time.Minute:
-		question = "Once a minute is the most I can repeat. When should it be?"
-	case m.Time.Year() > now.Year()+100:
-		question = "That's more than a hundred years away. When should it be?"
-	case !timed(m, o.Kind) && phrase.DaysBetween(now, m.Time) >= 0:
-		if m.HasDate && m.Repeat == nil {
-			return "What time " + onDay(m.Time, now) + "?"
-		}
-		return "At what time?"
-	case !m.Time.After(now):
-		question = "That time has passed. When should it be?"
-	default:
-		return ""
-	}
-	o.When = nil
-	return question
-}
+var noSubject = pattern.Must(`nothing [in particular|special]|no (reason|label|subject)|
+	just (remind me|a reminder|ring)|anything|whatever`)
 
-func onDay(t, now time.Time) string {
-	if phrase.DaysBetween(now, t) > 1 {
-		return "on " + phrase.SayDay(t, now)
+func (f family) set(c actions.Context, args setArgs) (*actions.Outcome[Made], error) {
+	if err := checkLabel(args.Label); err != nil {
+		return nil, err
 	}
-	return phrase.SayDay(t, now)
-}
-
-// stored is the plan that puts the entries, which "it" then means.
-func (o order) stored(reply string, changed ...Entry) skill.Plan {
-	plan := o.reply(reply)
-	plan.Slots = skill.Slots{At: changed[0].At, Label: changed[0].Label}
-	plan.Focus = order{IDs: ids(changed)}
-	plan.Act = func(tx *audit.Tx) (err error) {
-		for _, e := range changed {
+	if args.Link != "" && !is(args.Link, linkWord) {
+		return nil, actions.Refuse(actions.Invalid, "The link must be to, that, about or for.")
+	}
+	if f.kind == reminder && args.Link == "" {
+		args = args.withTimeFromLabel(c.Now)
+	}
+	first := Entry{Kind: f.kind, Zone: c.Now.Location().String()}.labelled(args.Link, args.Label)
+	waived := c.Via == actions.Control || is(args.Label, noSubject)
+	if f.kind == reminder && first.Label == "" && !waived {
+		return nil, askSubject(args)
+	}
+	made, err := f.timed(first, args, c.Now)
+	if err != nil {
+		return nil, err
+	}
+	if len(entries.All(f.log))+len(made.All) > mostEntries {
+		return nil, actions.Refuse(actions.Invalid,
+			"I keep %d alarms and reminders at most. Cancel some first.", mostEntries)
+	}
+	return actions.Commit(made, func(tx *audit.Tx) (err error) {
+		for _, e := range made.All {
 			err = errors.Join(err, entries.Put(tx, e.ID, e))
 		}
 		return err
+	}), nil
+}
+
+func askSubject(args setArgs) error {
+	q := actions.Question{Text: "What should I remind you about?", Takes: actions.Words, Argument: "label"}
+	args.Label, args.Link = "", ""
+	q.Call = actions.NewCall("", args)
+	return actions.Ask(q)
+}
+
+// withTimeFromLabel moves a time at the end of the label to where it belongs, if no other was
+// given. The answer to "What should I remind you about?" often has one.
+func (a setArgs) withTimeFromLabel(now time.Time) setArgs {
+	start := trailingTime(a.Label, now)
+	untimed := a.When == "" && a.At.IsZero()
+	if start < len(a.Label) && (untimed || start == 0) {
+		a.Label, a.When = a.Label[:start], strings.TrimSpace(a.When+"\n"+a.Label[start:])
 	}
-	return plan
+	return a
+}
+
+func checkLabel(label string) error {
+	if utf8.RuneCountInString(label) > longestLabel {
+		return actions.Refuse(actions.Invalid,
+			"That's too long: I keep %d characters at most. Put it in a note instead.", longestLabel)
+	}
+	return nil
+}
+
+// labelled gives the entry a label, which may begin with its own link.
+func (e Entry) labelled(link, label string) Entry {
+	e.Link, e.Label = strings.ToLower(link), strings.Trim(label, punctuation)
+	if link == "" && e.Kind == reminder {
+		e.Link, e.Label = splitLink(label)
+	}
+	if e.Label == "" || is(e.Label, noSubject) {
+		e.Link, e.Label = "", ""
+	}
+	return e
+}
+
+// timed makes a copy of the entry for each time that the arguments give.
+func (f family) timed(e Entry, args setArgs, now time.Time) (Made, error) {
+	e, err := args.typed(e, now)
+	if err != nil {
+		return Made{}, err
+	}
+	if !args.At.IsZero() {
+		e.ID = audit.NewID()
+		e, unsure := e.retimed(args.When, now)
+		if unsure != nil {
+			return Made{}, unsure.ask(args)
+		}
+		return Made{Entries: entriesOf(e)}, nil
+	}
+
+	found, unsure := moments(args.When, now)
+	switch {
+	case unsure != nil:
+		return Made{}, unsure.ask(args)
+	case len(found) == 0 && f.kind == alarm:
+		return Made{}, doubt{question: "For what time?"}.ask(args)
+	case len(found) == 0:
+		return Made{}, doubt{question: "When should I remind you?"}.ask(args)
+	}
+	var all []Entry
+	relative := map[string]bool{}
+	for _, m := range found {
+		if f.kind == alarm {
+			m = asAlarm(m, args, now)
+		}
+		e.ID, e.At, e.Repeat, e.Dated = audit.NewID(), m.Time.Truncate(time.Second), m.Repeat, m.HasDate
+		if e, err = (timing{Repeat: args.Repeat}).typed(e, now); err != nil {
+			return Made{}, err
+		}
+		if unsure := cmp.Or(lacksHour(m, f.kind, now), e.fault(now)); unsure != nil {
+			return Made{}, unsure.ask(args)
+		}
+		all, relative[e.ID] = append(all, e), m.Relative
+	}
+	return Made{Entries: entriesOf(all...), relative: relative}, nil
 }

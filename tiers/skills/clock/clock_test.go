@@ -1,14 +1,17 @@
 package clock
 
 import (
+	"strings"
 	"testing"
 	"time"
 
+	"max/audit"
+	"max/tiers/skills/skill"
 	"max/tiers/skills/skilltest"
 )
 
 func TestTimeAndDate(t *testing.T) {
-	talk := skilltest.New(t, Skill)
+	talk := skilltest.New(t, func(*audit.Log) skill.Skill { return New() })
 	for _, c := range [][3]string{
 		{"What time is it?", "time", "It's 10 AM."},
 		{"what's the time in São Paulo", "time", "7 AM in Sao Paulo"},
@@ -17,6 +20,8 @@ func TestTimeAndDate(t *testing.T) {
 		{"time in the USA", "time", "5 AM in New York"},
 		{"what time is it in Paris, Texas", "time", "4 AM in Chicago"},
 		{"what time is it in Perth Australia", "time", "6 PM in Perth"},
+		{"what time is it in Richmond California", "time", "2 AM in Richmond, California"},
+		{"what time is it in El Paso, Texas", "time", "3 AM in El Paso"},
 		{"what time is it in Kiritimati", "time", "12 AM on Thursday"},
 		{"what time is it in Narnia", "time", "don't know the time zone of Narnia"},
 		{"what time will it be in 90 minutes", "time", "11:30 AM today"},
@@ -38,11 +43,41 @@ func TestTimeAndDate(t *testing.T) {
 		{"how many days between May 1 and June 1", "until", "31 days"},
 		{"how many days are left in the month", "until", "27 days"},
 		{"how long until 5 pm", "until", "7 hours"},
+		{"how many months until July 6", "until", "4 months and 2 days"},
+		{"how old is someone born on 5 March 1970", "age", "55 years old"},
+		{"how old is someone born on March 4, 1970", "age", "56 years old"},
+		{"how old am I if I was born in nineteen sixty two", "age", "64, or 63"},
+		{"how old is a child born in October 2024", "age", "17 months"},
+		{"how old will someone born in 2001 be in 2040", "age", "39"},
+		{"how old is someone born in 2090", "age", "before the birth"},
 	} {
 		talk.Expect(c[0], "clock."+c[1], c[2])
 	}
-	for _, text := range []string{"what time does the bank open", "when is my birthday", "how long until the bus comes", "what day is best for fishing"} {
+	for _, text := range []string{
+		"what time does the bank open", "when is my birthday", "how long until the bus comes",
+		"what day is best for fishing",
+	} {
 		talk.Expect(text, "")
+	}
+}
+
+func TestCallsWithoutWords(t *testing.T) {
+	talk := skilltest.New(t, func(*audit.Log) skill.Skill { return New() })
+	for _, c := range [][3]string{
+		{"time", `{"place":"Asia/Tokyo"}`, "7 PM"},
+		{"time", `{"place":"Berlin","from":"Boston","when":"9 am"}`, "9 AM in Boston is 3 PM in Berlin"},
+		{"time", `{"place":"../../etc"}`, "don't know"},
+		{"date", `{"at":"2026-12-25T12:00:00Z"}`, "Friday, December 25"},
+		{"date", `{"when":"whenever"}`, "not one date"},
+		{"until", `{"when":"March 10"}`, "6 days"},
+		{"until", `{}`, "Until when?"},
+		{"difference", `{"place":"Paris","other":"London"}`, "1 hour ahead of London"},
+		{"age", `{"year":1990,"month":2,"day":30}`, "no such day"},
+		{"age", `{"year":-5}`, "no such day"},
+	} {
+		if got, _ := talk.Do("clock."+c[0], c[1]); !strings.Contains(got.Reply, c[2]) {
+			t.Errorf("%s %s: got %q, want %q", c[0], c[1], got.Reply, c[2])
+		}
 	}
 }
 
