@@ -38,7 +38,12 @@ func Main(frontend fs.FS) int {
 	restart := heartbeat.Start(orphaned)
 
 	dir, _ := os.Getwd() // without it, relative paths fail when opened
-	command := socket.Command{Args: os.Args[1:], Dir: dir, Terminal: term.IsTerminal(int(os.Stderr.Fd())), Restart: restart}
+	command := socket.Command{
+		Args:     os.Args[1:],
+		Dir:      dir,
+		Terminal: term.IsTerminal(int(os.Stderr.Fd())),
+		Restart:  restart,
+	}
 	return cli.Run(ctx, command, socket.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr},
 		func(ctx context.Context, c *core.Core) error { return window.Run(ctx, c, frontend) })
 }

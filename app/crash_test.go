@@ -14,8 +14,8 @@ import (
 	"max/audit"
 	"max/providers/cloud/standin"
 	"max/spendgate"
-	"max/tiers/skill"
 	"max/tiers/skills/note"
+	"max/tiers/turn"
 )
 
 func TestKillsLoseNothing(t *testing.T) { killRepeatedly(t, 40) }
@@ -54,7 +54,8 @@ func (k *killer) interrupted(input string, args ...string) string {
 		k.t.Fatal(err)
 	}
 	if lasts, known := k.lasts[args[0]]; known {
-		defer time.AfterFunc(time.Duration(k.random.Float64()*float64(lasts)), func() { _ = command.Process.Kill() }).Stop()
+		moment := time.Duration(k.random.Float64() * float64(lasts))
+		defer time.AfterFunc(moment, func() { _ = command.Process.Kill() }).Stop()
 	}
 	if err := command.Wait(); !command.ProcessState.Exited() {
 		k.kills++
@@ -83,7 +84,7 @@ func (k *killer) duringTurns(n int) {
 	for i := range 15 {
 		requests += fmt.Sprintf("take a note: entry %d of round %d\n", i, n)
 	}
-	acknowledged := decode[skill.Record](k.t, k.interrupted(requests, "ask", "--json", "-"))
+	acknowledged := decode[turn.Record](k.t, k.interrupted(requests, "ask", "--json", "-"))
 	inspect(k.t, k.home, func(log *audit.Log) {
 		rows, err := log.Rows(k.t.Context(), audit.Filter{Action: "note.add"})
 		notes := note.All(log)
@@ -91,8 +92,9 @@ func (k *killer) duringTurns(n int) {
 			k.t.Errorf("round %d: %d notes have %d rows: %v", n, len(notes), len(rows), err)
 		}
 		for _, turn := range acknowledged {
-			if !slices.ContainsFunc(notes, func(v note.View) bool { return strings.HasSuffix(turn.Heard, strings.ToLower(v.Text)) }) ||
-				!slices.ContainsFunc(rows, func(row audit.Row) bool { return row.Seq == turn.Audit[0] && row.Why == turn.Heard }) {
+			isNote := func(v note.View) bool { return strings.HasSuffix(turn.Heard, strings.ToLower(v.Text)) }
+			isRow := func(row audit.Row) bool { return row.Seq == turn.Audit[0] && row.Why == turn.Heard }
+			if !slices.ContainsFunc(notes, isNote) || !slices.ContainsFunc(rows, isRow) {
 				k.t.Errorf("lost %+v", turn)
 			}
 		}
@@ -123,7 +125,8 @@ func (k *killer) duringApproval(n int) {
 		defer gate.Close()
 		request, err := gate.Get(id)
 		sent := len(k.cloud.Received()) - before
-		if err != nil || sent > 1 || sent == 1 && request.Charge == nil || acknowledged && request.Status != spendgate.Answered {
+		if err != nil || sent > 1 || sent == 1 && request.Charge == nil || acknowledged &&
+			request.Status != spendgate.Answered {
 			k.t.Errorf("round %d: sent %d times: %+v, %v", n, sent, request, err)
 		}
 	})
@@ -146,7 +149,8 @@ func (k *killer) duringMigration(n int) {
 	}
 	k.interrupted("", "audit", "verify")
 	inspect(k.t, home, func(log *audit.Log) {
-		if rows, err := log.Rows(k.t.Context(), audit.Filter{Action: "store.migrate"}); err != nil || len(rows) != 1 || len(note.All(log)) == 0 {
+		rows, err := log.Rows(k.t.Context(), audit.Filter{Action: "store.migrate"})
+		if err != nil || len(rows) != 1 || len(note.All(log)) == 0 {
 			k.t.Errorf("round %d: %d notes, and the rows %+v: %v", n, len(note.All(log)), rows, err)
 		}
 	})

@@ -18,7 +18,7 @@ import (
 	"max/internal/modelfiles"
 	"max/internal/paths"
 	"max/internal/testkit"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 // converse starts a command, and returns a function that gives it a line and reads one back.
@@ -45,12 +45,14 @@ func converse(t testing.TB, command *exec.Cmd) func(string) string {
 // command in there, with $0 the folder.
 func onSmallDisk(t *testing.T) (p *program, shell func(string)) {
 	p = newProgram(t)
-	holder := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", `while read -r line; do eval "$line"; echo $?; done`, p.home)
+	const obey = `while read -r line; do eval "$line"; echo $?; done`
+	holder := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", obey, p.home)
 	tell := converse(t, holder)
 	if tell(`mount -t tmpfs -o size=32m none "$0"`) != "0\n" {
 		t.Skip("needs user namespaces, to mount a small disk")
 	}
-	p.within = []string{"nsenter", "--user", "--mount", "--preserve-credentials", "--target", fmt.Sprint(holder.Process.Pid)}
+	p.within = []string{"nsenter", "--user", "--mount", "--preserve-credentials", "--target",
+		fmt.Sprint(holder.Process.Pid)}
 	return p, func(line string) {
 		if code := tell(line); code != "0\n" {
 			t.Fatalf("%s: exit %s", line, code)
@@ -61,7 +63,8 @@ func onSmallDisk(t *testing.T) (p *program, shell func(string)) {
 func (p *program) fails(want string, args ...string) {
 	p.t.Helper()
 	command := p.command(nil, args...)
-	if out, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), want) {
+	out, _ := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), want) {
 		p.t.Errorf("max %v: %v, and not %q in: %s", args, command.ProcessState, want, out)
 	}
 }
@@ -71,14 +74,14 @@ func TestAFullDiskIsReportedAndMAXGoesOnOnceThereIsRoom(t *testing.T) {
 	say := converse(t, p.command(nil, "ask", "--json", "-"))
 	say("add plums to my shopping list")
 	shell(`! cat /dev/zero >"$0/filler" 2>/dev/null`)
-	var turn skill.Record
-	for i := 0; turn.Status != skill.Failed; i++ { // the last block of the write-ahead log has room for a few
-		if err := json.Unmarshal([]byte(say(fmt.Sprintf("take a note: entry %d", i))), &turn); err != nil || i > 100 {
-			t.Fatal(err, turn)
+	var last turn.Record
+	for i := 0; last.Status != turn.Failed; i++ { // the last block of the write-ahead log has room for a few
+		if err := json.Unmarshal([]byte(say(fmt.Sprintf("take a note: entry %d", i))), &last); err != nil || i > 100 {
+			t.Fatal(err, last)
 		}
 	}
-	if !strings.Contains(turn.Reply, "is full") {
-		t.Error(turn.Reply)
+	if !strings.Contains(last.Reply, "is full") {
+		t.Error(last.Reply)
 	}
 	shell(`rm "$0/filler"`)
 	say("add figs to my shopping list")
@@ -102,7 +105,8 @@ func TestAReadOnlyFolderIsReported(t *testing.T) {
 func TestADamagedModelIsNamedAndSetupMendsIt(t *testing.T) {
 	p, models, out := newProgram(t), t.TempDir(), filepath.Join(t.TempDir(), "out.wav")
 	p.env = append(p.env, "MAX_MODELS="+models)
-	mend := func() { _ = p.command(nil, "setup", "--from", paths.Models()).Run() } // it also reports that there is no Ollama
+	// it also reports that there is no Ollama
+	mend := func() { _ = p.command(nil, "setup", "--from", paths.Models()).Run() }
 	mend()
 	name, _ := filepath.Rel(paths.Models(), modelfiles.Voice.Path("en_US-ljspeech-medium.onnx"))
 	file, err := os.OpenFile(filepath.Join(models, name), os.O_WRONLY, 0)
@@ -130,7 +134,9 @@ func TestTheSupervisorRestartsMAXWhichAuditsTheCause(t *testing.T) {
 	}
 	_ = syscall.Kill(child(), syscall.SIGKILL)
 	resident.said("starting it again in 2s")
-	testkit.Eventually(t, "MAX to listen again", func() bool { return strings.Count(resident.stderr.String(), "listening\n") == 2 })
+	testkit.Eventually(t, "MAX to listen again", func() bool {
+		return strings.Count(resident.stderr.String(), "listening\n") == 2
+	})
 	if rows := p.rows("supervisor.restart"); len(rows) != 1 || !strings.Contains(rows[0].What, "killed") {
 		t.Errorf("%+v", rows)
 	}

@@ -22,14 +22,19 @@ func BenchmarkFootprint(b *testing.B) {
 	resident := p.listen()
 	b.ReportMetric(time.Since(start).Seconds(), "s-to-listen")
 
-	for i, request := range []string{"Max, set a timer for twenty minutes.", "Max, what can you do?", "Max, could you put oat milk on the list for me?"} {
+	for i, request := range []string{
+		"Max, set a timer for twenty minutes.",
+		"Max, what can you do?",
+		"Max, could you put oat milk on the list for me?",
+	} {
 		from := len(room.Tape())
 		room.Play(spoken(b, request))
 		resident.turns(i + 1)
 		reply(b, room, from)
 	}
 	hiss := filepath.Join(b.TempDir(), "hiss.wav")
-	if out, err := exec.Command("sox", "-n", "-r", "48000", "-b", "16", hiss, "synth", "10", "pinknoise", "gain", "-45").CombinedOutput(); err != nil {
+	sox := exec.Command("sox", "-n", "-r", "48000", "-b", "16", hiss, "synth", "10", "pinknoise", "gain", "-45")
+	if out, err := sox.CombinedOutput(); err != nil {
 		b.Fatalf("sox: %v: %s", err, out)
 	}
 	running, err := process.NewProcess(int32(resident.Process.Pid))

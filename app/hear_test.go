@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"max/internal/testkit"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 func TestEveryNamedClipWakesMAX(t *testing.T) {
 	files := clips(t, "named")
 	records := newProgram(t).hear(append([]string{"--dry-run", "--wake"}, files...)...)
 	for _, r := range records {
-		if r.Status == skill.Ignored || r.Heard == "" {
+		if r.Status == turn.Ignored || r.Heard == "" {
 			t.Errorf("%s did not wake MAX", r.File)
 		}
 	}
@@ -25,8 +25,9 @@ func TestEveryNamedClipWakesMAX(t *testing.T) {
 
 func TestReadingAloudAndNoiseLeaveNoTrace(t *testing.T) {
 	p := newProgram(t)
-	for _, r := range append(p.hear(append([]string{"--wake"}, clips(t, "read")...)...), p.hear(clips(t, "noise")...)...) {
-		if r.Status != skill.Ignored || r.Heard != "" {
+	unnamed := p.hear(append([]string{"--wake"}, clips(t, "read")...)...)
+	for _, r := range append(unnamed, p.hear(clips(t, "noise")...)...) {
+		if r.Status != turn.Ignored || r.Heard != "" {
 			t.Errorf("%s: %s %q", r.File, r.Status, r.Heard)
 		}
 	}
@@ -51,9 +52,12 @@ func TestARequestWithAPauseInItIsOneTurn(t *testing.T) {
 func TestEveryKindOfWAVGivesTheSameWords(t *testing.T) {
 	source := testkit.Data(t, "speech", "commands", "rhasspy_whats_the_date_today.wav")
 	args := []string{"--dry-run", source}
-	for _, format := range []string{"-r 44100", "-r 48000 -c 2", "-r 22050 -b 24", "-e float -b 32", "-r 96000 -c 4 -e float -b 64", "-b 32"} {
+	for _, format := range []string{
+		"-r 44100", "-r 48000 -c 2", "-r 22050 -b 24", "-e float -b 32", "-r 96000 -c 4 -e float -b 64", "-b 32",
+	} {
 		path := filepath.Join(t.TempDir(), format+".wav")
-		if out, err := exec.Command("sox", append(append([]string{"-R", source}, strings.Fields(format)...), path)...).CombinedOutput(); err != nil {
+		args := append(append([]string{"-R", source}, strings.Fields(format)...), path)
+		if out, err := exec.Command("sox", args...).CombinedOutput(); err != nil {
 			t.Fatalf("sox: %v: %s", err, out)
 		}
 		args = append(args, path)

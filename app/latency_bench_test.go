@@ -14,7 +14,7 @@ import (
 	"max/internal/testkit"
 	"max/providers/ollama"
 	"max/retrieval/retrievaltest"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 // requests is one row of the table of figures.
@@ -63,7 +63,10 @@ func BenchmarkTurnLatency(b *testing.B) {
 // BenchmarkCutOff counts the requests with a pause in them that draw sound before they have ended.
 func BenchmarkCutOff(b *testing.B) {
 	r := newRace(b, "")
-	for _, row := range []requests{{name: "speech/pauses", clips: clips(b, "pauses")}, {name: "skills with a pause put in", clips: withPauses(b)}} {
+	for _, row := range []requests{
+		{name: "speech/pauses", clips: clips(b, "pauses")},
+		{name: "skills with a pause put in", clips: withPauses(b)},
+	} {
 		row.clips = append(clips(b, "direct")[:1], row.clips...) // the warm-up
 		var total timing
 		turns := r.round(b, row, alone, &total)
@@ -82,7 +85,8 @@ type race struct {
 
 func newRace(b *testing.B, model string) *race {
 	r := &race{host: testkit.Ollama(b), model: model}
-	if _, err := ollama.New(ollama.Config{Policy: netguard.New(netguard.Config{}), Host: r.host, Model: r.localModel}).Install(b.Context(), nil); err != nil {
+	config := ollama.Config{Policy: netguard.New(netguard.Config{}), Host: r.host, Model: r.localModel}
+	if _, err := ollama.New(config).Install(b.Context(), nil); err != nil {
 		b.Fatal(err)
 	}
 	return r
@@ -95,7 +99,7 @@ func (r *race) run(b *testing.B, condition string) {
 	if err != nil {
 		b.Fatal("ROUNDS: ", err)
 	}
-	totals, turns, wrong := make([]timing, len(r.rows)), make([][]skill.Record, len(r.rows)), 0
+	totals, turns, wrong := make([]timing, len(r.rows)), make([][]turn.Record, len(r.rows)), 0
 	for range rounds {
 		for i, row := range r.rows {
 			round := r.round(b, row, condition, &totals[i])
@@ -103,7 +107,8 @@ func (r *race) run(b *testing.B, condition string) {
 		}
 		if condition == alone && os.Getenv("PEER") != "off" {
 			peer := []string{"uv", "run", "--quiet", "--script", testkit.Data(b, "..", "tools", "pipecat-peer")}
-			r.peer.measure(b, append(os.Environ(), "OLLAMA_HOST="+r.host), r.rows[0].clips, append(peer, strings.Fields(r.model)...)...)
+			r.peer.measure(b, append(os.Environ(), "OLLAMA_HOST="+r.host), r.rows[0].clips,
+				append(peer, strings.Fields(r.model)...)...)
 		}
 	}
 	for i, row := range r.rows {
@@ -125,7 +130,7 @@ func (r *race) run(b *testing.B, condition string) {
 }
 
 // round times the clips once on a fresh data folder, and returns the turns after the warm-up.
-func (r *race) round(b *testing.B, row requests, condition string, total *timing) []skill.Record {
+func (r *race) round(b *testing.B, row requests, condition string, total *timing) []turn.Record {
 	p := newProgram(b, "OLLAMA_HOST="+r.host)
 	if row.home != "" {
 		if err := os.CopyFS(p.home, os.DirFS(row.home)); err != nil {
@@ -140,20 +145,22 @@ func (r *race) round(b *testing.B, row requests, condition string, total *timing
 		p.run("config", "set", "wake.mode", "name")
 		p.run("config", "set", "wake.follow_up_seconds", "0")
 		files, p.env = withName(b, files), append(p.env, display(b))
-		assistant = []string{"sh", "-c", `"$0" & while [ ! -S "$MAX_HOME/max.sock" ]; do sleep 0.1; done; "$0" listen --json`, binary(b)}
+		const script = `"$0" & while [ ! -S "$MAX_HOME/max.sock" ]; do sleep 0.1; done; "$0" listen --json`
+		assistant = []string{"sh", "-c", script, binary(b)}
 	case reading:
 		p.run("files", "watch", retrievaltest.Files(b, 10_000, retrievaltest.Prose(3)))
 	}
-	turns := decode[skill.Record](b, total.measure(b, p.env, files, assistant...))
+	turns := decode[turn.Record](b, total.measure(b, p.env, files, assistant...))
 	return turns[min(1, len(turns)):]
 }
 
 // wrong counts the clips without the right answer, since any sound passes for one, and the turns
 // beyond the clips. A clip that made no turn does not put the later ones out of step.
-func (row requests) wrong(turns []skill.Record) (count int) {
+func (row requests) wrong(turns []turn.Record) (count int) {
 	for i := 1; i < len(row.right); i++ {
 		switch {
-		case len(turns) > 0 && turns[0].Status == skill.Answered && regexp.MustCompile(row.right[i]).MatchString(turns[0].Skill+": "+turns[0].Reply):
+		case len(turns) > 0 && turns[0].Status == turn.Answered &&
+			regexp.MustCompile(row.right[i]).MatchString(turns[0].Skill+": "+turns[0].Reply):
 			turns = turns[1:]
 			continue
 		case len(turns) < len(row.right)-i:
@@ -167,7 +174,7 @@ func (row requests) wrong(turns []skill.Record) (count int) {
 	return count + len(turns)
 }
 
-func printTurns(turns []skill.Record) {
+func printTurns(turns []turn.Record) {
 	for _, turn := range turns {
 		fmt.Printf("    %4d ms %-14s %q: %q\n", turn.MS["total"], turn.Skill, turn.Heard, turn.Reply)
 	}

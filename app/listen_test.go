@@ -21,7 +21,8 @@ func TestAVoiceTurnStaysOnThePC(t *testing.T) {
 	host := testkit.FreeAddress(t)
 	p := newProgram(t, append(room.Env, "HOME="+home, "XDG_CACHE_HOME=", "XDG_DATA_HOME=", "XDG_CONFIG_HOME=",
 		"MAX_LIB="+paths.Bundled(""), "PATH="+os.Getenv("PATH"), "OLLAMA_HOST="+host, "OLLAMA_MODELS="+testkit.OllamaStore(t))...)
-	resident := p.listen("strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,sendmsg", "-e", "signal=none", "-o", calls)
+	resident := p.listen("strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,sendmsg", "-e",
+		"signal=none", "-o", calls)
 	room.Play(spoken(t, "Max, what is the capital of France?"))
 	if turn := resident.turns(1)[0]; turn.Model == "" || !strings.Contains(turn.Reply, "Paris") {
 		t.Errorf("%+v", turn)
@@ -35,7 +36,8 @@ func TestAVoiceTurnStaysOnThePC(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	addresses := regexp.MustCompile(`sa_family=AF_INET6?, sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"`).FindAllStringSubmatch(string(traced), -1)
+	address := regexp.MustCompile(`sa_family=AF_INET6?, sin6?_port=htons\((\d+)\)[^"]*"([^"]+)"`)
+	addresses := address.FindAllStringSubmatch(string(traced), -1)
 	if len(addresses) == 0 {
 		t.Error("the trace missed the connection to Ollama")
 	}

@@ -16,7 +16,7 @@ import (
 	"max/audit"
 	"max/internal/paths"
 	"max/internal/testkit"
-	"max/tiers/skill"
+	"max/tiers/turn"
 	"max/voice/audio"
 	"max/voice/recognize"
 	"max/voice/synth"
@@ -56,14 +56,19 @@ func withoutOllama(t testing.TB) []string {
 		return err == nil
 	})
 	path = append([]string{filepath.Dir(binary(t))}, path...)
-	return []string{"OLLAMA_HOST=" + testkit.FreeAddress(t), "MAX_LIB=" + lib, "PATH=" + strings.Join(path, string(os.PathListSeparator))}
+	return []string{
+		"OLLAMA_HOST=" + testkit.FreeAddress(t),
+		"MAX_LIB=" + lib,
+		"PATH=" + strings.Join(path, string(os.PathListSeparator)),
+	}
 }
 
 func newProgram(t testing.TB, env ...string) *program {
 	t.Helper()
 	testkit.Models(t)
 	home := t.TempDir()
-	return &program{t: t, home: home, env: slices.Concat(os.Environ(), []string{"MAX_HOME=" + home, "MAX_MODELS=" + paths.Models()}, withoutOllama(t), env)}
+	folders := []string{"MAX_HOME=" + home, "MAX_MODELS=" + paths.Models()}
+	return &program{t: t, home: home, env: slices.Concat(os.Environ(), folders, withoutOllama(t), env)}
 }
 
 func (p *program) command(wrapper []string, args ...string) *exec.Cmd {
@@ -98,7 +103,7 @@ func decode[T any](t testing.TB, lines string) (values []T) {
 }
 
 type heardRecord struct {
-	skill.Record
+	turn.Record
 	File string
 }
 
@@ -107,9 +112,9 @@ func (p *program) hear(args ...string) []heardRecord {
 	return decode[heardRecord](p.t, p.run(append([]string{"hear", "--json"}, args...)...))
 }
 
-func (p *program) ask(text string) skill.Record {
+func (p *program) ask(text string) turn.Record {
 	p.t.Helper()
-	return decode[skill.Record](p.t, p.run("ask", "--json", text))[0]
+	return decode[turn.Record](p.t, p.run("ask", "--json", text))[0]
 }
 
 func (p *program) rows(action string) []audit.Row {
@@ -144,7 +149,8 @@ type resident struct {
 func (p *program) start(wrapper []string, args ...string) *resident {
 	p.t.Helper()
 	r := &resident{Cmd: p.command(wrapper, args...), t: p.t}
-	r.Stdout, r.Stderr, r.SysProcAttr, r.WaitDelay = &r.stdout, &r.stderr, &syscall.SysProcAttr{Setpgid: true}, time.Second
+	r.Stdout, r.Stderr = &r.stdout, &r.stderr
+	r.SysProcAttr, r.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, time.Second
 	if err := r.Start(); err != nil {
 		p.t.Fatal(err)
 	}
@@ -181,11 +187,11 @@ func (r *resident) signal(signal syscall.Signal) error {
 }
 
 // turns waits for at least n printed turns, and returns them all.
-func (r *resident) turns(n int) []skill.Record {
+func (r *resident) turns(n int) []turn.Record {
 	r.t.Helper()
 	testkit.Eventually(r.t, "a turn", func() bool { return strings.Count(r.stdout.String(), "\n") >= n })
 	out := r.stdout.String()
-	return decode[skill.Record](r.t, out[:strings.LastIndex(out, "\n")+1])
+	return decode[turn.Record](r.t, out[:strings.LastIndex(out, "\n")+1])
 }
 
 var speaker = sync.OnceValues(synth.Open)

@@ -47,17 +47,22 @@ func memoryRequests(b *testing.B) requests {
 	}
 	library := retrieval.Open(log, retrieval.Config{Embedder: retrievaltest.Embedder{}})
 	notes := filepath.Join(b.TempDir(), "house.txt")
-	if err := errors.Join(library.Read(b.Context(), audit.CommandLine, []string{retrievaltest.Files(b, 100_000, retrievaltest.Prose(1))}, nil),
+	prose := retrievaltest.Files(b, 100_000, retrievaltest.Prose(1))
+	if err := errors.Join(library.Read(b.Context(), audit.CommandLine, []string{prose}, nil),
 		library.Close(), log.Close(), os.WriteFile(notes, []byte(houseNotes), 0o600)); err != nil {
 		b.Fatal(err)
 	}
 	p.run("read", notes)
-	for _, fact := range []string{"my favorite color is green", "the spare key is in the kitchen drawer", "my dentist is Dr. Patel", "my passport expires in June"} {
+	for _, fact := range []string{
+		"my favorite color is green", "the spare key is in the kitchen drawer", "my dentist is Dr. Patel",
+		"my passport expires in June",
+	} {
 		p.ask("remember that " + fact)
 	}
 	row := requests{name: "memory", home: p.home}
 	for _, pair := range [][2]string{{"What is my favorite color?", "green"}, {"Where is the spare key?", "drawer"},
-		{"When was the boiler last serviced?", "October"}, {"Who is my dentist?", "Patel"}, {"When is the recycling collected?", "Wednesday"},
+		{"When was the boiler last serviced?", "October"}, {"Who is my dentist?", "Patel"},
+		{"When is the recycling collected?", "Wednesday"},
 		{"When does my passport expire?", "June"}, {"Where is the water meter?", "steps"}} {
 		row.clips, row.right = append(row.clips, spoken(b, pair[0])), append(row.right, `^memory\..*`+pair[1])
 	}
@@ -107,7 +112,9 @@ func withName(b *testing.B, files []string) []string {
 // withPauses is skill requests with half a second of silence at the quietest point of their middle half.
 func withPauses(b *testing.B) []string {
 	said := transcripts(b, "named")
-	files := slices.DeleteFunc(clips(b, "named"), func(file string) bool { return strings.Contains(said[filepath.Base(file)], "why") })
+	files := slices.DeleteFunc(clips(b, "named"), func(file string) bool {
+		return strings.Contains(said[filepath.Base(file)], "why")
+	})
 	return edited(b, slices.Concat(clips(b, "direct"), files), func(samples []float32) []float32 {
 		from, to := speechIn(samples)
 		cut, quietest := 0, 2.0

@@ -22,7 +22,8 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, "MAX_HOME="+filepath.Join(env.WorkDir, "home"), "MAX_MODELS="+paths.Models(), "HOME="+env.WorkDir)
+			env.Vars = append(env.Vars, "MAX_HOME="+filepath.Join(env.WorkDir, "home"), "MAX_MODELS="+paths.Models(),
+				"HOME="+env.WorkDir)
 			env.Vars = append(env.Vars, withoutOllama(t)...)
 			return nil
 		},
@@ -39,7 +40,8 @@ func TestScripts(t *testing.T) {
 			// exits CODE ARG... runs max and checks its exit code.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				var exit *exec.ExitError
-				if err := ts.Exec(program, args[1:]...); !errors.As(err, &exit) || strconv.Itoa(exit.ExitCode()) != args[0] {
+				err := ts.Exec(program, args[1:]...)
+				if !errors.As(err, &exit) || strconv.Itoa(exit.ExitCode()) != args[0] {
 					ts.Fatalf("want exit code %s, got %v", args[0], err)
 				}
 			},

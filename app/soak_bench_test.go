@@ -16,10 +16,14 @@ func BenchmarkSoak(b *testing.B) {
 	p := newProgram(b, testkit.NewRoom(b, 48000).Env...)
 	resident := &process.Process{Pid: int32(p.listen().Process.Pid)}
 	say := converse(b, p.command(nil, "ask", "--json", "-"))
-	requests := []string{"set a timer for # minutes", "how long is left", "get rid of that countdown for me would you", "add # oats to the shopping list",
-		"so what have we got to buy at the shops", "clear the shopping list", "what is # percent of 80", "what time is it in Lima", "where is my passport", "help"}
+	requests := []string{
+		"set a timer for # minutes", "how long is left", "get rid of that countdown for me would you",
+		"add # oats to the shopping list", "so what have we got to buy at the shops", "clear the shopping list",
+		"what is # percent of 80", "what time is it in Lima", "where is my passport", "help",
+	}
 	for n := range 10_000 {
-		if reply := say(strings.ReplaceAll(requests[n%len(requests)], "#", fmt.Sprint(10+n/10))); !strings.Contains(reply, `"status":"answered"`) {
+		request := strings.ReplaceAll(requests[n%len(requests)], "#", fmt.Sprint(10+n/10))
+		if reply := say(request); !strings.Contains(reply, `"status":"answered"`) {
 			b.Fatal(reply)
 		}
 		if (n+1)%2000 == 0 {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"max/internal/testkit"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 // timing is what turn-latency reports, over one or more rounds.
@@ -25,7 +25,8 @@ type timing struct {
 func (total *timing) measure(b *testing.B, env, clips []string, assistant ...string) string {
 	b.Helper()
 	var printed bytes.Buffer
-	command := exec.Command("python3", slices.Concat([]string{testkit.Data(b, "..", "tools", "turn-latency")}, clips, []string{"--"}, assistant)...)
+	tool := testkit.Data(b, "..", "tools", "turn-latency")
+	command := exec.Command("python3", slices.Concat([]string{tool}, clips, []string{"--"}, assistant)...)
 	command.Env, command.Stderr = env, &printed
 	out, err := command.Output()
 	var round timing
@@ -51,12 +52,13 @@ func percentile(values []int, p float64) float64 {
 }
 
 func (total *timing) print(name string) {
-	fmt.Printf("  %-5s median %4.0f ms, p95 %4.0f, slowest %4.0f, longest gap %d; of %d turns, %d cut off and %d unanswered\n",
+	fmt.Printf("  %-5s median %4.0f ms, p95 %4.0f, slowest %4.0f, longest gap %d; of %d turns, "+
+		"%d cut off and %d unanswered\n",
 		name, percentile(total.Waits, 0.5), percentile(total.Waits, 0.95), percentile(total.Waits, 1), total.LongestGap,
 		len(total.Waits)+total.CutOff+total.Unanswered, total.CutOff, total.Unanswered)
 }
 
-func printStages(turns []skill.Record) {
+func printStages(turns []turn.Record) {
 	byTier := map[int]map[string][]int{}
 	for _, turn := range turns {
 		if byTier[turn.Tier] == nil {
@@ -69,7 +71,8 @@ func printStages(turns []skill.Record) {
 	for _, tier := range slices.Sorted(maps.Keys(byTier)) {
 		fmt.Printf("  tier %d, median/p95 ms inside MAX:", tier)
 		for _, stage := range slices.Sorted(maps.Keys(byTier[tier])) {
-			fmt.Printf(" %s %.0f/%.0f", stage, percentile(byTier[tier][stage], 0.5), percentile(byTier[tier][stage], 0.95))
+			fmt.Printf(" %s %.0f/%.0f", stage, percentile(byTier[tier][stage], 0.5),
+				percentile(byTier[tier][stage], 0.95))
 		}
 		fmt.Println()
 	}

@@ -130,7 +130,8 @@ func (tx *Tx) reverse(s step) error {
 func undoneRows(q Querier) (map[int64]bool, error) {
 	undone := map[int64]bool{}
 	var seq, target int64
-	err := Each(q, `SELECT seq, undoes FROM audit_rows WHERE undoes > 0 ORDER BY seq DESC`, nil, []any{&seq, &target}, func() error {
+	const query = `SELECT seq, undoes FROM audit_rows WHERE undoes > 0 ORDER BY seq DESC`
+	err := Each(q, query, nil, []any{&seq, &target}, func() error {
 		if !undone[seq] {
 			undone[target] = true
 		}

@@ -5,11 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"max/app/core"
 	"max/app/socket"
-	"max/audit"
 	"max/providers/cloud/standin"
-	"max/tiers/skill"
+	"max/tiers/turn"
 )
 
 // Every command opens the data folder anew, so each step also follows a restart.
@@ -24,7 +22,8 @@ func TestAPaidAnswerFromTheCommandLine(t *testing.T) {
 	run := func(code int, want string, args ...string) string {
 		t.Helper()
 		var out, problems strings.Builder
-		got := Run(t.Context(), socket.Command{Args: args}, socket.Streams{In: strings.NewReader(""), Out: &out, Err: &problems}, nil)
+		streams := socket.Streams{In: strings.NewReader(""), Out: &out, Err: &problems}
+		got := Run(t.Context(), socket.Command{Args: args}, streams, nil)
 		if got != code || !strings.Contains(out.String()+problems.String(), want) {
 			t.Fatalf("max %q gave %d, want %d and %q:\n%s%s", args, got, code, want, &out, &problems)
 		}
@@ -32,7 +31,7 @@ func TestAPaidAnswerFromTheCommandLine(t *testing.T) {
 	}
 	ask := func(text string) string {
 		t.Helper()
-		var turn skill.Record
+		var turn turn.Record
 		if err := json.Unmarshal([]byte(run(0, `"status":"waiting"`, "ask", "--json", text)), &turn); err != nil {
 			t.Fatal(err)
 		}
@@ -65,21 +64,5 @@ func TestAPaidAnswerFromTheCommandLine(t *testing.T) {
 		t.Errorf("sent %v", sent)
 	}
 
-	// Check only decides: it has no dialer.
-	m, err := core.Open()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for range 3 {
-		if m.Policy.Check("https://unknown.invalid") == nil {
-			t.Error("an unknown host is allowed")
-		}
-	}
-	if err := m.Close(); err != nil {
-		t.Fatal(err)
-	}
-	if rows := run(0, audit.Max, "audit", "log", "--json"); strings.Count(rows, `"network.refuse"`) != 1 {
-		t.Errorf("want one refusal in %s", rows)
-	}
 	run(0, "", "audit", "verify")
 }

@@ -38,7 +38,8 @@ func (c *call) connectCommand() *cobra.Command {
 		cobra.MinimumNArgs(2), n.connect)
 	flags := command.Flags()
 	flags.StringVar(&n.user, "user", "", "the name to log in with; the password is then asked for")
-	flags.StringVar(&n.passwordEnv, "password-env", "", "the variable that holds the password, in place of the key store")
+	flags.StringVar(&n.passwordEnv, "password-env", "",
+		"the variable that holds the password, in place of the key store")
 	flags.StringVar(&n.smtp, "smtp", "", "for mail, the server that sends, such as smtps://smtp.example.com")
 	flags.StringVar(&n.from, "from", "", "for mail, your own address")
 	flags.StringToStringVar(&n.options, "option", nil, "a setting of this connection, as NAME=VALUE")

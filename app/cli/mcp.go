@@ -38,7 +38,8 @@ func (c *call) mcpCommand() *cobra.Command {
 	serve.AddCommand(
 		relayed,
 		c.command("list", "Show the actions that can be offered, and which are", cobra.NoArgs, c.listShared),
-		c.command("allow ACTION...", "Offer actions, or whole families such as list", cobra.MinimumNArgs(1), c.share(true)),
+		c.command("allow ACTION...", "Offer actions, or whole families such as list", cobra.MinimumNArgs(1),
+			c.share(true)),
 		c.command("deny ACTION...", "Stop offering actions or families", cobra.MinimumNArgs(1), c.share(false)),
 	)
 	return serve
@@ -74,7 +75,8 @@ func (c *call) share(on bool) action {
 				return err
 			}
 			if on && !slices.ContainsFunc(found, (*actions.Action).Delegable) {
-				return errors.New(name + " is only for a person, so it is never offered; `max mcp list` shows what can be")
+				return errors.New(name + " is only for a person, so it is never offered; " +
+					"`max mcp list` shows what can be")
 			}
 			for _, a := range found {
 				shared = slices.DeleteFunc(shared, func(s string) bool { return s == a.Name })

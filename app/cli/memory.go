@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"max/app/core"
-	"max/audit"
 	"max/internal/paths"
 	"max/internal/phrase"
 	"max/retrieval/facts"
+	"max/tiers/skills/memory"
 )
 
 func (c *call) memoryCommands() []*cobra.Command {
@@ -77,20 +77,29 @@ func (c *call) forget(ctx context.Context, m *core.Core, what string, yes bool) 
 	for _, f := range found {
 		ids, yes = append(ids, f.ID), yes || f.ID == what
 	}
-	if !yes && !c.confirmForgetting(ctx, found) {
-		return errors.New("nothing was forgotten; answer y, or add --yes")
-	}
-	if err := m.Memory.Forget(ctx, audit.CommandLine, ids...); err != nil {
+	loss, err := m.Memory.Forgetting(ctx, ids)
+	if err != nil {
 		return err
 	}
-	return c.print(map[string][]string{"forgotten": ids}, "Forgot %s.", phrase.Count(len(ids), "fact"))
+	if !yes && !c.confirmForgetting(ctx, loss) {
+		return errors.New("nothing was forgotten; answer y, or add --yes")
+	}
+	gone, err := do[memory.Forgotten](ctx, m, "memory.forget", arguments{"ids": ids})
+	if err != nil {
+		return err
+	}
+	return c.print(gone, "Forgot %s.", phrase.Count(len(gone.IDs), "fact"))
 }
 
-func (c *call) confirmForgetting(ctx context.Context, found []facts.Fact) bool {
-	for _, f := range found {
+func (c *call) confirmForgetting(ctx context.Context, loss memory.Forgetting) bool {
+	for _, f := range loss.Facts {
 		fmt.Fprintln(c.Err, printable(factLine(f)))
 	}
-	fmt.Fprintf(c.Err, "Forget %s? This cannot be undone. [y/N] ", phrase.Count(len(found), "fact"))
+	for _, sentence := range loss.Sentences {
+		fmt.Fprintf(c.Err, "%s\t%q\n", printable(sentence.Path), sentence.Quote)
+	}
+	fmt.Fprintf(c.Err, "Forget %s? This cannot be undone, and the kept backups are replaced. [y/N] ",
+		phrase.Count(len(loss.Facts), "fact"))
 	answer := make(chan string, 1)
 	go func() { // reading cannot be interrupted, so it is left behind when ctx ends
 		line, _ := bufio.NewReader(c.In).ReadString('\n')

@@ -124,11 +124,18 @@ func describeReading(s retrieval.Status) string {
 		s.FilesLeft, s.PassagesLeft)
 }
 
+func describeOtherKinds(counts string) string {
+	if counts == "" {
+		return ""
+	}
+	return "Of kinds that MAX does not read: " + counts + "."
+}
+
 func (c *call) readingStatus(ctx context.Context, m *core.Core, _ []string) error {
 	m.Library.CatchUp(ctx)
 	status := m.Library.Status()
 	c.warn(status.Fault, status.QdrantFault)
-	return c.print(status, "%s", describeReading(status))
+	return c.print(status, "%s", strings.TrimSpace(describeReading(status)+" "+describeOtherKinds(status.OtherKinds)))
 }
 
 func (c *call) listFiles(ctx context.Context, m *core.Core, _ []string) error {

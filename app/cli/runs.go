@@ -77,7 +77,8 @@ func (c *call) printRun(ctx context.Context, m *core.Core, id string, withSteps 
 	if r.Interrupted && r.Status != runs.Countdown {
 		status = "interrupted"
 	}
-	text := strings.Join([]string{r.ID, r.Started.Format("2006-01-02 15:04"), r.Workflow, status, oneLine(r.Title)}, "\t")
+	started := r.Started.Format("2006-01-02 15:04")
+	text := strings.Join([]string{r.ID, started, r.Workflow, status, oneLine(r.Title)}, "\t")
 	if withSteps {
 		indent := strings.NewReplacer("\n", "\n          ").Replace
 		for _, step := range r.Steps {

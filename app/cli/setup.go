@@ -11,6 +11,7 @@ import (
 
 	"max/app/core"
 	"max/internal/modelfiles"
+	"max/retrieval/document"
 )
 
 func (c *call) setupCommand() *cobra.Command {
@@ -23,6 +24,9 @@ func (c *call) setupCommand() *cobra.Command {
 			report, finish := c.progress()
 			err := m.Setup.Run(ctx, from, report)
 			finish()
+			if missing := document.CheckOCR(); missing != nil {
+				c.warn(missing.Error())
+			}
 			if errors.As(err, new(core.ChatModelError)) {
 				return fmt.Errorf("MAX can hear, speak and run its skills, but has no chat model: %w", err)
 			} else if err != nil {

@@ -136,7 +136,13 @@ func Open() (*Core, error) {
 		Voice:        voice,
 		Setup:        &Setup{log: log, network: network, model: model, speech: voice.speech},
 		Doctor: Doctor{
-			checkLog(log), checkModelFiles, voice.check, model.check, library.check, checkCloud(gate), checkDatabase(log),
+			checkLog(log),
+			checkModelFiles,
+			voice.check,
+			model.check,
+			library.check,
+			checkCloud(gate),
+			checkDatabase(log),
 		},
 	}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"max/internal/netguard"
 	"max/internal/problem"
 	"max/retrieval"
+	"max/retrieval/document"
 )
 
 // catchUpLimit is how long a passing command waits for changed files to be read.
@@ -76,7 +78,11 @@ func (l *Library) CatchUp(ctx context.Context) {
 
 func (l *Library) check(ctx context.Context) []Check {
 	documents, err := l.Documents(ctx)
-	checks := []Check{required("library", fmt.Sprintf("%d files are read", len(documents)), err)}
+	documents = slices.DeleteFunc(documents, func(d retrieval.Document) bool { return d.Outcome != retrieval.Read })
+	checks := []Check{
+		required("library", fmt.Sprintf("%d files are read", len(documents)), err),
+		optional("Tesseract", "is installed, so scans and photos are read", document.CheckOCR()),
+	}
 	if url := settings.QdrantURL.Get(l.log); url != "" {
 		checks = append(checks, optional("Qdrant", "is up to date, at "+url, l.SyncQdrant(ctx)))
 	}

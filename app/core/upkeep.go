@@ -68,7 +68,9 @@ func settleEffects(ctx context.Context, registry *actions.Registry) []string {
 }
 
 // afterCommits calls work at the start and after matching commits, each time once no turn is on.
-func afterCommits(ctx context.Context, log *audit.Log, foreground *Foreground, work func(), matches func(audit.Row) bool) {
+func afterCommits(
+	ctx context.Context, log *audit.Log, foreground *Foreground, work func(), matches func(audit.Row) bool,
+) {
 	due := make(chan struct{}, 1)
 	defer log.Watch(func(row audit.Row) {
 		if matches(row) {

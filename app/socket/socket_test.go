@@ -32,7 +32,8 @@ func TestACommandCrossesWithItsStreamsAndExitCode(t *testing.T) {
 		}
 		var out, errs bytes.Buffer
 		input := strings.Repeat("line\n", 50_000)
-		code, err := Call(t.Context(), home, Command{Args: []string{"ask", "-"}, Dir: "/here"}, Streams{strings.NewReader(input), &out, &errs})
+		command := Command{Args: []string{"ask", "-"}, Dir: "/here"}
+		code, err := Call(t.Context(), home, command, Streams{strings.NewReader(input), &out, &errs})
 		if code != 2 || err != nil || out.String() != input || errs.String() != "[ask -]/here" {
 			t.Errorf("code %d, %v, %d bytes, %q", code, err, out.Len(), &errs)
 		}

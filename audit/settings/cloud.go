@@ -91,17 +91,19 @@ const (
 
 var (
 	keyedProvider = regexp.MustCompile(`^(` + strings.Join(KeyedProviders, "|") + `)$`)
-	cloudModel    = regexp.MustCompile(`^((` + strings.Join(KeyedProviders, "|") + `)/` + modelName + `|cli/(claude|codex|gemini)(/` + modelName + `)?)$`)
-	amount        = regexp.MustCompile(`^\$?\s*(\d{0,12})(?:\.(\d{1,6})0*)?$`)
-	variable      = regexp.MustCompile(`^[A-Z_][A-Z0-9_]{0,63}$|^[a-z_]{1,32}$`)
-	hostName      = regexp.MustCompile(`^(\*\.)?[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?(:\d{1,5})?$`)
+	cloudModel    = regexp.MustCompile(`^((` + strings.Join(KeyedProviders, "|") + `)/` + modelName +
+		`|cli/(claude|codex|gemini)(/` + modelName + `)?)$`)
+	amount   = regexp.MustCompile(`^\$?\s*(\d{0,12})(?:\.(\d{1,6})0*)?$`)
+	variable = regexp.MustCompile(`^[A-Z_][A-Z0-9_]{0,63}$|^[a-z_]{1,32}$`)
+	hostName = regexp.MustCompile(`^(\*\.)?[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?(:\d{1,5})?$`)
 )
 
 // CloudModelName accepts PROVIDER/MODEL, with the provider in any case.
 func CloudModelName(value string) (string, error) {
 	provider, model, _ := strings.Cut(value, "/")
 	if value = strings.ToLower(provider) + "/" + model; !cloudModel.MatchString(value) {
-		return "", fmt.Errorf("a cloud model is PROVIDER/MODEL, where PROVIDER is one of %s, or else cli/claude, cli/codex or cli/gemini",
+		return "", fmt.Errorf("a cloud model is PROVIDER/MODEL, where PROVIDER is one of %s, "+
+			"or else cli/claude, cli/codex or cli/gemini",
 			strings.Join(KeyedProviders, ", "))
 	}
 	return value, nil
@@ -111,7 +113,8 @@ func CloudModelName(value string) (string, error) {
 func Micros(value string) (int64, error) {
 	parts := amount.FindStringSubmatch(strings.TrimSpace(value))
 	if parts == nil || parts[1]+parts[2] == "" {
-		return 0, errors.New("it must be dollars such as 5 or 2.50, with a point for decimals, no comma and six decimals at most")
+		return 0, errors.New("it must be dollars such as 5 or 2.50, with a point for decimals, " +
+			"no comma and six decimals at most")
 	}
 	micros, err := strconv.ParseInt(parts[1]+(parts[2] + "000000")[:6], 10, 64)
 	if err != nil || micros > mostDollars*1e6 {
@@ -141,7 +144,8 @@ func price(value string) (string, error) {
 	rates := strings.Split(value, ",")
 	for i, rate := range rates {
 		if micros, err := Micros(rate); err != nil || micros > highestRate*1e6 || len(rates) < 2 || len(rates) > 4 {
-			return "", fmt.Errorf("it must be INPUT,OUTPUT in dollars per million tokens, such as 2.50,10, each %d at most; ,CACHED,CACHE_WRITE may follow", highestRate)
+			return "", fmt.Errorf("it must be INPUT,OUTPUT in dollars per million tokens, such as 2.50,10, "+
+				"each %d at most; ,CACHED,CACHE_WRITE may follow", highestRate)
 		}
 		rates[i] = strings.Trim(rate, "$ ")
 	}
@@ -154,7 +158,8 @@ func baseURL(value string) (string, error) {
 		return "", errors.New("it must be an address such as https://example.com/v1")
 	}
 	if u.User != nil || u.RawQuery != "" || u.Fragment != "" {
-		return "", errors.New("it must hold no password or query, because settings are logged; store a key with `max keys set`")
+		return "", errors.New("it must hold no password or query, because settings are logged; " +
+			"store a key with `max keys set`")
 	}
 	return value, nil
 }
@@ -162,7 +167,8 @@ func baseURL(value string) (string, error) {
 // variableName is narrow on purpose: a key pasted here by mistake would enter the log.
 func variableName(value string) (string, error) {
 	if !variable.MatchString(value) {
-		return "", errors.New("it must be the name of a variable, such as MY_API_KEY, not the key; store a key with `max keys set`")
+		return "", errors.New("it must be the name of a variable, such as MY_API_KEY, not the key; " +
+			"store a key with `max keys set`")
 	}
 	return value, nil
 }

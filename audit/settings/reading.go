@@ -37,9 +37,11 @@ func qdrantURL(value string) (string, error) {
 	if !strings.Contains(value, "://") {
 		value = "http://" + value
 	}
-	wrong := errors.New("it must be an address such as http://127.0.0.1:6334 or https://HOST:6334; a key goes in the variable that qdrant.key_env names")
+	wrong := errors.New("it must be an address such as http://127.0.0.1:6334 or https://HOST:6334; " +
+		"a key goes in the variable that qdrant.key_env names")
 	u, err := url.Parse(value)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil ||
+		strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
 		return "", wrong
 	}
 	port := cmp.Or(u.Port(), "6334")
@@ -53,7 +55,8 @@ var qdrantVariablePattern = regexp.MustCompile(`^[A-Z_][A-Z0-9_]{0,63}$`)
 
 func qdrantVariable(value string) (string, error) {
 	if !qdrantVariablePattern.MatchString(value) {
-		return "", errors.New("it must be the name of an environment variable in capitals, such as QDRANT_API_KEY, and not the key itself")
+		return "", errors.New("it must be the name of an environment variable in capitals, " +
+			"such as QDRANT_API_KEY, and not the key itself")
 	}
 	return value, nil
 }

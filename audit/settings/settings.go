@@ -69,7 +69,8 @@ func Find(key string) (*Setting, error) {
 		}
 		name, starts := strings.CutPrefix(key, around[0])
 		name, ends := strings.CutSuffix(name, around[1])
-		if starts && ends && name != "" && !strings.ContainsFunc(name, unicode.IsSpace) && (s.Names == nil || s.Names.MatchString(name)) {
+		oneWord := name != "" && !strings.ContainsFunc(name, unicode.IsSpace)
+		if starts && ends && oneWord && (s.Names == nil || s.Names.MatchString(name)) {
 			return s.For(name), nil
 		}
 	}
@@ -147,7 +148,8 @@ func Set(log *audit.Log, actor, key, value string) (seq int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return log.Commit(audit.Entry{Actor: actor, Action: "config.set", Why: "The person changed a setting"}, func(tx *audit.Tx) error {
+	entry := audit.Entry{Actor: actor, Action: "config.set", Why: "The person changed a setting"}
+	return log.Commit(entry, func(tx *audit.Tx) error {
 		err := s.Put(tx, value)
 		tx.Entry.What = fmt.Sprintf("Set %s to %q", key, s.Get(tx))
 		return err

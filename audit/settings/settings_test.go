@@ -23,8 +23,11 @@ func TestEveryDefaultPassesItsOwnCheck(t *testing.T) {
 
 func TestABadValueChangesNothing(t *testing.T) {
 	log := audittest.Open(t)
-	for _, c := range [][2]string{{"wake.mode", "loud"}, {"voice.mute", "maybe"}, {"voice.speed", "NaN"}, {"voice.volume", "101"},
-		{"wake.name", "R2;D2"}, {"local.model", "two\nlines"}, {"local.model", strings.Repeat("x", longestValue+1)}, {"wake.nome", "Max"}, {"price.", "1,2"}} {
+	for _, c := range [][2]string{
+		{"wake.mode", "loud"}, {"voice.mute", "maybe"}, {"voice.speed", "NaN"}, {"voice.volume", "101"},
+		{"wake.name", "R2;D2"}, {"local.model", "two\nlines"}, {"local.model", strings.Repeat("x", longestValue+1)},
+		{"wake.nome", "Max"}, {"price.", "1,2"},
+	} {
 		if _, err := Set(log, audit.CommandLine, c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[0]) {
 			t.Errorf("%s = %.20q: %v", c[0], c[1], err)
 		}

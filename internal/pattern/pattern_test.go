@@ -7,8 +7,9 @@ import (
 
 func TestPlain(t *testing.T) {
 	for text, want := range map[string]string{
-		"What’s on my To-Do list?": "what is on my to do list", "a 5-minute timer, at 4:30 p.m.": "a 5 minute timer at 4:30 p.m",
-		"milk,eggs": "milk eggs", "1,000 - .5 + -2": "1,000 - .5 + -2", `"don't"`: "do not",
+		"What’s on my To-Do list?":       "what is on my to do list",
+		"a 5-minute timer, at 4:30 p.m.": "a 5 minute timer at 4:30 p.m",
+		"milk,eggs":                      "milk eggs", "1,000 - .5 + -2": "1,000 - .5 + -2", `"don't"`: "do not",
 	} {
 		if got := Plain(text); got != want {
 			t.Errorf("Plain(%q) = %q, want %q", text, got, want)

@@ -13,14 +13,18 @@ type Word struct {
 }
 
 // A word keeps inner punctuation ("4:30", "p.m", "1/2"). A hyphen before a letter parts words.
-var wordPattern = regexp.MustCompile(`(?:\B[-.])?[^\s.,!?;:"“”…'‘’–—-]+(?:(?:[.,:'’]|-\d)[^\s.,!?;:"“”…'‘’–—-]*)*|\B-\B`)
+var wordPattern = regexp.MustCompile(
+	`(?:\B[-.])?[^\s.,!?;:"“”…'‘’–—-]+(?:(?:[.,:'’]|-\d)[^\s.,!?;:"“”…'‘’–—-]*)*|\B-\B`)
 
 var longForms = map[string]string{
-	"whats": "what is", "hows": "how is", "wheres": "where is", "whens": "when is", "thats": "that is", "theres": "there is",
-	"it's": "it is", "let's": "let us", "lets": "let us", "im": "i am", "i'd": "i would", "i'll": "i will", "ive": "i have",
-	"youre": "you are", "we're": "we are", "dont": "do not", "doesnt": "does not", "didnt": "did not", "cant": "can not",
-	"cannot": "can not", "wont": "will not", "isnt": "is not", "wanna": "want to", "gonna": "going to", "gimme": "give me",
-	"nevermind": "never mind", "todo": "to do", "todos": "to dos", "okay": "ok", "pls": "please", "plz": "please", "u": "you",
+	"whats": "what is", "hows": "how is", "wheres": "where is", "whens": "when is",
+	"thats": "that is", "theres": "there is", "it's": "it is", "let's": "let us",
+	"lets": "let us", "im": "i am", "i'd": "i would", "i'll": "i will",
+	"ive": "i have", "youre": "you are", "we're": "we are", "dont": "do not",
+	"doesnt": "does not", "didnt": "did not", "cant": "can not", "cannot": "can not",
+	"wont": "will not", "isnt": "is not", "wanna": "want to", "gonna": "going to",
+	"gimme": "give me", "nevermind": "never mind", "todo": "to do", "todos": "to dos",
+	"okay": "ok", "pls": "please", "plz": "please", "u": "you",
 }
 
 // Words splits a text as patterns see it: without case or punctuation, and with

@@ -50,7 +50,8 @@ func TestTheGuard(t *testing.T) {
 	if got := plan("change", actions.MCP, ""); got != actions.NotAllowed {
 		t.Errorf("at first an MCP client got %q", got)
 	}
-	if _, err := settings.Set(talk.Log, audit.Window, "mcp.actions", "mark.change,mark.final,mark.guarded"); err != nil {
+	const all = "mark.change,mark.final,mark.guarded"
+	if _, err := settings.Set(talk.Log, audit.Window, "mcp.actions", all); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {
@@ -105,7 +106,10 @@ func posting(effect actions.Effect[actions.Message]) skilltest.Maker {
 	}
 	spec := actions.Spec{Name: "letter.post", Description: "Post the letter.", Risk: actions.Change}
 	return func(*audit.Log) skill.Skill {
-		return skill.Skill{Actions: []*actions.Action{actions.Define(spec, post)}, Effects: []actions.Recoverable{effect}}
+		return skill.Skill{
+			Actions: []*actions.Action{actions.Define(spec, post)},
+			Effects: []actions.Recoverable{effect},
+		}
 	}
 }
 
@@ -163,7 +167,8 @@ func TestAnEffectThatACrashCutShortIsLookedForAndNeverRepeated(t *testing.T) {
 			Happened: func(context.Context, actions.Message) (bool, error) { return c.happened, c.unknown },
 		}))
 		caller := actions.Caller{Actor: audit.Window, Via: actions.Control}
-		talk.Engine.Plan(t.Context(), caller, actions.Call{Action: "letter.post"}).Run(t.Context(), nil) // never applied
+		// never applied
+		talk.Engine.Plan(t.Context(), caller, actions.Call{Action: "letter.post"}).Run(t.Context(), nil)
 
 		notices, err := talk.Actions.Recover(t.Context())
 		told, recorded := strings.Join(notices, " "), len(marks.All(talk.Log)) == 1

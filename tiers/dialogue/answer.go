@@ -105,7 +105,8 @@ func answerItems(q *actions.Question, text string) (Answer, bool) {
 
 // around is all that may stand beside the value in an answer.
 var around = pattern.Must(`[no|sorry|wait|yes|yeah] [make (it|that)|i (meant|said|mean)|how about|let us say|say|it is]
-	[for|by|to|at|in] [about|around|maybe|like|just|only] [percent|or so|ish|instead|i think|long|should do [it]|thanks]`)
+	[for|by|to|at|in] [about|around|maybe|like|just|only]
+	[percent|or so|ish|instead|i think|long|should do [it]|thanks]`)
 
 func onlyValue(text string, value ...phrase.Span) bool {
 	return pattern.NewSentence(phrase.Cut(text, value...), nil).Is(around)

@@ -108,7 +108,9 @@ func (data rowData) entry(seq int64, at time.Time) entry {
 
 // Commit stores a turn with its change, which may be nil. A turn without a change joins the
 // conversation even when it cannot be stored, as in read-only mode.
-func (d *Dialogue) Commit(actor string, record turn.Record, leaves Leaves, change func(*audit.Tx) error) (int64, error) {
+func (d *Dialogue) Commit(
+	actor string, record turn.Record, leaves Leaves, change func(*audit.Tx) error,
+) (int64, error) {
 	return d.commit(actor, rowData{Turn: &record, Leaves: leaves}, change)
 }
 

@@ -41,7 +41,8 @@ func (p paying) say(text string, status turn.Status, words string, waiting int) 
 	p.t.Helper()
 	spoken, request := "", tiers.Request{Text: text, Actor: p.Actor}
 	record := p.Engine.Prepare(p.t.Context(), request).Finish(func(text string) { spoken += text })
-	if pending := len(p.gate.Pending()); record.Status != status || !strings.Contains(spoken, words) || pending != waiting {
+	pending := len(p.gate.Pending())
+	if record.Status != status || !strings.Contains(spoken, words) || pending != waiting {
 		p.t.Fatalf("%q: %s, said %q, %d waiting; want %s, %q, %d",
 			text, record.Status, spoken, pending, status, words, waiting)
 	}

@@ -87,7 +87,9 @@ type Understanding struct {
 
 // New reads the grammars, whose actions must be in the registry. While the classifier is nil or
 // fails, sentences are understood by their phrasings alone.
-func New(log *audit.Log, registry *actions.Registry, classifier Classifier, grammars []Grammar) (*Understanding, error) {
+func New(
+	log *audit.Log, registry *actions.Registry, classifier Classifier, grammars []Grammar,
+) (*Understanding, error) {
 	u := &Understanding{
 		log:        log,
 		registry:   registry,

@@ -80,7 +80,8 @@ type Answered struct {
 
 // Reply implements actions.Result.
 func (a Answered) Reply(time.Time) actions.Reply {
-	reply := actions.Reply{Text: a.Text, Skill: "answer", Tier: 2, Model: a.Model, Certainty: turn.Unsure, Aside: a.talk}
+	reply := actions.Reply{Text: a.Text, Skill: "answer", Tier: 2, Model: a.Model, Certainty: turn.Unsure}
+	reply.Aside = a.talk
 	if a.Unknown {
 		reply.Certainty = turn.Unknown
 	}

@@ -15,12 +15,14 @@ func (o *Offers) cardActions() []*actions.Action {
 		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
 	}
 	return []*actions.Action{
-		actions.Define(spec("cloud.approve", "Send a waiting request once, and pay for it.", actions.Guarded), o.approve),
+		actions.Define(spec("cloud.approve", "Send a waiting request once, and pay for it.", actions.Guarded),
+			o.approve),
 		actions.Define(spec("cloud.deny", "Refuse a waiting or held request.", actions.Change), ending(o.gate.Deny)),
 		actions.Define(spec("cloud.cancel", "Stop a request, even one that is on its way.", actions.Change),
 			ending(o.gate.Cancel)),
 		actions.Define(spec("cloud.edit", "Change a request before it is sent.", actions.Change), o.edit),
-		actions.Define(spec("cloud.retry", "Queue a finished request again, for another yes.", actions.Change), o.retry),
+		actions.Define(spec("cloud.retry", "Queue a finished request again, for another yes.", actions.Change),
+			o.retry),
 	}
 }
 
@@ -93,5 +95,7 @@ type retryArgs struct {
 }
 
 func (o *Offers) retry(c actions.Context, args retryArgs) (carded, error) {
-	return atGate(func(context.Context) (spendgate.Request, error) { return o.gate.Retry(c.Actor, args.ID, args.Model) })
+	return atGate(func(context.Context) (spendgate.Request, error) {
+		return o.gate.Retry(c.Actor, args.ID, args.Model)
+	})
 }

@@ -116,7 +116,12 @@ func Announcement(r spendgate.Request) (dialogue.Announcement, bool) {
 		Problem:   r.Problem,
 		failed:    r.Status == spendgate.Failed,
 	}
-	announcement := dialogue.Announcement{Title: result.title(), Actor: r.ApprovedBy, Request: r.Asked(), Result: result}
+	announcement := dialogue.Announcement{
+		Title:   result.title(),
+		Actor:   r.ApprovedBy,
+		Request: r.Asked(),
+		Result:  result,
+	}
 	return announcement, r.Owner == Owner && (r.Status == spendgate.Answered || result.failed)
 }
 
@@ -130,7 +135,8 @@ func (a Answered) title() string {
 
 // Reply implements actions.Result.
 func (a Answered) Reply(time.Time) actions.Reply {
-	reply := actions.Reply{Text: a.Text, Skill: actionAsk, Tier: 2, Certainty: turn.Likely, Model: a.Model, Approval: a.ID}
+	reply := actions.Reply{Text: a.Text, Skill: actionAsk, Tier: 2, Certainty: turn.Likely}
+	reply.Model, reply.Approval = a.Model, a.ID
 	switch {
 	case a.failed:
 		reply.Status, reply.Certainty = turn.Failed, turn.Unknown

@@ -16,8 +16,9 @@ var (
 	sameAgain = pattern.Must(`[about|for|of|on|with]
 		[(that|this|it|me|the same) [question|one|thing]|a better answer|a second opinion|help]
 		[instead|then|again|please|too|now]`)
-	questioning = pattern.Must(`(who|what|when|where|why|which|how|is|are|was|were|do|does|did|tell me|explain) [{rest}]`)
-	remarking   = pattern.Must(`that [{rest}]`)
+	questioning = pattern.Must(`(who|what|when|where|why|which|how|is|are|was|were|do|does|did|tell me|explain)
+		[{rest}]`)
+	remarking = pattern.Must(`that [{rest}]`)
 
 	requestID = regexp.MustCompile(`^[0-9a-f]{14}[0-9a-z]{4}$`)
 )

@@ -37,7 +37,7 @@ func New(log *audit.Log) skill.Skill {
 		Grammar: understanding.Grammar{
 			Data: data,
 			Readers: map[string]understanding.Reader{
-				dialogue.Drop:    func(in understanding.Input) *understanding.Reading { return in.Call(actions.None{}) },
+				dialogue.Drop:    readDrop,
 				audit.ActionUndo: u.read,
 			},
 			Closed: []string{
@@ -60,6 +60,8 @@ func say(text string) func(actions.Context, actions.None) (saying, error) {
 		return actions.Answer(actions.Message{Text: text}), nil
 	}
 }
+
+func readDrop(in understanding.Input) *understanding.Reading { return in.Call(actions.None{}) }
 
 func drop(_ actions.Context, why dialogue.Dropped) (saying, error) {
 	if why.NeededYes {

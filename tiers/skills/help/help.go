@@ -49,7 +49,8 @@ func (all topics) overview(actions.Context, actions.None) (*actions.Outcome[acti
 		names = append(names, h.Topic)
 	}
 	return actions.Answer(actions.Message{Text: "Quite a bit. I can help with " + phrase.Join(names) +
-		`. I also remember what you tell me, read your files and answer questions. For examples, say "help with timers".`,
+		`. I also remember what you tell me, read your files and answer questions. ` +
+		`For examples, say "help with timers".`,
 	}), nil
 }
 

@@ -100,7 +100,8 @@ func TestWithTheRealModel(t *testing.T) {
 	chat := New(local, func() string { return "Max" })
 	ask := func(text string, history ...turn.Exchange) Answer {
 		said := ""
-		answer, err := chat.Answer(t.Context(), Request{Text: text, History: history}, func(text string) { said += text })
+		answer, err := chat.Answer(t.Context(), Request{Text: text, History: history},
+			func(text string) { said += text })
 		if err != nil || said != answer.Text {
 			t.Errorf("said %q, but replied %q: %v", said, answer.Text, err)
 		}
