@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	run "max/tiers/runs"
+	"max/tiers/runs"
 )
 
 // BenchmarkStep times a step that only counts, a bare DuckDB commit of two inserts (as it comes, and
@@ -20,17 +20,20 @@ func BenchmarkStep(b *testing.B) {
 	const steps = 1000
 	var own, bare, oneThread, peer []float64
 	for range 5 {
-		r := start(b, step{Name: "count", Next: []string{"count", run.End}, Visits: steps, Do: func(_ *run.Context, s *tally) (string, error) {
+		count := func(_ *runs.Context, s *tally) (string, error) {
 			if s.Count++; s.Count == steps {
-				return run.End, nil
+				return runs.End, nil
 			}
 			return "count", nil
-		}})
-		done := r.is(run.Done)
-		own, bare = append(own, done.Updated.Sub(done.Started).Seconds()*1000/steps), append(bare, bareCommit(b, steps, ""))
+		}
+		r := start(b, step{Name: "count", Next: []string{"count", runs.End}, Visits: steps, Do: count})
+		done := r.is(runs.Done)
+		own = append(own, done.Updated.Sub(done.Started).Seconds()*1000/steps)
+		bare = append(bare, bareCommit(b, steps, ""))
 		oneThread = append(oneThread, bareCommit(b, steps, "?threads=1"))
 
-		out, err := exec.Command("uv", "run", "--quiet", "--script", "testdata/langgraph_steps.py", filepath.Join(b.TempDir(), "peer.db"), strconv.Itoa(steps)).Output()
+		out, err := exec.Command("uv", "run", "--quiet", "--script", "testdata/langgraph_steps.py",
+			filepath.Join(b.TempDir(), "peer.db"), strconv.Itoa(steps)).Output()
 		r.must(err)
 		ms, err := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
 		r.must(err)

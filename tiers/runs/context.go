@@ -2,16 +2,10 @@ package runs
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"strconv"
 	"time"
 
 	"max/audit"
-	"max/audit/settings"
-	"max/providers"
-	"max/spendgate"
 )
 
 var (
@@ -65,14 +59,6 @@ func (c *Context) Asked(key string) bool {
 	return ok
 }
 
-// Begun reports whether the effect or the change under key has been started.
-func (c *Context) Begun(key string) bool {
-	_, intended := c.recall(kindIntent, key)
-	_, done := c.recall(kindResult, key)
-	_, changed := c.recall(kindChange, key)
-	return intended || done || changed
-}
-
 // Say passes the next piece of a reply to the turn that follows this run, if one does.
 func (c *Context) Say(text string) {
 	if say := c.driver.follower(c.driver.id); say != nil {
@@ -89,102 +75,8 @@ func (c *Context) pause(key string, q Question, also func(*audit.Tx) error) erro
 	return ErrPaused
 }
 
-// Cloud is the cloud model that is set up, or empty.
-func (c *Context) Cloud() string {
-	if c.driver.config.Gate == nil {
-		return ""
-	}
-	return c.driver.config.Gate.Usual()
-}
-
-// PrefersCloud reports whether the person has chosen the cloud model for runs.
-func (c *Context) PrefersCloud() bool { return settings.RunModel.Get(c.driver.log) == "cloud" }
-
-// Paid returns a cloud model's reply, or ErrPaused while the request is at the spend gate.
-func (c *Context) Paid(key, reason string, request providers.Request) (response providers.Response, err error) {
-	if done, ok := c.recall(kindAnswer, key); ok && done.Error != "" {
-		return response, errors.New(done.Error)
-	} else if ok {
-		err = json.Unmarshal([]byte(done.Output), &response)
-		return response, err
-	}
-	gate := c.driver.config.Gate
-	if gate == nil {
-		return response, spendgate.ErrNoModel
-	}
-	ask := spendgate.Ask{ID: audit.NewID(), Owner: Owner + c.driver.id, Reason: reason, Request: request}
-	return response, c.pause(key, Question{ID: ask.ID, Kind: Payment, Text: "A request to the cloud model is waiting for your yes."},
-		func(tx *audit.Tx) error { return gate.Queue(tx, ask) })
-}
-
-// Effect is something done outside the database.
-type Effect struct {
-	// Entry is the audit row of the intent. The result's row has the same Action.
-	Entry audit.Entry
-	// Repeatable effects change nothing, so an unknown outcome needs no question.
-	Repeatable bool
-	Do         func(ctx context.Context) (string, error)
-}
-
-// Effect commits the intent, does it, and commits the result. An intent without a result is never
-// repeated unasked.
-func (c *Context) Effect(key string, e Effect) (string, error) {
-	if done, ok := c.recall(kindResult, key); ok && done.Error != "" {
-		return "", errors.New(done.Error)
-	} else if ok {
-		return done.Output, nil
-	}
-	if intent, ok := c.recall(kindIntent, key); ok && !e.Repeatable {
-		answer, err := c.Ask(key+" after "+strconv.FormatInt(intent.seq, 10), Question{Kind: Outcome,
-			Text: "I can't tell whether this went through: " + e.Entry.What + ". Shall I do it again?"})
-		if err != nil {
-			return "", err
-		}
-		if answer.Verdict != Approve {
-			return "", fmt.Errorf("it was not repeated, and %w", ErrNoOutcome)
-		}
-	}
-	if err := c.record(e.Entry, key, event{Kind: kindIntent, Lasting: !e.Repeatable}, nil); err != nil {
-		return "", err
-	}
-	output, err := e.Do(c)
-	result, entry := event{Kind: kindResult, Output: output}, c.entry(e.Entry.Action, "has the result of: "+e.Entry.What)
-	switch {
-	case err != nil && c.Err() != nil:
-		return "", err
-	case errors.Is(err, ErrNoOutcome) && !e.Repeatable:
-		return c.Effect(key, e)
-	case err != nil:
-		result.Error, entry.Why = err.Error(), "It failed: "+err.Error()
-	}
-	if unstored := c.record(entry, key, result, nil); unstored != nil {
-		return "", unstored
-	}
-	return output, err
-}
-
-// Changed returns what the change under key did, if it has been made.
-func (c *Context) Changed(key string) (what string, ok bool) {
-	if done, ok := c.recall(kindChange, key); ok {
-		return done.Change.What, true
-	}
-	return "", false
-}
-
-// Change makes a reversible change in an audit row of its own, whose action names the skill.
-func (c *Context) Change(key string, entry audit.Entry, approved bool, act func(*audit.Tx) error) error {
-	if _, done := c.Changed(key); done {
-		return nil
-	}
-	change := &Change{Tool: entry.Action, What: entry.What, Approved: approved}
-	return c.record(entry, key, event{Kind: kindChange, Change: change}, func(tx *audit.Tx) error {
-		change.Seq = tx.Seq
-		return act(tx)
-	})
-}
-
 func (c *Context) recall(kind, key string) (e event, ok bool) {
-	c.driver.with(func(j *journal) { e, ok = j.once[[3]string{kind, c.step, key}] })
+	c.driver.with(func(j *journal) { e, ok = j.once[onceKey{kind: kind, step: c.step, key: key}] })
 	return e, ok
 }
 

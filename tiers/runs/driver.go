@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"max/audit"
-	"max/audit/settings"
-	"max/spendgate"
 )
 
 // retryPause grows with each failed attempt.
@@ -34,28 +32,37 @@ type runDriver struct {
 }
 
 func (d *runDriver) drive() {
-	for moved := true; moved || !d.retire(d); {
-		ctx, cancel := context.WithCancel(d.ctx)
-		d.mu.Lock()
-		stale := d.stale
-		d.stale, d.announced, d.interrupt = false, false, cancel
-		d.mu.Unlock()
-		var err error
-		if stale {
-			d.journal, err = d.load(d.ctx, d.id)
+	for {
+		moved, err := d.turn()
+		switch {
+		case errors.Is(err, errMovedOn):
+			continue
+		case err == nil && moved:
+			continue
+		case err != nil && d.ctx.Err() == nil && !errors.Is(err, ErrUnknown):
+			slog.Warn("a run cannot go on for now", "run", d.id, "error", err)
 		}
-		if moved = err == nil && d.ctx.Err() == nil; moved {
-			moved, err = d.next(ctx)
-		}
-		cancel()
-		if errors.Is(err, errMovedOn) {
-			moved = true
-		} else if err != nil {
-			if moved = false; d.ctx.Err() == nil && !errors.Is(err, ErrUnknown) {
-				slog.Warn("a run cannot go on for now", "run", d.id, "error", err)
-			}
+		if d.retire(d) {
+			return
 		}
 	}
+}
+
+// turn brings the journal up to date, and does the next thing in a way that a person can interrupt.
+func (d *runDriver) turn() (moved bool, err error) {
+	ctx, cancel := context.WithCancel(d.ctx)
+	defer cancel()
+	d.mu.Lock()
+	stale := d.stale
+	d.stale, d.announced, d.interrupt = false, false, cancel
+	d.mu.Unlock()
+	if stale {
+		d.journal, err = d.load(d.ctx, d.id)
+	}
+	if err != nil || d.ctx.Err() != nil {
+		return false, err
+	}
+	return d.next(ctx)
 }
 
 // next does the one thing that the journal calls for, and reports whether there was one.
@@ -87,9 +94,11 @@ func (d *runDriver) next(ctx context.Context) (bool, error) {
 	}
 	switch {
 	case s.do == nil:
-		return true, d.end(j.visit, Failed, fmt.Sprintf("I couldn't finish: this version of MAX has no step %s in %s. Ask me again.", j.Step, j.Workflow))
+		const missing = "I couldn't finish: this version of MAX has no step %s in %s. Ask me again."
+		return true, d.end(j.visit, Failed, fmt.Sprintf(missing, j.Step, j.Workflow))
 	case j.visits[s.Name] >= s.visits:
-		return true, d.end(j.visit, Failed, fmt.Sprintf("I gave up: the step %s has reached its limit of %d.", s.Name, s.visits))
+		const spent = "I gave up: the step %s has reached its limit of %d."
+		return true, d.end(j.visit, Failed, fmt.Sprintf(spent, s.Name, s.visits))
 	}
 	return true, d.attempt(ctx, s)
 }
@@ -107,7 +116,8 @@ func (d *runDriver) attempt(ctx context.Context, s step) error {
 	}
 	start := time.Now()
 	patch, next, err := s.do(c, encode(d.journal.state))
-	switch next = cmp.Or(next, s.Next[0]); {
+	next = cmp.Or(next, s.Next[0])
+	switch {
 	case errors.Is(err, ErrPaused):
 		if d.journal.Status == Waiting {
 			d.notify()
@@ -120,15 +130,19 @@ func (d *runDriver) attempt(ctx context.Context, s step) error {
 	case err == nil && !slices.Contains(s.Next, next):
 		err = fmt.Errorf("%s has no edge to %q", s.Name, next)
 	}
-	e := event{Kind: kindStep, Next: next, Patch: patch, Input: c.Input, Output: c.Output, Report: c.Report, MS: since(start)}
-	entry := d.entry("run.step", "finished "+s.Name)
-	entry.Interim = true
-	if err != nil {
-		entry = d.entry("run.step", "failed at "+s.Name)
-		if e.Patch, e.Error, e.Next, entry.Why = nil, err.Error(), cmp.Or(s.OnError, End), err.Error(); attempts < s.retries {
-			e.Kind, e.Next = kindRetry, ""
-		}
+	e := event{Kind: kindStep, Input: c.Input, Output: c.Output, Report: c.Report, MS: since(start)}
+	if err == nil {
+		e.Next, e.Patch = next, patch
+		entry := d.entry("run.step", "finished "+s.Name)
+		entry.Interim = true
+		return c.record(entry, "", e, nil)
 	}
+	e.Error, e.Next = err.Error(), cmp.Or(s.OnError, End)
+	if attempts < s.retries {
+		e.Kind, e.Next = kindRetry, ""
+	}
+	entry := d.entry("run.step", "failed at "+s.Name)
+	entry.Why = e.Error
 	return c.record(entry, "", e, nil)
 }
 
@@ -140,87 +154,6 @@ func (d *runDriver) end(visit int, status Status, report string) error {
 		d.notify()
 	}
 	return err
-}
-
-// countDown keeps its deadline in memory only, so a restart offers the whole window again.
-func (d *runDriver) countDown(ctx context.Context) error {
-	until := d.until
-	if until.IsZero() {
-		until = time.Now().Add(time.Duration(settings.Countdown.Number(d.log) * float64(time.Second)))
-		d.setCountdown(until, false)
-		d.notify()
-	}
-	if d.setCountdown(until, true); !sleep(ctx, time.Until(until)) {
-		return nil
-	}
-	entry := d.entry("run.keep", "keeps its changes")
-	entry.Why = "Nobody stopped it during the countdown"
-	return d.add(d.journal.visit, entry, event{Kind: kindKeep})
-}
-
-func (d *runDriver) setCountdown(until time.Time, announced bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.until, d.announced = until, announced; announced {
-		d.changed.Broadcast()
-	}
-}
-
-func (d *runDriver) revert(change Change) error {
-	visit, e := d.journal.visit, event{Kind: kindReverted, Target: change.Seq}
-	entry := audit.Entry{Actor: audit.Max, Action: audit.ActionUndo, What: fmt.Sprintf("Undid row %d: %s", change.Seq, change.What),
-		Why: "The person stopped or rewound the run " + d.id}
-	var refused error
-	err := d.commit(visit, entry, func(tx *audit.Tx, _ *journal) (event, error) {
-		refused = tx.Undo(change.Seq)
-		return e, refused
-	})
-	if refused == nil {
-		return err
-	}
-	if !errors.Is(refused, audit.ErrAlreadyUndone) {
-		e.Error = refused.Error()
-	}
-	entry = d.entry("run.step", fmt.Sprintf("did not undo row %d", change.Seq))
-	entry.Why = refused.Error()
-	return d.add(visit, entry, e)
-}
-
-func (j *journal) stopped() string {
-	report := "Stopped."
-	if slices.ContainsFunc(j.Changes, func(c Change) bool { return c.Reversed }) {
-		report = "Stopped, and I've reversed my changes."
-	}
-	if slices.ContainsFunc(j.events, func(e event) bool { return e.Lasting }) {
-		report += " What outside tools have already done stays as it is."
-	}
-	for _, c := range j.Changes {
-		if c.Problem != "" {
-			report += fmt.Sprintf(" This one stays, because %s: %s", c.Problem, c.What)
-		}
-	}
-	return report
-}
-
-// collect takes the result of a paid call from the gate, once there is one.
-func (d *runDriver) collect(id string) (bool, error) {
-	request, err := d.config.Gate.Get(id)
-	if err == nil && request.Status.Open() {
-		return false, nil
-	}
-	e := d.journal.answering(Answer{Verdict: Approve})
-	switch {
-	case err != nil:
-		e.Error = err.Error()
-	case request.Status == spendgate.Answered:
-		e.Output = string(encode(request.Response()))
-	default:
-		e.Error = "the cloud request " + cmp.Or(map[spendgate.Status]string{spendgate.Failed: "failed: " + request.Problem}[request.Status], "was "+string(request.Status))
-	}
-	if request.Charge != nil {
-		e.Micros = int64(request.Charge.Amount)
-	}
-	return true, d.add(d.journal.visit, d.entry("run.answer", "has the result of the request "+id), e)
 }
 
 func (d *runDriver) add(visit int, entry audit.Entry, e event) error {
@@ -251,7 +184,8 @@ func (d *runDriver) commit(visit int, entry audit.Entry, change func(*audit.Tx, 
 		if err != nil {
 			return err
 		}
-		if applied = true; e.Kind != kindChange {
+		applied = true
+		if e.Kind != kindChange {
 			tx.Irreversible() // undoing one row would leave the run and the rest at odds
 		}
 		return d.journal.add(tx, e)
@@ -271,7 +205,12 @@ func (d *runDriver) with(f func(*journal)) {
 }
 
 func (d *runDriver) entry(action, did string) audit.Entry {
-	return audit.Entry{Actor: audit.Max, Action: action, What: "The run " + d.id + " " + did, Why: "It follows its workflow"}
+	return audit.Entry{
+		Actor:  audit.Max,
+		Action: action,
+		What:   "The run " + d.id + " " + did,
+		Why:    "It follows its workflow",
+	}
 }
 
 func (d *runDriver) notify() {

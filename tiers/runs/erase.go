@@ -17,13 +17,21 @@ func (r *Runner) Prune(ctx context.Context, now time.Time) error {
 	days := settings.RunRetention.Number(r.log)
 	cutoff := now.Add(-time.Duration(days * 24 * float64(time.Hour))).UnixNano()
 	var count int
-	err := r.log.Read(ctx, func(q audit.Querier) error { return q.QueryRow(`SELECT count(*) FROM `+old, cutoff).Scan(&count) })
+	err := r.log.Read(ctx, func(q audit.Querier) error {
+		return q.QueryRow(`SELECT count(*) FROM `+old, cutoff).Scan(&count)
+	})
 	if err != nil || count == 0 {
 		return err
 	}
-	_, err = r.log.Commit(audit.Entry{Actor: audit.Max, Action: "run.prune", What: fmt.Sprintf("Deleted the steps of ended runs: %d", count),
-		Why: fmt.Sprintf("%s is %g", settings.RunRetention.Key, days)},
-		func(tx *audit.Tx) error { return tx.Exec(`DELETE FROM run_events WHERE run IN `+old, cutoff) })
+	entry := audit.Entry{
+		Actor:  audit.Max,
+		Action: "run.prune",
+		What:   fmt.Sprintf("Deleted the steps of ended runs: %d", count),
+		Why:    fmt.Sprintf("%s is %g", settings.RunRetention.Key, days),
+	}
+	_, err = r.log.Commit(entry, func(tx *audit.Tx) error {
+		return tx.Exec(`DELETE FROM run_events WHERE run IN `+old, cutoff)
+	})
 	return err
 }
 

@@ -32,23 +32,6 @@ type Step[S any] struct {
 	OnError string
 }
 
-// Branch is one of a step's parallel parts. It works on its own copy of the state.
-type Branch[S any] struct {
-	Name string
-	Do   func(c *Context, s *S) error
-	// Writes says, by JSON name, how each field that it may change is merged.
-	Writes map[string]Merge
-}
-
-// Merge is how a branch's change to a field joins the others'.
-type Merge int
-
-// The ways to merge.
-const (
-	Replace Merge = iota + 1 // no other branch may change the field
-	Append                   // its new items follow those of the branches declared before it
-)
-
 // Sub makes another workflow's steps part of this one, working on one part of the state. They are
 // entered by name, are called name/step after the first, and end at next.
 func Sub[S, T any](name string, part func(*S) *T, next string, steps ...Step[T]) []Step[S] {
@@ -65,7 +48,13 @@ func Sub[S, T any](name string, part func(*S) *T, next string, steps ...Step[T])
 	}
 	var outer []Step[S]
 	for _, inner := range steps {
-		step := Step[S]{Name: rename(inner.Name), Visits: inner.Visits, Timeout: inner.Timeout, Retries: inner.Retries, OnError: rename(inner.OnError)}
+		step := Step[S]{
+			Name:    rename(inner.Name),
+			Visits:  inner.Visits,
+			Timeout: inner.Timeout,
+			Retries: inner.Retries,
+			OnError: rename(inner.OnError),
+		}
 		for _, edge := range edges(inner.Next) {
 			step.Next = append(step.Next, rename(edge))
 		}
@@ -76,7 +65,11 @@ func Sub[S, T any](name string, part func(*S) *T, next string, steps ...Step[T])
 			}
 		}
 		for _, b := range inner.Parallel {
-			step.Parallel = append(step.Parallel, Branch[S]{b.Name, func(c *Context, s *S) error { return b.Do(c, part(s)) }, b.Writes})
+			step.Parallel = append(step.Parallel, Branch[S]{
+				Name:   b.Name,
+				Do:     func(c *Context, s *S) error { return b.Do(c, part(s)) },
+				Writes: b.Writes,
+			})
 		}
 		outer = append(outer, step)
 	}
@@ -129,12 +122,13 @@ func Define[S any](r *Runner, name string, steps ...Step[S]) (*Workflow, error) 
 		node, do := Node{Name: s.Name, Next: edges(s.Next), OnError: s.OnError}, typed(s.Do)
 		for _, b := range s.Parallel {
 			if slices.Contains(node.Branches, b.Name) || b.Do == nil {
-				return nil, fmt.Errorf("workflow %s: the branch %q of %s needs Do and a name of its own", name, b.Name, s.Name)
+				return nil, fmt.Errorf("workflow %s: the branch %q of %s needs Do and a name of its own",
+					name, b.Name, s.Name)
 			}
 			node.Branches, do = append(node.Branches, b.Name), parallel(s.Parallel)
 		}
 		w.chart = append(w.chart, node)
-		w.steps[s.Name] = step{node, do, cmp.Or(s.Visits, 1), s.Retries, s.Timeout}
+		w.steps[s.Name] = step{Node: node, do: do, visits: cmp.Or(s.Visits, 1), retries: s.Retries, timeout: s.Timeout}
 	}
 	if err := w.check(); err != nil {
 		return nil, err
@@ -151,9 +145,11 @@ func (w *Workflow) check() error {
 	for i := 0; i < len(reached); i++ {
 		from := w.steps[reached[i]]
 		for _, to := range append([]string{cmp.Or(from.OnError, End)}, from.Next...) {
-			if _, known := w.steps[to]; !known && to != End {
+			_, known := w.steps[to]
+			if !known && to != End {
 				return fmt.Errorf("workflow %s: %s leads to the unknown step %q", w.name, from.Name, to)
-			} else if known && !slices.Contains(reached, to) {
+			}
+			if known && !slices.Contains(reached, to) {
 				reached = append(reached, to)
 			}
 		}

@@ -1,18 +1,10 @@
 package runs
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
-
-	"max/audit"
 )
-
-// ErrUnknown means that no run or question has the id.
-var ErrUnknown = errors.New("there is no run")
 
 // The kinds of event. They and the JSON of event are a stored format.
 const (
@@ -57,6 +49,9 @@ type event struct {
 	at  time.Time
 }
 
+// onceKey names something that happens once in a visit to a step.
+type onceKey struct{ kind, step, key string }
+
 // journal is a run's events, and where they have brought it.
 type journal struct {
 	Summary
@@ -67,7 +62,7 @@ type journal struct {
 	worked float64 // milliseconds
 	// visit changes whenever the present step ends or is given up. once and attempts belong to it.
 	visit    int
-	once     map[[3]string]event // by kind, step and key
+	once     map[onceKey]event
 	attempts int
 	failure  string
 	// Changes after audit row revertAfter, up to revertUntil, are to be reversed.
@@ -76,23 +71,26 @@ type journal struct {
 }
 
 func (j *journal) apply(e event) {
-	j.events, j.Updated, j.Micros = append(j.events, e), e.at, j.Micros+e.Micros
+	j.events = append(j.events, e)
+	j.Updated = e.at
+	j.Micros += e.Micros
 	switch e.Kind {
 	case kindStart:
-		j.Workflow, j.Title, j.Actor, j.Started, j.Changes = e.Workflow, e.Input, e.Actor, e.at, []Change{}
+		j.Workflow, j.Title, j.Actor = e.Workflow, e.Input, e.Actor
+		j.Started, j.Changes = e.at, []Change{}
 		j.replay([]int{0})
 	case kindStep:
 		j.advance(len(j.events) - 1)
 		j.enter(Running)
 	case kindRetry:
 		j.attempts, j.worked = j.attempts+1, j.worked+e.MS
-		maps.DeleteFunc(j.once, func(_ [3]string, old event) bool { return old.Error != "" })
+		maps.DeleteFunc(j.once, func(_ onceKey, old event) bool { return old.Error != "" })
 	case kindAsk:
 		j.Status, j.Question = Waiting, e.Question
 	case kindAnswer:
 		j.Status, j.Question = Running, nil
 	case kindResult:
-		delete(j.once, [3]string{kindIntent, e.Step, e.Key})
+		delete(j.once, onceKey{kind: kindIntent, step: e.Step, key: e.Key})
 	case kindChange:
 		j.Changes = append(j.Changes, *e.Change)
 	case kindReverted:
@@ -106,22 +104,28 @@ func (j *journal) apply(e event) {
 		j.replay(j.path[:max(1, slices.Index(j.path, int(e.Target)))])
 		j.revertAfter, j.revertUntil = j.events[j.path[len(j.path)-1]].seq, e.seq
 	case kindEnd:
-		j.Report, j.Failed, j.outcome, j.Step = e.Report, e.Status == Failed, e.Status, ""
-		if j.enter(e.Status); len(j.Unasked()) > 0 {
+		j.Report, j.Step = e.Report, ""
+		j.outcome, j.Failed = e.Status, e.Status == Failed
+		j.enter(e.Status)
+		if len(j.Unasked()) > 0 {
 			j.Status = Countdown
 		}
 	case kindKeep:
 		j.enter(j.outcome)
 	}
-	j.once[[3]string{e.Kind, e.Step, e.Key}] = e
+	j.once[onceKey{kind: e.Kind, step: e.Step, key: e.Key}] = e
 }
 
 func (j *journal) enter(status Status) {
-	j.Status, j.Question, j.visit, j.attempts, j.once = status, nil, j.visit+1, 0, map[[3]string]event{}
+	j.Status, j.Question = status, nil
+	j.visit++
+	j.attempts, j.once = 0, map[onceKey]event{}
 }
 
 func (j *journal) replay(path []int) {
-	j.state, j.path, j.visits, j.worked, j.Report, j.Failed = nil, nil, map[string]int{}, 0, "", false
+	j.state, j.path = nil, nil
+	j.visits, j.worked = map[string]int{}, 0
+	j.Report, j.Failed = "", false
 	for _, n := range path {
 		j.advance(n)
 	}
@@ -134,7 +138,9 @@ func (j *journal) advance(n int) {
 		j.state = change.apply(j.state)
 	}
 	j.visits[e.Step]++
-	j.path, j.Step, j.failure, j.worked = append(j.path, n), e.Next, e.Error, j.worked+e.MS
+	j.path = append(j.path, n)
+	j.Step, j.failure = e.Next, e.Error
+	j.worked += e.MS
 	if e.Report != "" {
 		j.Report = e.Report
 	}
@@ -155,47 +161,3 @@ func (j *journal) toRevert() (Change, bool) {
 	}
 	return Change{}, false
 }
-
-// add applies an event and stores it. If the transaction then fails, the journal must be read again.
-func (j *journal) add(tx *audit.Tx, e event) error {
-	e.seq, e.at = tx.Seq, tx.Now
-	j.apply(e)
-	return tx.Insert("run_events", j.ID, len(j.events)-1, e.seq, e.at.UnixNano(), string(j.Status), string(encode(e)))
-}
-
-// read returns the runs that a condition on their events selects, oldest first.
-func read(q audit.Querier, where string, args ...any) (runs []*journal, err error) {
-	var id, body string
-	var seq, at int64
-	err = audit.Each(q, `SELECT run, seq, at_ns, body FROM run_events WHERE `+where+` ORDER BY run, n`, args, []any{&id, &seq, &at, &body}, func() error {
-		e := event{seq: seq, at: time.Unix(0, at)}
-		if err := json.Unmarshal([]byte(body), &e); err != nil {
-			return fmt.Errorf("the run %s is damaged: %w; restore a backup", id, err)
-		}
-		if e.Kind == kindStart {
-			runs = append(runs, &journal{Summary: Summary{ID: id}})
-		}
-		if len(runs) == 0 || runs[len(runs)-1].ID != id {
-			return fmt.Errorf("the run %s has lost its start; restore a backup", id)
-		}
-		runs[len(runs)-1].apply(e)
-		return nil
-	})
-	return runs, err
-}
-
-func readOne(q audit.Querier, id string) (*journal, error) {
-	runs, err := read(q, `run = ?`, id)
-	if err != nil {
-		return nil, err
-	}
-	if len(runs) == 0 {
-		return nil, fmt.Errorf("%w %q; `max runs` lists them", ErrUnknown, id)
-	}
-	return runs[0], nil
-}
-
-const (
-	ended    = `arg_max(status, n) IN ('done', 'failed', 'cancelled')`
-	openRuns = `run IN (SELECT run FROM run_events GROUP BY run HAVING NOT ` + ended + `)`
-)

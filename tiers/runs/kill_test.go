@@ -13,11 +13,11 @@ import (
 	"testing"
 
 	"max/audit"
-	run "max/tiers/runs"
+	"max/tiers/runs"
 )
 
-func effect(c *run.Context, name string, do func() error) error {
-	_, err := c.Effect(name, run.Effect{Entry: audit.Entry{Actor: audit.Max, Action: "test.send", What: name},
+func effect(c *runs.Context, name string, do func() error) error {
+	_, err := c.Effect(name, runs.Effect{Entry: audit.Entry{Actor: audit.Max, Action: "test.send", What: name},
 		Do: func(context.Context) (string, error) { return "", do() }})
 	return err
 }
@@ -61,8 +61,8 @@ func finishOrDie(t *testing.T, dir string, fatal int) {
 		files, _ := filepath.Glob(filepath.Join(dir, name+"-*"))
 		return files
 	}
-	send := func(name string) func(*run.Context, *tally) error {
-		return func(c *run.Context, s *tally) error {
+	send := func(name string) func(*runs.Context, *tally) error {
+		return func(c *runs.Context, s *tally) error {
 			s.Seen = append(s.Seen, name)
 			return effect(c, name, func() error {
 				defer boundary()
@@ -70,14 +70,19 @@ func finishOrDie(t *testing.T, dir string, fatal int) {
 			})
 		}
 	}
-	appends := map[string]run.Merge{"seen": run.Append}
+	appends := map[string]runs.Merge{"seen": runs.Append}
 	r := &rig{TB: t, log: log, id: "only", steps: []step{
-		{Name: "send", Next: []string{"ask"}, Do: func(c *run.Context, s *tally) (string, error) { return "", send("first")(c, s) }},
+		{Name: "send", Next: []string{"ask"}, Do: func(c *runs.Context, s *tally) (string, error) {
+			return "", send("first")(c, s)
+		}},
 		asking("ask", "fan"),
-		{Name: "fan", Next: []string{"mark"}, Parallel: []run.Branch[tally]{{Name: "a", Do: send("left"), Writes: appends}, {Name: "b", Do: send("right"), Writes: appends}}},
+		{Name: "fan", Next: []string{"mark"}, Parallel: []runs.Branch[tally]{
+			{Name: "a", Do: send("left"), Writes: appends},
+			{Name: "b", Do: send("right"), Writes: appends},
+		}},
 		marking("mark", "count"), counting(2, 2)}}
 	for i := range r.steps { // an effect that the person says was done is passed over
-		r.steps[i].OnError = append(r.steps[i].Next, run.End)[0]
+		r.steps[i].OnError = append(r.steps[i].Next, runs.End)[0]
 	}
 	w := r.open()
 	defer r.Close()
@@ -90,14 +95,19 @@ func finishOrDie(t *testing.T, dir string, fatal int) {
 		if r.must(err); now.Question == nil {
 			break
 		}
-		verdict := run.Approve
-		if slices.ContainsFunc([]string{"first", "left", "right"}, func(name string) bool { return strings.Contains(now.Question.Text, ": "+name) && len(sent(name)) > 0 }) {
-			verdict = run.Reject
+		verdict := runs.Approve
+		wentThrough := func(name string) bool {
+			return strings.Contains(now.Question.Text, ": "+name) && len(sent(name)) > 0
 		}
-		r.do(r.Answer(r.id, now.Question.ID, run.Answer{Verdict: verdict}))
+		if slices.ContainsFunc([]string{"first", "left", "right"}, wentThrough) {
+			verdict = runs.Reject
+		}
+		r.do(r.Answer(r.id, now.Question.ID, runs.Answer{Verdict: verdict}))
 	}
 	changes, err := log.Rows(t.Context(), audit.Filter{Action: "mark.add"})
-	if r.is(run.Countdown); err != nil || len(changes) != 1 || len(sent("first")) != 1 || len(sent("left")) != 1 || len(sent("right")) != 1 {
+	r.is(runs.Countdown)
+	eachOnce := len(sent("first")) == 1 && len(sent("left")) == 1 && len(sent("right")) == 1
+	if err != nil || len(changes) != 1 || !eachOnce {
 		t.Errorf("%d changes, %v; sent %v", len(changes), err, sent("*"))
 	}
 }

@@ -1,21 +1,23 @@
 package runs
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"max/audit"
-	"max/spendgate"
+	"max/internal/problem"
 	"max/tiers/runs/trust"
 )
 
+const undoStart = "run.start"
+
+// The codes of this package's errors.
 const (
-	undoStart     = "run.start"
-	longestAnswer = 64 << 10
+	UnknownRun problem.Code = "unknown_run"
+	WrongState problem.Code = "run_state" // the run is not where the act needs it
+	BadAnswer  problem.Code = "bad_answer"
 )
 
 // Act is what a person does to a run. It goes in a turn's commit, or in one of its own through Do.
@@ -51,28 +53,24 @@ func (r *Runner) act(id, action, did string, decide func(*audit.Tx, *journal) (e
 
 // Answer answers the question that has this id, and no later one. It counts for or against the trust in a tool.
 func (r *Runner) Answer(id, question string, a Answer) Act {
-	did := map[Verdict]string{Approve: "Approved a step of", Edit: "Edited a step of", Reject: "Rejected a step of"}[a.Verdict]
-	return r.act(id, "run.answer", did, func(tx *audit.Tx, j *journal) (e event, err error) {
-		q, text := j.Question, strings.TrimSpace(strings.ToValidUTF8(a.Text, "\uFFFD"))
+	a.Text = strings.TrimSpace(strings.ToValidUTF8(a.Text, "\uFFFD"))
+	return r.act(id, "run.answer", verdictDeeds[a.Verdict], func(tx *audit.Tx, j *journal) (e event, err error) {
+		q := j.Question
+		if q == nil || q.ID != question {
+			return e, problem.New(WrongState, "the run %s no longer waits for that answer", id).
+				Advise("`max runs %s` shows where it is", id)
+		}
+		if err := q.accepts(a); err != nil {
+			return e, err
+		}
 		switch {
-		case q == nil || q.ID != question:
-			return e, fmt.Errorf("the run %s no longer waits for that answer; `max runs %[1]s` shows where it is", id)
-		case q.Kind == Payment:
-			return e, errors.New("a paid call is answered at the spend gate")
-		case did == "":
-			return e, fmt.Errorf("%q is not approve, edit or reject", a.Verdict)
-		case len(text) > longestAnswer:
-			return e, fmt.Errorf("the text is longer than %d KB; shorten it", longestAnswer>>10)
-		case a.Verdict == Edit && (q.Kind == Outcome || text == ""):
-			return e, errors.New("there is no text to put in its place; approve or reject it")
-		case a.Verdict == Edit && q.Kind == Use && (text[0] != '{' || !json.Valid([]byte(text))):
-			return e, fmt.Errorf("the arguments must be a JSON object, such as %s", q.Subject)
-		case q.Tool != "" && a.Verdict == Approve:
+		case q.Tool == "":
+		case a.Verdict == Approve:
 			err = trust.Approved(tx, q.Tool)
-		case q.Tool != "":
+		default:
 			err = trust.Overridden(tx, q.Tool)
 		}
-		return j.answering(Answer{a.Verdict, text}), err
+		return j.answering(a), err
 	})
 }
 
@@ -89,7 +87,8 @@ func (j *journal) answering(a Answer) event {
 func (r *Runner) Stop(id string) Act {
 	return r.act(id, "run.stop", "Stopped", func(tx *audit.Tx, j *journal) (event, error) {
 		if j.Status.Ended() || j.Status == Stopping {
-			return event{}, fmt.Errorf("the run %s is already %s; `max undo` takes back single changes", id, j.Status)
+			return event{}, problem.New(WrongState, "the run %s is already %s", id, j.Status).
+				Advise("`max undo` takes back single changes")
 		}
 		demoted := map[string]bool{}
 		for _, c := range j.Unasked() {
@@ -108,7 +107,7 @@ func (r *Runner) Stop(id string) Act {
 func (r *Runner) Keep(id string) Act {
 	return r.act(id, "run.keep", "Kept the changes of", func(_ *audit.Tx, j *journal) (event, error) {
 		if j.Status != Countdown {
-			return event{}, fmt.Errorf("the run %s is %s, and has no countdown", id, j.Status)
+			return event{}, problem.New(WrongState, "the run %s is %s, and has no countdown", id, j.Status)
 		}
 		return event{Kind: kindKeep}, nil
 	})
@@ -118,24 +117,15 @@ func (r *Runner) Keep(id string) Act {
 func (r *Runner) Rewind(id string, n int) Act {
 	return r.act(id, "run.rewind", "Rewound", func(tx *audit.Tx, j *journal) (event, error) {
 		if j.Status == Running || j.Status == Stopping {
-			return event{}, fmt.Errorf("the run %s is still %s; stop it or let it pause first", id, j.Status)
+			return event{}, problem.New(WrongState,
+				"the run %s is still %s; stop it or let it pause first", id, j.Status)
 		}
 		if !slices.Contains(j.path[1:], n) {
-			return event{}, fmt.Errorf("the run %s has no step %d to go back to; `max runs %[1]s` numbers them", id, n)
+			return event{}, problem.New(WrongState, "the run %s has no step %d to go back to", id, n).
+				Advise("`max runs %s` numbers them", id)
 		}
 		return event{Kind: kindRewind, Target: int64(n)}, r.withdraw(tx, j)
 	})
-}
-
-// withdraw takes a run's unsent request out of the spend gate.
-func (r *Runner) withdraw(tx *audit.Tx, j *journal) error {
-	if j.Question == nil || j.Question.Kind != Payment {
-		return nil
-	}
-	if request, err := r.config.Gate.Get(j.Question.ID); err == nil && (request.Status == spendgate.Waiting || request.Status == spendgate.Held) {
-		return r.config.Gate.Withdraw(tx, request.ID)
-	}
-	return nil
 }
 
 func (r *Runner) undo(tx *audit.Tx, data json.RawMessage) error {
@@ -148,15 +138,4 @@ func (r *Runner) undo(tx *audit.Tx, data json.RawMessage) error {
 		return err
 	}
 	return errors.Join(r.withdraw(tx, j), r.amend(tx, j, event{Kind: kindStop}))
-}
-
-// Waiting finds the run that waits for an answer, by its own id or its question's.
-func (r *Runner) Waiting(ctx context.Context, id string) (Summary, bool) {
-	open, _ := r.List(ctx, 0) // what cannot be read cannot be answered
-	for _, s := range open {
-		if s.Question != nil && (s.ID == id || s.Question.ID == id) {
-			return s, true
-		}
-	}
-	return Summary{}, false
 }

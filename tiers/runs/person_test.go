@@ -9,31 +9,31 @@ import (
 
 	"max/audit"
 	"max/audit/settings"
-	run "max/tiers/runs"
+	"max/tiers/runs"
 	"max/tiers/runs/trust"
 )
 
 func TestOnlyAPersonAnswersAndOnlyOnce(t *testing.T) {
 	r := start(t, noting("first", "ask"), asking("ask"))
-	yes := r.Answer(r.id, r.is(run.Waiting).Question.ID, run.Answer{Verdict: run.Approve})
+	yes := r.Answer(r.id, r.is(runs.Waiting).Question.ID, runs.Answer{Verdict: runs.Approve})
 	if r.Do(audit.Max, yes) == nil {
 		t.Error("MAX answered its own question")
 	}
 	r.do(yes)
-	if r.is(run.Done); r.Do(audit.Window, yes) == nil || len(r.state.Seen) != 1 {
+	if r.is(runs.Done); r.Do(audit.Window, yes) == nil || len(r.state.Seen) != 1 {
 		t.Errorf("a second answer counted, or a step ran twice: %+v", r.state)
 	}
 }
 
 func TestOneCountdownCoversARunAndARestartOffersItAgain(t *testing.T) {
 	r := start(t, marking("a", "b"), marking("b"))
-	before := r.is(run.Countdown).Until
+	before := r.is(runs.Countdown).Until
 	r.restart()
-	if again := r.is(run.Countdown).Until; !again.After(before) || len(marks.All(r.log)) != 2 {
+	if again := r.is(runs.Countdown).Until; !again.After(before) || len(marks.All(r.log)) != 2 {
 		t.Fatalf("the countdown ended at %v, and now at %v", before, again)
 	}
 	r.do(r.Stop(r.id))
-	if report := r.is(run.Cancelled).Report; len(marks.All(r.log)) != 0 || !strings.Contains(report, "reversed") {
+	if report := r.is(runs.Cancelled).Report; len(marks.All(r.log)) != 0 || !strings.Contains(report, "reversed") {
 		t.Errorf("%d marks stay: %s", len(marks.All(r.log)), report)
 	}
 	if stage := trust.Of(r.log, "mark.add").Stage; stage != trust.Supervised {
@@ -48,22 +48,23 @@ func TestChangesStayOnceTheCountdownIsOver(t *testing.T) {
 	for r.restart(); r.CountingDown(); {
 		time.Sleep(10 * time.Millisecond)
 	}
-	if r.is(run.Done); len(marks.All(r.log)) != 1 || r.Do(audit.Window, r.Stop(r.id)) == nil {
+	if r.is(runs.Done); len(marks.All(r.log)) != 1 || r.Do(audit.Window, r.Stop(r.id)) == nil {
 		t.Error("the change did not stay")
 	}
 }
 
 func TestStopInterruptsAStepUnderWay(t *testing.T) {
 	begun := make(chan struct{})
-	r := start(t, marking("a", "ask"), asking("ask", "hang"), step{Name: "hang", Do: func(c *run.Context, _ *tally) (string, error) {
+	hang := func(c *runs.Context, _ *tally) (string, error) {
 		close(begun)
 		<-c.Done()
 		return "", c.Err()
-	}})
-	r.must(r.Do(audit.Window, r.Answer(r.id, r.is(run.Waiting).Question.ID, run.Answer{Verdict: run.Approve})))
+	}
+	r := start(t, marking("a", "ask"), asking("ask", "hang"), step{Name: "hang", Do: hang})
+	r.must(r.Do(audit.Window, r.Answer(r.id, r.is(runs.Waiting).Question.ID, runs.Answer{Verdict: runs.Approve})))
 	<-begun
 	r.do(r.Stop(r.id))
-	if r.is(run.Cancelled); len(marks.All(r.log)) != 0 {
+	if r.is(runs.Cancelled); len(marks.All(r.log)) != 0 {
 		t.Error("its change stays")
 	}
 }
@@ -71,12 +72,13 @@ func TestStopInterruptsAStepUnderWay(t *testing.T) {
 func TestARewindReversesLaterChangesAndGoesAgain(t *testing.T) {
 	r := start(t, marking("kept", "ask"), asking("ask", "dropped"), marking("dropped", "last"), noting("last"))
 	r.answer("Ada")
-	r.do(r.Rewind(r.id, r.is(run.Countdown).Steps[1].N))
+	r.do(r.Rewind(r.id, r.is(runs.Countdown).Steps[1].N))
 	if _, stays := marks.Get(r.log, "dropped"); stays || len(marks.All(r.log)) != 1 || r.state.Name != "" {
 		t.Fatalf("%+v with %d marks", r.state, len(marks.All(r.log)))
 	}
 	r.answer("Grace")
-	if r.is(run.Countdown); r.state.Name != "Grace" || !slices.Equal(r.state.Seen, []string{"last"}) || len(marks.All(r.log)) != 2 {
+	r.is(runs.Countdown)
+	if r.state.Name != "Grace" || !slices.Equal(r.state.Seen, []string{"last"}) || len(marks.All(r.log)) != 2 {
 		t.Errorf("%+v", r.state)
 	}
 }
@@ -87,10 +89,10 @@ func TestRetentionDeletesTheStepsOfEndedRunsAndNoAuditRow(t *testing.T) {
 	r.must(r.Prune(t.Context(), later))
 	r.answer("still here")
 	r.must(r.Prune(t.Context(), time.Now()))
-	r.is(run.Done)
+	r.is(runs.Done)
 	rows := r.log.Seq()
 	r.must(r.Prune(t.Context(), later))
-	if _, err := r.Get(t.Context(), r.id); !errors.Is(err, run.ErrUnknown) || r.log.Seq() != rows+1 {
+	if _, err := r.Get(t.Context(), r.id); !errors.Is(err, runs.ErrUnknown) || r.log.Seq() != rows+1 {
 		t.Errorf("%v, with %d rows after %d", err, r.log.Seq(), rows)
 	}
 }
@@ -103,7 +105,7 @@ func TestForgettingDeletesARunThatHoldsTheText(t *testing.T) {
 			return r.Forget(tx, func(held string) bool { return strings.Contains(held, text) })
 		})
 		r.must(err)
-		if _, err := r.Get(t.Context(), r.id); errors.Is(err, run.ErrUnknown) != (text == "4417") {
+		if _, err := r.Get(t.Context(), r.id); errors.Is(err, runs.ErrUnknown) != (text == "4417") {
 			t.Errorf("after forgetting %q: %v", text, err)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"max/audit"
 	"max/audit/audittest"
-	run "max/tiers/runs"
+	"max/tiers/runs"
 )
 
 type tally struct {
@@ -15,13 +15,13 @@ type tally struct {
 	Name  string   `json:"name,omitempty"`
 }
 
-type step = run.Step[tally]
+type step = runs.Step[tally]
 
 const marks = audit.Table[bool]("mark")
 
 // noting is a step that adds its name to the state.
 func noting(name string, next ...string) step {
-	return step{Name: name, Next: next, Do: func(_ *run.Context, s *tally) (string, error) {
+	return step{Name: name, Next: next, Do: func(_ *runs.Context, s *tally) (string, error) {
 		s.Seen = append(s.Seen, name)
 		return "", nil
 	}}
@@ -29,15 +29,15 @@ func noting(name string, next ...string) step {
 
 // marking is a step that makes a reversible change on its own initiative.
 func marking(name string, next ...string) step {
-	return step{Name: name, Next: next, Do: func(c *run.Context, _ *tally) (string, error) {
-		return "", c.Change(name, audit.Entry{Actor: audit.Max, Action: "mark.add", What: "Marked " + name + "."}, false,
-			func(tx *audit.Tx) error { return marks.Put(tx, name, true) })
+	return step{Name: name, Next: next, Do: func(c *runs.Context, _ *tally) (string, error) {
+		entry := audit.Entry{Actor: audit.Max, Action: "mark.add", What: "Marked " + name + "."}
+		return "", c.Change(name, entry, false, func(tx *audit.Tx) error { return marks.Put(tx, name, true) })
 	}}
 }
 
 func asking(name string, next ...string) step {
-	return step{Name: name, Next: next, Do: func(c *run.Context, s *tally) (string, error) {
-		answer, err := c.Ask(name, run.Question{Kind: run.Review, Text: "Which name?"})
+	return step{Name: name, Next: next, Do: func(c *runs.Context, s *tally) (string, error) {
+		answer, err := c.Ask(name, runs.Question{Kind: runs.Review, Text: "Which name?"})
 		s.Name = answer.Text
 		return "", err
 	}}
@@ -46,7 +46,7 @@ func asking(name string, next ...string) step {
 // rig is a runner with one workflow and one run of it.
 type rig struct {
 	testing.TB
-	*run.Runner
+	*runs.Runner
 	log   *audit.Log
 	steps []step
 	id    string
@@ -60,10 +60,10 @@ func start(t testing.TB, steps ...step) *rig {
 	return r
 }
 
-func (r *rig) open() *run.Workflow {
-	r.Runner = run.New(run.Config{Log: r.log})
+func (r *rig) open() *runs.Workflow {
+	r.Runner = runs.New(runs.Config{Log: r.log})
 	r.Cleanup(r.Runner.Close)
-	w, err := run.Define(r.Runner, "test", r.steps...)
+	w, err := runs.Define(r.Runner, "test", r.steps...)
 	r.must(err)
 	return w
 }
@@ -76,14 +76,14 @@ func (r *rig) restart() {
 }
 
 // do commits an act, and waits for the run to rest.
-func (r *rig) do(act run.Act) {
+func (r *rig) do(act runs.Act) {
 	r.Helper()
 	r.state = tally{}
 	_, err := r.Follow(context.Background(), r.id, audit.Entry{Actor: audit.Window}, act, func(string) {}, &r.state)
 	r.must(err)
 }
 
-func (r *rig) is(status run.Status) run.Run {
+func (r *rig) is(status runs.Status) runs.Run {
 	r.Helper()
 	got, err := r.Get(r.Context(), r.id)
 	if r.must(err); got.Status != status {
@@ -94,7 +94,7 @@ func (r *rig) is(status run.Status) run.Run {
 
 func (r *rig) answer(text string) {
 	r.Helper()
-	r.do(r.Answer(r.id, r.is(run.Waiting).Question.ID, run.Answer{Verdict: run.Edit, Text: text}))
+	r.do(r.Answer(r.id, r.is(runs.Waiting).Question.ID, runs.Answer{Verdict: runs.Edit, Text: text}))
 }
 
 func (r *rig) must(err error) {

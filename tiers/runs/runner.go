@@ -46,8 +46,14 @@ type touch struct {
 
 // New returns a runner. Runs that an earlier process left unfinished lie still until Resume.
 func New(config Config) *Runner {
-	r := &Runner{config: config, log: config.Log, workflows: map[string]*Workflow{},
-		drivers: map[string]*runDriver{}, touched: map[string]touch{}, followers: map[string]func(string){}}
+	r := &Runner{
+		config:    config,
+		log:       config.Log,
+		workflows: map[string]*Workflow{},
+		drivers:   map[string]*runDriver{},
+		touched:   map[string]touch{},
+		followers: map[string]func(string){},
+	}
 	r.changed = sync.NewCond(&r.mu)
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	r.log.HandleUndo(undoStart, r.undo)
@@ -84,47 +90,18 @@ func (r *Runner) Start(tx *audit.Tx, w *Workflow, id, title string, state any) e
 	if err := Tie(tx, id); err != nil {
 		return err
 	}
-	return r.amend(tx, &journal{Summary: Summary{ID: id}},
-		event{Kind: kindStart, Workflow: w.name, Input: title, Actor: tx.Entry.Actor, Next: w.chart[0].Name, Patch: []edit{{Set: encoded}}})
+	return r.amend(tx, &journal{Summary: Summary{ID: id}}, event{
+		Kind:     kindStart,
+		Workflow: w.name,
+		Input:    title,
+		Actor:    tx.Entry.Actor,
+		Next:     w.chart[0].Name,
+		Patch:    []edit{{Set: encoded}},
+	})
 }
 
 // Tie makes undoing the caller's commit stop a run and reverse its changes.
 func Tie(tx *audit.Tx, id string) error { return tx.OnUndo(undoStart, id) }
-
-// Follow commits an act that starts or answers a run, and stays with the run until it rests, for a
-// turn that gives its result. Ending ctx stops the run. state receives the run's.
-func (r *Runner) Follow(ctx context.Context, id string, entry audit.Entry, act Act, say func(string), state any) (Summary, error) {
-	r.mu.Lock()
-	r.followers[id] = say
-	r.mu.Unlock()
-	defer func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		delete(r.followers, id)
-	}()
-	if _, err := r.log.Commit(entry, func(tx *audit.Tx) error {
-		tx.Irreversible() // the turn's own row is the one to undo
-		return act(tx)
-	}); err != nil {
-		return Summary{}, err
-	}
-	if r.Wait(ctx, id) != nil {
-		_ = r.Do(entry.Actor, r.Stop(id)) // it may just have ended
-		ctx = context.WithoutCancel(ctx)
-		_ = r.Wait(ctx, id) // fails only with its context
-	}
-	j, err := r.load(context.WithoutCancel(ctx), id)
-	if err != nil {
-		return Summary{}, err
-	}
-	return r.summary(j), json.Unmarshal(encode(j.state), state)
-}
-
-func (r *Runner) follower(id string) func(string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.followers[id]
-}
 
 // amend adds an event from outside the run's driver, which learns of it after the commit.
 func (r *Runner) amend(tx *audit.Tx, j *journal, e event) error {
@@ -135,7 +112,7 @@ func (r *Runner) amend(tx *audit.Tx, j *journal, e event) error {
 func (r *Runner) touch(tx *audit.Tx, id string, interrupt bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.touched[id] = touch{tx.Seq, interrupt || r.touched[id].interrupt}
+	r.touched[id] = touch{seq: tx.Seq, interrupt: interrupt || r.touched[id].interrupt}
 }
 
 // Resume goes on with every run that has not ended.
@@ -177,47 +154,6 @@ func (r *Runner) retire(d *runDriver) bool {
 	delete(r.drivers, d.id)
 	r.changed.Broadcast()
 	return true
-}
-
-// Wait returns once a run, or with no id every run, has paused, ended or announced its countdown.
-func (r *Runner) Wait(ctx context.Context, id string) error {
-	return r.await(ctx, func() bool {
-		for _, d := range r.drivers {
-			if !d.announced && (id == "" || d.id == id) {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-// CountingDown reports whether "stop" would now reverse a run's changes.
-func (r *Runner) CountingDown() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, d := range r.drivers {
-		if !d.until.IsZero() {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *Runner) await(ctx context.Context, done func() bool) error {
-	defer context.AfterFunc(ctx, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.changed.Broadcast()
-	})()
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for !done() {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		r.changed.Wait()
-	}
-	return nil
 }
 
 // Close interrupts the steps under way, which the next Resume takes up again.

@@ -26,44 +26,6 @@ const (
 // Ended reports whether nothing more will happen unless a person rewinds the run.
 func (s Status) Ended() bool { return s == Done || s == Failed || s == Cancelled }
 
-// Kind is what a run is asking about.
-type Kind string
-
-// The kinds of question.
-const (
-	Review  Kind = "review"  // a text: approve it, edit it, or reject it with what to change
-	Use     Kind = "tool"    // a call: approve it, edit its JSON arguments, or reject it
-	Outcome Kind = "outcome" // an effect that may have happened: approve repeats it, reject goes on without
-	Payment Kind = "paid"    // the spend gate's request with the same ID, which is answered there
-)
-
-// Question is what a run waits for.
-type Question struct {
-	ID   string `json:"id"`
-	Kind Kind   `json:"kind"`
-	Text string `json:"text"`
-	// Tool names the skill or tool whose trust the answer bears on.
-	Tool string `json:"tool,omitempty"`
-	// Subject is what an edit replaces: the text under review, or the call's arguments.
-	Subject string `json:"subject,omitempty"`
-}
-
-// Verdict is a person's decision.
-type Verdict string
-
-// The verdicts.
-const (
-	Approve Verdict = "approve"
-	Edit    Verdict = "edit"
-	Reject  Verdict = "reject"
-)
-
-// Answer is a verdict, with the new Subject for Edit or an optional reason for Reject.
-type Answer struct {
-	Verdict Verdict `json:"verdict"`
-	Text    string  `json:"text,omitempty"`
-}
-
 // Change is something reversible that a run did.
 type Change struct {
 	Seq  int64  `json:"seq"` // its audit row
@@ -134,13 +96,26 @@ func (r *Runner) Get(ctx context.Context, id string) (Run, error) {
 	var micros int64
 	input := j.Title
 	for n, e := range j.events {
-		if micros += e.Micros; e.Kind != kindStep && e.Kind != kindRetry && e.Kind != kindBranch {
+		micros += e.Micros
+		if e.Kind != kindStep && e.Kind != kindRetry && e.Kind != kindBranch {
 			continue
 		}
 		_, onPath := slices.BinarySearch(j.path, n)
-		taken := Taken{N: n, Name: e.Step, Next: e.Next, Input: cmp.Or(e.Input, input), Output: cmp.Or(e.Output, e.Report, describe(e.Patch)),
-			Error: e.Error, At: e.at, MS: e.MS, Micros: micros, Seq: e.seq, OnPath: onPath}
-		if view.Steps, micros = append(view.Steps, taken), 0; e.Kind == kindStep {
+		taken := Taken{
+			N:      n,
+			Name:   e.Step,
+			Next:   e.Next,
+			Input:  cmp.Or(e.Input, input),
+			Output: cmp.Or(e.Output, e.Report, describe(e.Patch)),
+			Error:  e.Error,
+			At:     e.at,
+			MS:     e.MS,
+			Micros: micros,
+			Seq:    e.seq,
+			OnPath: onPath,
+		}
+		view.Steps, micros = append(view.Steps, taken), 0
+		if e.Kind == kindStep {
 			input = cmp.Or(taken.Output, taken.Error)
 		}
 	}
@@ -151,7 +126,7 @@ func (r *Runner) Get(ctx context.Context, id string) (Run, error) {
 func (r *Runner) List(ctx context.Context, last int) (list []Summary, err error) {
 	list = []Summary{}
 	err = r.log.Read(ctx, func(q audit.Querier) error {
-		runs, err := read(q, openRuns+` OR run IN (SELECT run FROM run_events WHERE n = 0 ORDER BY run DESC LIMIT ?)`, max(0, last))
+		runs, err := read(q, openRuns+` OR `+newestRuns, max(0, last))
 		for _, j := range runs {
 			list = append(list, r.summary(j))
 		}
@@ -179,4 +154,15 @@ func (r *Runner) summary(j *journal) Summary {
 		s.Until = d.until
 	}
 	return s
+}
+
+// Waiting finds the run that waits for an answer, by its own id or its question's.
+func (r *Runner) Waiting(ctx context.Context, id string) (Summary, bool) {
+	open, _ := r.List(ctx, 0) // what cannot be read cannot be answered
+	for _, s := range open {
+		if s.Question != nil && (s.ID == id || s.Question.ID == id) {
+			return s, true
+		}
+	}
+	return Summary{}, false
 }

@@ -18,6 +18,7 @@ import (
 	"max/audit"
 	"max/audit/settings"
 	"max/internal/netguard"
+	"max/internal/problem"
 	"max/tiers/runs/trust"
 )
 
@@ -27,6 +28,13 @@ const Action = "network.mcp"
 const (
 	mostTools     = 1000 // and pages, of one server
 	longestResult = 64 << 10
+)
+
+// The codes of this package's errors. The data's "tool" is the name that was given.
+const (
+	UnknownTool problem.Code = "unknown_tool"
+	NotAllowed  problem.Code = "tool_not_allowed"
+	ToolChanged problem.Code = "tool_changed"
 )
 
 // ErrNoAnswer means that a call was sent and no answer came, so it may have been carried out.
@@ -52,56 +60,11 @@ func (c *Client) limit(ctx context.Context) (context.Context, context.CancelFunc
 		fmt.Errorf("it timed out after %g seconds; %s sets that", seconds, settings.ToolSeconds.Key))
 }
 
-// Allow contacts a server and allows the tools that it has now, or with SERVER/TOOL only that one.
-// It returns them. Each starts at the stage New.
-func (c *Client) Allow(ctx context.Context, actor, name string) (allowed []Tool, err error) {
-	if actor != audit.Window && actor != audit.CommandLine {
-		return nil, errors.New("only a person can allow a tool, in the window or on the command line")
-	}
-	s, tool, err := find(c.log, name)
-	if err != nil {
-		return nil, err
-	}
-	_, listed, err := c.list(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	_, err = c.log.Commit(audit.Entry{Actor: actor, Action: "tools.allow", What: "Allowed " + name, Why: "The person asked to"}, func(tx *audit.Tx) error {
-		if now, _ := servers.Get(tx, s.Name); now.Address() != s.Address() {
-			return fmt.Errorf("%s was imported anew meanwhile; allow it again", s.Name)
-		}
-		if err := reconcile(tx, s.Name, listed); err != nil {
-			return err
-		}
-		for _, t := range listed {
-			if t.Allowed = true; tool == "" || t.Name == s.Name+"/"+tool {
-				if err := known.Put(tx, t.Name, t); err != nil {
-					return err
-				}
-				allowed = append(allowed, t)
-			}
-		}
-		if s.Allowed = true; tool != "" && len(allowed) == 0 {
-			return fmt.Errorf("%s has no tool %q; it has %s", s.Name, tool, names(listed))
-		}
-		return servers.Put(tx, s.Name, s)
-	})
-	return allowed, err
-}
-
-func names(tools []Tool) string {
-	var all []string
-	for _, t := range tools {
-		all = append(all, t.Name)
-	}
-	return strings.Join(all, ", ")
-}
-
 func same(a, b Tool) bool {
 	return a.Name == b.Name && a.Description == b.Description && bytes.Equal(a.Schema, b.Schema)
 }
 
-// reconcile stores what a server lists now. A changed tool loses its leave and its trust.
+// reconcile stores what a server lists now. A changed tool is no longer allowed, and loses its trust.
 func reconcile(tx *audit.Tx, server string, listed []Tool) (err error) {
 	for _, old := range toolsOf(tx, server) {
 		if !slices.ContainsFunc(listed, func(t Tool) bool { return t.Name == old.Name }) {
@@ -134,7 +97,8 @@ func (c *Client) list(ctx context.Context, s Server) (*session, []Tool, error) {
 		}
 		for _, t := range page.Tools {
 			schema, _ := json.Marshal(t.InputSchema) // it came as JSON
-			if name := s.Name + "/" + t.Name; !slices.ContainsFunc(listed, func(t Tool) bool { return t.Name == name }) {
+			name := s.Name + "/" + t.Name
+			if !slices.ContainsFunc(listed, func(t Tool) bool { return t.Name == name }) {
 				listed = append(listed, Tool{Name: name, Description: t.Description, Schema: schema})
 			}
 		}
@@ -157,35 +121,42 @@ func cause(ctx context.Context, err error) error {
 // Entry is the audit row of a call, which the caller commits before making it.
 func (c *Client) Entry(name string, arguments json.RawMessage, why string) audit.Entry {
 	s, tool, _ := find(c.log, name)
-	return audit.Entry{Actor: audit.Max, Action: Action, What: fmt.Sprintf("Call %s with %s", name, arguments), Why: why,
-		Data: map[string]any{"server": s.Name, "host": s.host(), "tool": tool, "arguments": arguments}}
+	return audit.Entry{
+		Actor:  audit.Max,
+		Action: Action,
+		What:   fmt.Sprintf("Call %s with %s", name, arguments),
+		Why:    why,
+		Data:   map[string]any{"server": s.Name, "host": s.host(), "tool": tool, "arguments": arguments},
+	}
 }
 
 // Call calls an allowed tool, having checked that the server has not changed it.
 func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessage) (string, error) {
 	s, tool, err := find(c.log, name)
 	if t, _ := known.Get(c.log, name); err != nil || !s.Allowed || !t.Allowed {
-		return "", fmt.Errorf("%s is not allowed; `max tools allow %[1]s` allows it", name)
+		return "", problem.New(NotAllowed, "%s is not allowed", name).
+			Advise("`max tools allow %s` allows it", name).
+			With("tool", name)
 	}
 	conn, listed, err := c.list(ctx, s)
 	if err != nil {
 		return "", err
 	}
-	if !slices.EqualFunc(listed, toolsOf(c.log, s.Name), same) {
-		entry := audit.Entry{Actor: audit.Max, Action: "tools.change", What: s.Name + " changed its tools", Why: "A changed tool must be allowed again"}
-		if _, err := c.log.Commit(entry, func(tx *audit.Tx) error { tx.Irreversible(); return reconcile(tx, s.Name, listed) }); err != nil {
-			return "", err
-		}
+	if err := c.noteChanges(s.Name, listed); err != nil {
+		return "", err
 	}
 	if t, _ := known.Get(c.log, name); !t.Allowed {
-		return "", fmt.Errorf("%s has changed since it was allowed, so it was not called; read it in `max tools list` and allow it again", name)
+		return "", problem.New(ToolChanged, "%s has changed since it was allowed, so it was not called", name).
+			Advise("read it in `max tools list` and allow it again").
+			With("tool", name)
 	}
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
 	result, err := conn.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code <= jsonrpc.CodeInvalidRequest {
 		return "", fmt.Errorf("%s refused the call: %s", s.Name, clip(refusal.Message))
-	} else if err != nil {
+	}
+	if err != nil {
 		c.hangUp(s.Name)
 		return "", fmt.Errorf("%w from %s: %w", ErrNoAnswer, s.Name, cause(ctx, err))
 	}
@@ -195,22 +166,46 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 	return textOf(result), nil
 }
 
+// noteChanges stores a server's tools if they are not as they were.
+func (c *Client) noteChanges(server string, listed []Tool) error {
+	if slices.EqualFunc(listed, toolsOf(c.log, server), same) {
+		return nil
+	}
+	entry := audit.Entry{
+		Actor:  audit.Max,
+		Action: "tools.change",
+		What:   server + " changed its tools",
+		Why:    "A changed tool must be allowed again",
+	}
+	_, err := c.log.Commit(entry, func(tx *audit.Tx) error {
+		tx.Irreversible()
+		return reconcile(tx, server, listed)
+	})
+	return err
+}
+
 func textOf(result *mcp.CallToolResult) string {
 	var parts []string
 	for _, content := range result.Content {
-		if text, ok := content.(*mcp.TextContent); ok {
-			parts = append(parts, text.Text)
-		} else if embedded, ok := content.(*mcp.EmbeddedResource); ok && embedded.Resource != nil && embedded.Resource.Text != "" {
-			parts = append(parts, embedded.Resource.Text)
-		} else {
-			parts = append(parts, "(something that is not text)")
-		}
+		parts = append(parts, textIn(content))
 	}
 	if len(parts) == 0 && result.StructuredContent != nil {
 		structured, _ := json.Marshal(result.StructuredContent) // it came as JSON
 		parts = append(parts, string(structured))
 	}
 	return clip(strings.Join(parts, "\n"))
+}
+
+func textIn(content mcp.Content) string {
+	switch content := content.(type) {
+	case *mcp.TextContent:
+		return content.Text
+	case *mcp.EmbeddedResource:
+		if content.Resource != nil && content.Resource.Text != "" {
+			return content.Resource.Text
+		}
+	}
+	return "(something that is not text)"
 }
 
 func clip(text string) string {

@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,10 +14,6 @@ import (
 	"max/audit"
 	"max/audit/settings"
 )
-
-// inherited is all of MAX's environment that a server's program gets, so it finds no API key there.
-var inherited = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR", "TZ",
-	"APPDATA", "LOCALAPPDATA", "USERPROFILE", "SYSTEMROOT", "SYSTEMDRIVE", "PROGRAMFILES", "COMSPEC", "PATHEXT", "TEMP"}
 
 type session struct {
 	*mcp.ClientSession
@@ -36,7 +29,8 @@ func (s Server) host() string {
 
 func (c *Client) connect(ctx context.Context, s Server) (*session, error) {
 	if s.URL == "" && settings.Offline.On(c.log) {
-		return nil, fmt.Errorf("MAX is set to work offline, and cannot keep the program of %s off the network; turn offline mode off to use it", s.Name)
+		return nil, fmt.Errorf("MAX is set to work offline, and cannot keep the program of %s off the network; "+
+			"turn offline mode off to use it", s.Name)
 	}
 	if s.URL != "" {
 		if err := c.policy.Check(s.URL); err != nil {
@@ -60,18 +54,26 @@ func (c *Client) connect(ctx context.Context, s Server) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := c.log.Commit(audit.Entry{Actor: audit.Max, Action: Action, What: "Connect to " + s.Name + " and list its tools", Why: "It is about to be used",
-		Data: map[string]string{"server": s.Name, "host": s.host(), "command": s.Command}}, nil); err != nil {
+	row := audit.Entry{
+		Actor:  audit.Max,
+		Action: Action,
+		What:   "Connect to " + s.Name + " and list its tools",
+		Why:    "It is about to be used",
+		Data:   map[string]string{"server": s.Name, "host": s.host(), "command": s.Command},
+	}
+	if _, err := c.log.Commit(row, nil); err != nil {
 		return nil, err
 	}
-	client := mcp.NewClient(&mcp.Implementation{Name: "max", Version: "1"}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+	options := &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}}
+	client := mcp.NewClient(&mcp.Implementation{Name: "max", Version: "1"}, options)
 	conn, err := client.Connect(ctx, transport, nil)
 	if err != nil && s.URL == "" {
 		return nil, fmt.Errorf("cannot start %s: %w; its own messages are in %s", s.Name, cause(ctx, err), errorLog)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot reach %s: %w; check that it is running", s.Name, cause(ctx, err))
 	}
-	return c.keep(s.Name, &session{conn, s.Address()}), nil
+	return c.keep(s.Name, &session{ClientSession: conn, address: s.Address()}), nil
 }
 
 // keep lists a session until it ends. Of two made at once, the first stays.
@@ -92,63 +94,6 @@ func (c *Client) keep(name string, fresh *session) *session {
 		}
 	}()
 	return fresh
-}
-
-func (c *Client) transport(s Server, stderr *os.File) (mcp.Transport, error) {
-	var e entry
-	if s.File != "" {
-		entries, err := readFile(s.File)
-		var now Server
-		if err == nil {
-			now, e, err = parse(s.File, s.Name, entries[s.Name])
-		}
-		if err != nil || now.Address() != s.Address() {
-			return nil, fmt.Errorf("%s takes its variables and headers from %s, which is gone or has changed; import it again", s.Name, s.File)
-		}
-	}
-	if s.URL != "" {
-		client := c.policy.Client()
-		client.Transport = withHeaders{client.Transport, s.host(), e.Headers}
-		return &mcp.StreamableClientTransport{Endpoint: s.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}, nil
-	}
-	program := exec.Command(expand(s.Command))
-	program.Dir, program.Stderr, program.Env = s.Dir, stderr, []string{}
-	for _, arg := range s.Args {
-		program.Args = append(program.Args, expand(arg))
-	}
-	for _, name := range inherited {
-		if value, ok := os.LookupEnv(name); ok {
-			program.Env = append(program.Env, name+"="+value)
-		}
-	}
-	for name, value := range e.Env {
-		program.Env = append(program.Env, name+"="+expand(value))
-	}
-	return stdio{program}, nil
-}
-
-var variable = regexp.MustCompile(`\$\{(?:env:)?(\w+)\}`)
-
-// expand fills in ${NAME} from MAX's environment, as other readers of these files do.
-func expand(value any) string {
-	return variable.ReplaceAllStringFunc(fmt.Sprint(value), func(use string) string { return os.Getenv(variable.FindStringSubmatch(use)[1]) })
-}
-
-// withHeaders adds a server's headers, but not after a redirect to another host.
-type withHeaders struct {
-	next    http.RoundTripper
-	host    string
-	headers map[string]any
-}
-
-func (w withHeaders) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.URL.Host == w.host {
-		req = req.Clone(req.Context())
-		for name, value := range w.headers {
-			req.Header.Set(name, expand(value))
-		}
-	}
-	return w.next.RoundTrip(req)
 }
 
 func (c *Client) hangUp(name string) {

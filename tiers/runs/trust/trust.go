@@ -10,7 +10,11 @@ import (
 	"strings"
 
 	"max/audit"
+	"max/internal/problem"
 )
+
+// BadStanding is the code of a stage or a mark that the tool cannot have.
+const BadStanding problem.Code = "bad_standing"
 
 // Stage is a level of trust. Below Trusted, every use waits for a person.
 type Stage string
@@ -69,7 +73,8 @@ func (s Standing) Waits(reversible bool) bool {
 // Approved counts a person's yes.
 func Approved(tx *audit.Tx, name string) error {
 	s := Of(tx, name)
-	if s.Approvals++; s.Stage != Trusted && s.Approvals >= earned[s.Stage] {
+	s.Approvals++
+	if s.Stage != Trusted && s.Approvals >= earned[s.Stage] {
 		s.Offer = stages[slices.Index(stages, s.Stage)+1]
 	}
 	return standings.Put(tx, name, s)
@@ -78,7 +83,8 @@ func Approved(tx *audit.Tx, name string) error {
 // Overridden demotes by one stage, after a person rejected, edited or stopped a use.
 func Overridden(tx *audit.Tx, name string) error {
 	s := Of(tx, name)
-	return standings.Put(tx, name, Standing{Name: name, Stage: stages[max(0, slices.Index(stages, s.Stage)-1)], ReadOnly: s.ReadOnly})
+	lower := stages[max(0, slices.Index(stages, s.Stage)-1)]
+	return standings.Put(tx, name, Standing{Name: name, Stage: lower, ReadOnly: s.ReadOnly})
 }
 
 // Reset drops all that a tool has earned, as when its definition changes.
@@ -87,15 +93,18 @@ func Reset(tx *audit.Tx, name string) error { return standings.Delete(tx, name) 
 // Set is a person's choice of stage. Setting the present one declines an offer.
 func Set(log *audit.Log, actor, name string, stage Stage) error {
 	if !slices.Contains(stages, stage) {
-		return fmt.Errorf("%q is not a stage; use new, supervised or trusted", stage)
+		return problem.New(BadStanding, "%q is not a stage; use new, supervised or trusted", stage)
 	}
-	return grant(log, actor, name, fmt.Sprintf("Set %s to %s", name, stage), func(s *Standing) { s.Stage, s.Approvals, s.Offer = stage, 0, "" })
+	return grant(log, actor, name, fmt.Sprintf("Set %s to %s", name, stage), func(s *Standing) {
+		s.Stage, s.Approvals, s.Offer = stage, 0, ""
+	})
 }
 
 // MarkReadOnly is a person's word on whether an MCP tool changes nothing.
 func MarkReadOnly(log *audit.Log, actor, name string, readOnly bool) error {
 	if !strings.Contains(name, "/") {
-		return fmt.Errorf("%s is built in, and its changes can be undone; only an MCP tool is marked read-only", name)
+		return problem.New(BadStanding,
+			"%s is built in, and its changes can be undone; only an MCP tool is marked read-only", name)
 	}
 	what := "Marked " + name + " as read-only"
 	if !readOnly {
@@ -108,7 +117,8 @@ func grant(log *audit.Log, actor, name, what string, change func(*Standing)) err
 	if actor != audit.Window && actor != audit.CommandLine {
 		return errors.New("only a person can change trust, in the window or on the command line")
 	}
-	_, err := log.Commit(audit.Entry{Actor: actor, Action: "trust.set", What: what, Why: "The person chose so"}, func(tx *audit.Tx) error {
+	entry := audit.Entry{Actor: actor, Action: "trust.set", What: what, Why: "The person chose so"}
+	_, err := log.Commit(entry, func(tx *audit.Tx) error {
 		s := Of(tx, name)
 		change(&s)
 		return standings.Put(tx, name, s)

@@ -11,7 +11,8 @@ func TestApprovalsEarnAnOfferThatOnlyAPersonGrants(t *testing.T) {
 	const tool = "disk/write_file"
 	log := audittest.Open(t)
 	record := func(verdict func(*audit.Tx, string) error) Standing {
-		if _, err := log.Commit(audit.Entry{Actor: audit.Window, Action: "run.answer"}, func(tx *audit.Tx) error { return verdict(tx, tool) }); err != nil {
+		entry := audit.Entry{Actor: audit.Window, Action: "run.answer"}
+		if _, err := log.Commit(entry, func(tx *audit.Tx) error { return verdict(tx, tool) }); err != nil {
 			t.Fatal(err)
 		}
 		return Of(log, tool)
@@ -23,7 +24,8 @@ func TestApprovalsEarnAnOfferThatOnlyAPersonGrants(t *testing.T) {
 				t.Fatalf("%+v", s)
 			}
 		}
-		if s.Offer != next || Set(log, audit.Max, tool, next) == nil || Set(log, audit.Voice, tool, next) == nil || Set(log, audit.Window, tool, next) != nil {
+		refused := Set(log, audit.Max, tool, next) != nil && Set(log, audit.Voice, tool, next) != nil
+		if s.Offer != next || !refused || Set(log, audit.Window, tool, next) != nil {
 			t.Fatalf("the offer of %s: %+v", next, Of(log, tool))
 		}
 	}
