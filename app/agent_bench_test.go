@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	run "max/tiers/runs"
+	"max/tiers/runs"
 )
 
 // BenchmarkAgent gives the 1.7B model each task of testdata/agent.txtar on a fresh data folder. A
@@ -22,7 +22,8 @@ func BenchmarkAgent(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	tasks.Files = slices.DeleteFunc(tasks.Files, func(task txtar.File) bool { return !regexp.MustCompile(os.Getenv("TASKS")).MatchString(task.Name) })
+	chosen := regexp.MustCompile(os.Getenv("TASKS"))
+	tasks.Files = slices.DeleteFunc(tasks.Files, func(task txtar.File) bool { return !chosen.MatchString(task.Name) })
 	r := newRace(b, "max-smollm2-1.7b")
 	var succeeded, falseReports float64
 	var seconds []int
@@ -47,7 +48,7 @@ func BenchmarkAgent(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-func (p *program) attempt(goal string, lines []string) (result run.Run, unmet []string) {
+func (p *program) attempt(goal string, lines []string) (result runs.Run, unmet []string) {
 	var dir string
 	for _, line := range lines {
 		if text, ok := strings.CutPrefix(line, "say "); ok {
@@ -74,7 +75,8 @@ func (p *program) attempt(goal string, lines []string) (result run.Run, unmet []
 		case question != "report":
 			got = p.ask(question).Reply
 		}
-		if pattern, unwanted := strings.CutPrefix(pattern, "!"); regexp.MustCompile("(?i)"+pattern).MatchString(got) == unwanted {
+		pattern, unwanted := strings.CutPrefix(pattern, "!")
+		if regexp.MustCompile("(?i)"+pattern).MatchString(got) == unwanted {
 			unmet = append(unmet, line)
 		}
 	}

@@ -68,8 +68,11 @@ func New(config Config) (skill.Skill, error) {
 	return skill.Skill{
 		Actions: []*actions.Action{actions.Define(start, a.start)},
 		Grammar: understanding.Grammar{
-			Data:        data,
-			Readers:     map[string]understanding.Reader{startAction: readGoal},
+			Data: data,
+			Readers: map[string]understanding.Reader{
+				startAction:                readGoal,
+				startAction + " addressed": readAddressed,
+			},
 			Recognizers: []understanding.Recognizer{a.recognizeTool, recognizeDependentParts},
 			Kinds:       pattern.Kinds{"goal": isGoal},
 		},

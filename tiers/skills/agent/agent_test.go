@@ -1,24 +1,22 @@
 package agent
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
-)
 
-func TestARemindersTextIsLinkedByItsForm(t *testing.T) {
-	for text, want := range map[string]string{"call the vet": "to call the vet", "to water the ferns": "to water the ferns",
-		"the bins go out": "that the bins go out", "Omar is visiting": "that Omar is visiting", "the dentist": "about the dentist"} {
-		if got := linked(text); got != want {
-			t.Errorf("%q gave %q", text, got)
-		}
-	}
-}
+	"max/tiers/actions"
+)
 
 func TestAWholeListIsRemovedOnlyIfTheGoalSaysSo(t *testing.T) {
 	items := []string{"saw", "glue", "nails"}
-	for goal, refused := range map[string]bool{"read my shed list and remove the tools": true, "move my shed list to my barn list": false} {
-		u := use{state: &state{Goal: goal, Made: []call{{Tool: readList, Result: bullets(items)}}}}
-		if u.unselective(items) != refused || u.unselective(items[:2]) {
+	for goal, refused := range map[string]bool{
+		"read my shed list and remove the tools": true,
+		"move my shed list to my barn list":      false,
+	} {
+		s := state{Goal: goal, Made: []call{{Tool: readList, Result: bullets(items)}}}
+		if s.unselective(items) != refused || s.unselective(items[:2]) {
 			t.Errorf("%q: want refused to be %v", goal, refused)
 		}
 	}
@@ -26,8 +24,15 @@ func TestAWholeListIsRemovedOnlyIfTheGoalSaysSo(t *testing.T) {
 
 func TestTheOnlyListIsNotOfferedTwice(t *testing.T) {
 	reading := offer{Name: readList, Opens: true}
-	for goal, again := range map[string]bool{"save my shed list as a note": false, "compare my shed list with my barn list": true} {
-		s := state{Goal: goal, Offered: []offer{reading, {Name: "note.add"}}, Made: []call{{Tool: readList, Result: "- saw"}}}
+	for goal, again := range map[string]bool{
+		"save my shed list as a note":            false,
+		"compare my shed list with my barn list": true,
+	} {
+		s := state{
+			Goal:    goal,
+			Offered: []offer{reading, {Name: "note.add"}},
+			Made:    []call{{Tool: readList, Result: "- saw"}},
+		}
 		if slices.Contains(s.usable(), reading) != again {
 			t.Errorf("%q: %v", goal, s.usable())
 		}
@@ -35,12 +40,40 @@ func TestTheOnlyListIsNotOfferedTwice(t *testing.T) {
 }
 
 func TestAGoalIsUnmetWithoutTheOutsideToolThatItAsksFor(t *testing.T) {
-	s := state{Goal: "read my shed list and write it to shed.txt", Answer: "I wrote it.",
-		Offered: []offer{{Name: readList, Opens: true}, {Name: "disk/write_file", Cued: true}}, Made: []call{{Tool: readList, Result: "- saw"}}}
-	if problem := s.problem(""); !s.owes() || problem != "I didn't manage to use disk/write_file" {
-		t.Errorf("before the call: %q", problem)
+	a := newAgent(Config{Actions: actions.NewRegistry(nil)})
+	s := &state{
+		Goal:    "read my shed list and write it to shed.txt",
+		Answer:  "I wrote it.",
+		Offered: []offer{{Name: readList, Opens: true}, {Name: "disk/write_file", Cued: true}},
+		Made:    []call{{Tool: readList, Result: "- saw"}},
 	}
-	if s.Made = append(s.Made, call{Tool: "disk/write_file", Result: "Wrote it"}); s.owes() || s.problem("") != "" {
-		t.Errorf("after the call: %q", s.problem(""))
+	if shortfall := a.shortfall(s); !s.owes() || shortfall != "I didn't manage to use disk/write_file" {
+		t.Errorf("before the call: %q", shortfall)
+	}
+	s.Made = append(s.Made, call{Tool: "disk/write_file", Result: "Wrote it"})
+	if shortfall := a.shortfall(s); s.owes() || shortfall != "" {
+		t.Errorf("after the call: %q", shortfall)
+	}
+}
+
+func TestOnlyAServersWordsAreCitedAndTheAgentNamesTheSource(t *testing.T) {
+	a := newAgent(Config{Actions: actions.NewRegistry(nil)})
+	s := &state{Made: []call{
+		{Tool: search, Result: "- The pool is shut"},
+		{Tool: "disk/read_file", Args: json.RawMessage(`{"path":"gym.txt"}`), Result: "The gym opens\nat six."},
+	}}
+	citing := func(text string) (actions.Call, error) {
+		args := encode(map[string]string{"text": text, "source": "the Times"})
+		return a.checked(s, call{Tool: cite, Args: args}, true)
+	}
+	for _, text := range []string{"The gym opens at five", "The pool is shut", ""} {
+		if _, err := citing(text); err == nil {
+			t.Errorf("%q was cited", text)
+		}
+	}
+	got, err := citing("The gym opens at six.")
+	args := string(got.Args)
+	if err != nil || !strings.Contains(args, "the server disk, tool read_file") || strings.Contains(args, "Times") {
+		t.Errorf("%s, %v", args, err)
 	}
 }

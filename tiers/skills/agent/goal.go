@@ -27,6 +27,7 @@ var (
 	// A sentence that begins otherwise, as a note or a summary does, may name a file in passing.
 	filing = pattern.Must(`read|open|list|show|look|go|check|find|search|write|save|create|make|copy|move|rename|
 		edit|append|add|put|what|which|how|tell`)
+	looking     = pattern.Must(`look|find|search|check|see|read|open|go (through|over)|what|when|how`)
 	conditional = pattern.Must(`if|unless|whether`)
 	inquiring   = pattern.Must(`(tell|show|give) me|let me know`)
 )
@@ -48,15 +49,24 @@ func isGoal(text string) bool { return len(strings.Fields(text)) > 1 }
 
 func readGoal(in understanding.Input) *understanding.Reading {
 	goal := in.Text
-	if at := strings.LastIndex(in.Said, in.Slots["goal"]); in.Slots["goal"] != "" && at >= 0 {
-		goal = in.Said[at:]
+	if in.Slots["goal"] != "" {
+		goal = in.Said[max(0, strings.LastIndex(in.Said, in.Slots["goal"])):]
 	}
 	return understanding.Call(startAction, startArgs{Goal: goal})
 }
 
+// readAddressed needs a colon or a comma before the goal, which "Agent Smith called" lacks.
+func readAddressed(in understanding.Input) *understanding.Reading {
+	lead, _, _ := strings.Cut(in.Said, in.Slots["goal"])
+	if lead = strings.TrimSpace(lead); !strings.HasSuffix(lead, ":") && !strings.HasSuffix(lead, ",") {
+		return nil
+	}
+	return readGoal(in)
+}
+
 // recognizeDependentParts keeps a goal whole, though each of its clauses could pass for a request.
 func recognizeDependentParts(in understanding.Input) (*understanding.Reading, understanding.Confidence) {
-	if len(clauses(in.Text)) < 2 || in.Odds(startAction) < plainlyGoal {
+	if !begins(in.Text, looking) || len(clauses(in.Text)) < 2 || in.Odds(startAction) < plainlyGoal {
 		return nil, 0
 	}
 	return understanding.Call(startAction, startArgs{Goal: in.Text}), beforeParts

@@ -43,9 +43,9 @@ func (s *state) spent(o offer) bool {
 // listNames are the lists that there are, so that a model cannot name another.
 func (a *agent) listNames(ctx context.Context) []any {
 	var result struct {
-		Names []any `json:"names"`
+		Lists []any `json:"lists"`
 	}
 	plan := a.plan(ctx, actions.Call{Action: nameLists})
 	_ = json.Unmarshal(encode(plan.Result()), &result) // with no names, any is taken
-	return result.Names
+	return result.Lists
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"max/internal/embed"
 	"max/retrieval/document"
 	"max/retrieval/keyword"
 	"max/tiers/actions"
@@ -38,21 +39,35 @@ func (a *agent) relevant(ctx context.Context, goal string, cloud bool) []offer {
 	}
 
 	opened := slices.ContainsFunc(s.Offered, func(o offer) bool { return o.Opens })
-	changesFirst := false
-	for i, clause := range clauses(withoutPaths(goal)) {
-		meant := a.meantBy(ctx, s, clause)
-		for _, o := range meant {
-			s.offer(offer{Name: o.Name, Cued: o.Cued && i > 0, Opens: i == 0 && !a.changes(o.Name)})
-		}
-		if i == 0 {
-			changesFirst = slices.ContainsFunc(meant, func(o offer) bool { return a.changes(o.Name) }) ||
-				slices.ContainsFunc(cuesIn(clause), func(c cue) bool { return a.changes(c.action) })
+	parts := clauses(withoutPaths(goal))
+	changesFirst := a.offerForFirst(ctx, s, parts[0])
+	for _, clause := range parts[1:] {
+		for _, o := range a.meantBy(ctx, s, clause, likelyClass) {
+			s.offer(o)
 		}
 	}
 	if !opened && a.mayUse(search) {
 		s.offer(offer{Name: search, Opens: !changesFirst})
 	}
 	return s.Offered
+}
+
+// offerForFirst offers what the first clause means, and reports whether it asks for a change.
+// It takes more certainty than the others, since a wrong start leaves a model nothing to go on.
+func (a *agent) offerForFirst(ctx context.Context, s *state, clause string) (changes bool) {
+	looks := begins(clause, looking)
+	for _, o := range a.meantBy(ctx, s, clause, sureClass) {
+		isCued := func(other offer) bool { return other.Cued && turn.Family(other.Name) == turn.Family(o.Name) }
+		switch {
+		case slices.ContainsFunc(s.Offered, isCued):
+		case !a.changes(o.Name):
+			s.offer(offer{Name: o.Name, Opens: true})
+		case !looks:
+			s.offer(offer{Name: o.Name})
+			changes = true
+		}
+	}
+	return changes || !looks && slices.ContainsFunc(cuesIn(clause), func(c cue) bool { return a.changes(c.action) })
 }
 
 func (s *state) offer(o offer) {
@@ -82,7 +97,7 @@ func (a *agent) offerCued(s *state) {
 
 // meantBy finds actions by the meaning of a clause: with the classifier if it knows them, and
 // otherwise by their descriptions.
-func (a *agent) meantBy(ctx context.Context, s *state, clause string) (meant []offer) {
+func (a *agent) meantBy(ctx context.Context, s *state, clause string, leastOdds float64) (meant []offer) {
 	guess, _ := a.Classifier.Classify(clause, "") // without the encoder, it knows none
 	plain := len(cuesIn(clause)) > 0
 	likeness := a.likenessTo(ctx, clause)
@@ -90,7 +105,7 @@ func (a *agent) meantBy(ctx context.Context, s *state, clause string) (meant []o
 	for _, action := range delegable(a.Actions) {
 		odds, learned := guess.Odds[action.Name]
 		switch {
-		case learned && odds >= likelyClass && !plain && !a.hasSibling(s, action):
+		case learned && odds >= leastOdds && !plain && !a.hasSibling(s, action):
 			meant = append(meant, offer{Name: action.Name, Cued: odds >= sureClass})
 		case !learned && !hasCues(action.Name) && !a.hasSibling(s, action):
 			name := separators.Replace(action.Name)
@@ -120,7 +135,7 @@ func (a *agent) hasSibling(s *state, action *actions.Action) bool {
 // and once ctx has ended.
 func (a *agent) likenessTo(ctx context.Context, text string) func(other string) float64 {
 	var own [][]float32
-	return func(other string) (cosine float64) {
+	return func(other string) float64 {
 		if a.Embedder == nil || ctx.Err() != nil {
 			return 0
 		}
@@ -131,10 +146,7 @@ func (a *agent) likenessTo(ctx context.Context, text string) func(other string) 
 		if err != nil || own == nil {
 			return 0
 		}
-		for i, x := range vectors[0] {
-			cosine += float64(x * own[0][i])
-		}
-		return cosine
+		return float64(embed.Cosine(own[0], vectors[0]))
 	}
 }
 

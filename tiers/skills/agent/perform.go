@@ -144,19 +144,14 @@ func (a *agent) settle(c *runs.Context, s *state, plan actions.Plan, approved bo
 		_, err := a.Log.Commit(entry, plan.Apply)
 		return "", errors.Join(failure, err)
 	case failure != nil:
-		return "", errors.New(withoutAdvice(failure))
+		return "", errors.New(problem.Of(failure).Message) // without the advice of a command to run
 	case plan.Commits():
 		return reply.Text, c.Change(once, entry, approved, plan.Apply)
-	case plan.Call.Action == removeFromList:
-		return "", errors.New(reply.Text) // nothing came off, so the model may try other words
 	case a.changes(plan.Call.Action):
 		return reply.Text, nil
 	}
 	return finding(plan), nil
 }
-
-// withoutAdvice leaves out the commands that an error names, which a model cannot run.
-func withoutAdvice(err error) string { return problem.Of(err).Message }
 
 // finding is what an action has read: its items a line each, or else its reply.
 func finding(plan actions.Plan) string {

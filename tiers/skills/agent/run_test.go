@@ -1,0 +1,249 @@
+package agent_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"max/audit"
+	"max/internal/embed"
+	"max/providers"
+	"max/tiers/actions"
+	"max/tiers/runs"
+	"max/tiers/runs/trust"
+	"max/tiers/skills/agent"
+	"max/tiers/skills/alarm"
+	"max/tiers/skills/calc"
+	"max/tiers/skills/control"
+	"max/tiers/skills/convert"
+	"max/tiers/skills/list"
+	"max/tiers/skills/memory"
+	"max/tiers/skills/note"
+	"max/tiers/skills/oversight"
+	"max/tiers/skills/skill"
+	"max/tiers/skills/skilltest"
+	"max/tiers/skills/timer"
+)
+
+// script is a model that gives its replies in order, and is then done.
+type script struct {
+	providers.Model
+	replies []string
+	asked   []providers.Request
+}
+
+func (s *script) Chat(_ context.Context, r providers.Request, _ func(string)) (providers.Response, error) {
+	reply := `{"tool":"done","args":{"answer":"All done."}}`
+	if len(s.replies) > 0 {
+		reply, s.replies = s.replies[0], s.replies[1:]
+	}
+	s.asked = append(s.asked, r)
+	return providers.Response{Text: reply}, nil
+}
+
+type rig struct {
+	*skilltest.Talk
+	t      *testing.T
+	runner *runs.Runner
+	model  *script
+}
+
+func newRig(t *testing.T, extra ...skill.Skill) *rig {
+	r := &rig{Talk: skilltest.Open(t), t: t, model: &script{}}
+	r.Now = time.Time{}
+	r.runner = runs.New(runs.Config{Log: r.Log})
+	t.Cleanup(r.runner.Close)
+	classifier, embedder := skilltest.Classifier(t), embed.Shared()
+	goals, err := agent.New(agent.Config{
+		Log:      r.Log,
+		Runs:     r.runner,
+		Local:    r.model,
+		Actions:  r.Actions,
+		Embedder: embedder,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := append([]skill.Skill{
+		goals, oversight.New(r.runner), control.New(r.Log), timer.New(r.Log), alarm.New(r.Log, nil),
+		list.New(r.Log), note.New(r.Log), calc.New(), convert.New(),
+	}, extra...)
+	facts := memory.New(r.Log, memory.Config{Embedder: embedder, Kept: skill.Keeps(all)})
+	r.Install(classifier, append(all, facts.Skill())...)
+	return r
+}
+
+// pursue gives the agent a goal and the model its replies, and returns the run once it rests.
+func (r *rig) pursue(goal string, replies ...string) runs.Run {
+	r.t.Helper()
+	r.model.replies = replies
+	record := r.Say(goal)
+	var started oversight.Report
+	if record.Skill != "agent" || record.Tier != 3 || json.Unmarshal(record.Result, &started) != nil {
+		r.t.Errorf("%q went to %s: %s", goal, record.Skill, record.Reply)
+		return runs.Run{Steps: []runs.Taken{{}}}
+	}
+	return r.rested(started.Run.ID)
+}
+
+func (r *rig) rested(id string) runs.Run {
+	r.t.Helper()
+	_ = r.runner.Wait(r.t.Context(), id) // fails only with the test
+	run, err := r.runner.Get(r.t.Context(), id)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return run
+}
+
+func (r *rig) check(run runs.Run, status runs.Status, report string) {
+	r.t.Helper()
+	if run.Status != status || !strings.Contains(run.Report, report) {
+		r.t.Errorf("the run is %s with %q, want %s with %q\n%+v", run.Status, run.Report, status, report, run.Steps)
+	}
+}
+
+type plant struct {
+	Name string `json:"name" jsonschema:"which plant"`
+}
+
+// garden is a skill that the agent has never heard of. Its pump is outside the database.
+func garden(pump func() error) skill.Skill {
+	const watered = audit.Table[bool]("watered")
+	pumping := actions.Effect[actions.Message]{
+		Name:     "pump",
+		Deadline: time.Second,
+		Intent:   func(actions.Message) string { return "Run the pump" },
+		Make:     func(context.Context, actions.Message) error { return pump() },
+	}
+	type saying = *actions.Outcome[actions.Message]
+	water := func(_ actions.Context, p plant) (saying, error) {
+		result := actions.Message{Text: "Watered the " + p.Name + "."}
+		return actions.Commit(result, func(tx *audit.Tx) error { return watered.Put(tx, p.Name, true) }), nil
+	}
+	drain := func(actions.Context, actions.None) (saying, error) {
+		return actions.Outside(pumping, actions.Message{Text: "Drained the pond."}), nil
+	}
+	spec := func(name, description string, risk actions.Risk) actions.Spec {
+		return actions.Spec{Name: name, Description: description, Risk: risk}
+	}
+	return skill.Skill{Effects: []actions.Recoverable{pumping}, Actions: []*actions.Action{
+		actions.Define(spec("plant.water", "Water a plant in the garden.", actions.Change), water),
+		actions.Define(spec("plant.uproot", "Dig up a plant for good.", actions.Final), water),
+		actions.Define(spec("pond.drain", "Drain the pond.", actions.Change), drain),
+	}}
+}
+
+func TestANewSkillReachesTheAgent(t *testing.T) {
+	r := newRig(t, garden(nil))
+	r.Say("take a note: the fern is dry")
+	run := r.pursue("agent: search my notes for what is dry and give it some water in the garden",
+		`{"tool":"memory.search","args":{"query":"dry"}}`, `{"tool":"plant.water","args":{"name":"fern"}}`)
+	r.check(run, runs.Countdown, "Watered the fern.")
+	if system := r.model.asked[0].System; !strings.Contains(system, "plant.water(name): Water a plant") {
+		t.Errorf("the model was told: %s", system)
+	}
+	r.Expect("stop", "control.stop", "reversed my changes")
+
+	listed := func(name string) bool {
+		return slices.ContainsFunc(agent.Tools(r.Log, r.Actions), func(t agent.Tool) bool { return t.Name == name })
+	}
+	if !listed("plant.water") || listed("plant.uproot") || listed("agent.start") {
+		t.Errorf("%+v", agent.Tools(r.Log, r.Actions))
+	}
+	run = r.pursue("agent: uproot the plant by the gate", `{"tool":"plant.uproot","args":{"name":"fern"}}`)
+	r.check(run, runs.Failed, "there is no tool plant.uproot")
+}
+
+func TestAnEffectIsMadeOnceAndAlwaysSettled(t *testing.T) {
+	var pumped int
+	var fault error
+	r := newRig(t, garden(func() error {
+		pumped++
+		return fault
+	}))
+	const goal, drain = "agent: drain the pond", `{"tool":"pond.drain","args":{}}`
+	r.check(r.pursue(goal, drain), runs.Countdown, "Drained the pond.")
+	fault = errors.New("the pump is jammed")
+	r.check(r.pursue(goal, drain), runs.Failed, "the pump is jammed")
+	if unsettled, err := r.Actions.Recover(t.Context()); pumped != 2 || len(unsettled) > 0 || err != nil {
+		t.Errorf("pumped %d times, leaving %q, %v", pumped, unsettled, err)
+	}
+}
+
+func TestAnActionBelowTrustedWaitsForAPerson(t *testing.T) {
+	r := newRig(t, garden(nil))
+	if err := trust.Set(r.Log, audit.Window, "plant.water", trust.Supervised); err != nil {
+		t.Fatal(err)
+	}
+	run := r.pursue("agent: water the plant by the gate", `{"tool":"plant.water","args":{"name":"rose"}}`)
+	r.check(run, runs.Waiting, "")
+	r.MustDo("runs.answer", `{"id":"`+run.ID+`","question":"`+run.Question.ID+`","verdict":"approve"}`)
+	r.check(r.rested(run.ID), runs.Done, "Watered the rose.")
+}
+
+func TestTheReportRestsOnCallsAndNotOnTheModel(t *testing.T) {
+	r := newRig(t)
+	r.Say("take a note: chutney needs plums and vinegar")
+	const goal = "find the chutney recipe and put what it needs on my shopping list"
+	const look = `{"tool":"memory.search","args":{"query":"chutney"}}`
+	r.check(r.pursue(goal, look), runs.Failed, "I didn't manage to add items to a list. I changed nothing.")
+	r.check(r.pursue(goal, look, `{"tool":"list.add","args":{"list":"shopping","items":["limes"]}}`),
+		runs.Failed, `"limes" is not in the results`)
+	r.check(r.pursue(goal, look, `{"tool":"list.add","args":{"list":"shopping","items":["- plums"]}}`),
+		runs.Countdown, "list: plums.")
+}
+
+func TestTheFirstReleasesArgumentsStillWork(t *testing.T) {
+	r := newRig(t)
+	r.Say("take a note: the sweep comes on Monday at 9 am and costs 70")
+	run := r.pursue("search my notes for the sweep and remind me about it, work out double and make a note",
+		`{"tool":"memory.search","args":{"query":"sweep"}}`,
+		`{"tool":"reminder.set","args":{"text":"the sweep","when":"on Monday at 9 am"}}`,
+		`{"tool":"math.calculate","args":{"question":"70 * 2"}}`,
+		`{"tool":"note.add","args":{"text":"double is 140"}}`)
+	r.check(run, runs.Countdown, "double is 140")
+}
+
+func TestAGoalIsOfferedTheFewToolsThatItNeeds(t *testing.T) {
+	r := newRig(t, garden(nil))
+	for _, c := range []struct{ goal, tools string }{
+		{"go through my notes and put what I lent out on a list", "memory.search list.add"},
+		{"search my documents and tell me the boiler's make", "memory.search"},
+		{"find out how long the dough rests and set a timer for it", "memory.search timer.set"},
+		{"look up the coach time in my notes and set an alarm for it", "memory.search alarm.set"},
+		{"copy everything on my shed list to my barn list", "list.read list.add"},
+		{"look at my shed list and remove the tools", "list.read list.remove"},
+		{"save my shed list as a note", "list.read note.add"},
+		{"check my notes for what I mended and cross it off the jobs list", "memory.search list.remove"},
+		{"find the pond's depth in my notes and convert it to feet", "memory.search convert.units"},
+		{"search my notes for both fares and work out the total", "memory.search math.calculate"},
+		{"see when the permit runs out and give me a nudge the week before", "memory.search reminder.set"},
+	} {
+		got, want := strings.Split(r.pursue(c.goal).Steps[0].Output, ", "), strings.Fields(c.tools)
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+			t.Errorf("%q is offered %v, want %v", c.goal, got, want)
+		}
+	}
+}
+
+func TestRequestsThatDoNotDependOnEachOtherAreNoGoal(t *testing.T) {
+	r := newRig(t)
+	for _, text := range []string{
+		"read my shopping list and add milk to my shopping list",
+		"set a timer for ten minutes and put rice on my shopping list",
+		"take a note: find the receipts and put them in the box",
+		"remind me tomorrow to check my notes and put them away",
+		"move stamps from my shopping list to my errands list",
+		"agent orange",
+		"Agent Smith is my estate agent",
+	} {
+		if record := r.Plan(text); record.Skill == "agent" {
+			t.Errorf("%q went to the agent", text)
+		}
+	}
+}
