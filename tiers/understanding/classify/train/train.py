@@ -12,7 +12,7 @@ from network import Network
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
-EPOCHS = 16
+EPOCHS = 15
 RATE, LINEAR_RATE = 3e-3, 4.0
 WARM_UP = 0.04  # of the training
 SMOOTHING = 0.05

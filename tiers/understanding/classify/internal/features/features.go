@@ -29,11 +29,15 @@ const (
 	beforeQuestionMark
 )
 
-// A word keeps the punctuation inside it ("o'clock", "6:30", "1,500") and any symbol ("£20").
+// A word keeps the punctuation inside it ("o'clock", "6:30", "1,500") and most symbols ("£20").
+// A sign of arithmetic is a word by itself, so "2+2" reads like "2 + 2".
 var wordPattern = regexp.MustCompile(
-	`(?:\.\d|` + letter + `)(?:\d,\d|[.:!?'’]+` + letter + `|` + letter + `)*`)
+	`[` + signs + `]|(?:\.\d|` + letter + `)(?:\d,\d|[.:!?'’]+` + letter + `|` + letter + `)*`)
 
-const letter = `[^\s\pZ.,;:!?'"‘’“”()\[\]…—–]`
+const (
+	signs  = `+*=×÷`
+	letter = `[^\s\pZ.,;:!?'"‘’“”()\[\]…—–` + signs + `]`
+)
 
 // Split finds a sentence's words.
 func Split(text string) []Word {
