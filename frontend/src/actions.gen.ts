@@ -2322,6 +2322,29 @@ export interface Actions {
       }> | null;
     };
   };
+  "timer.stopwatch_read": {
+    args: Record<string, never>;
+    result: {
+      running: boolean;
+      seconds: number;
+    };
+  };
+  "timer.stopwatch_start": {
+    args: Record<string, never>;
+    result: {
+      before?: {
+        running: boolean;
+        seconds: number;
+      } | null;
+    };
+  };
+  "timer.stopwatch_stop": {
+    args: Record<string, never>;
+    result: {
+      running: boolean;
+      seconds: number;
+    };
+  };
   "timer.subtract": {
     args: {
       all?: boolean;

@@ -316,6 +316,7 @@ export interface RetrievalHit {
   heading?: string;
   text: string;
   labelled?: string;
+  ocr?: boolean;
   date: string;
   score: number;
   keyword: number;
@@ -329,6 +330,7 @@ export interface RetrievalPassage {
   heading?: string;
   text: string;
   labelled?: string;
+  ocr?: boolean;
   date: string;
 }
 
@@ -344,6 +346,7 @@ export interface RetrievalStatus {
   fault?: string;
   fault_code?: string;
   qdrant_fault?: string;
+  other_kinds?: string;
 }
 
 export interface RunsChange {

@@ -66,11 +66,14 @@ test("a yes to forgetting counts only for what was listed", async ({ max, page }
 
   await page.getByRole("button", { name: /Forget:.*Narvik/ }).click();
   await expect(dialog).toContainText("Narvik");
-  await max.call("Do", "memory.correct", { id: home.id, text: "I live in Alta" });
+  const diary = join(max.dir, "diary.txt");
+  writeFileSync(diary, "I live in Narvik. The ferry leaves at noon.");
+  await max.call("Do", "files.watch", { paths: [diary] });
+  await expect.poll(async () => (await max.call("Plan", "memory.forget", { ids: [home.id] })).reply).toContain("diary");
   await max.button("Forget").click();
   await expect(dialog.getByRole("alert")).toContainText("has changed");
-  await expect(dialog).toContainText(/Alta.*Narvik/);
-  expect(await statements()).toContain("Alta");
+  await expect(dialog).toContainText("diary.txt");
+  expect(await statements()).toContain("Narvik");
   await max.button("Forget").click();
   await expect.poll(statements).toBe("Lars likes sailing");
 });

@@ -14,7 +14,7 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
     const turn = await max.ask("set a rice timer for twelve minutes");
     await expect(page.getByRole("complementary")).toContainText(/Rice1[12]:\d\d/);
     await max.button("That’s wrong", turn).click();
-    await expect(page.getByText("Marked as wrong in the log")).toBeVisible();
+    await expect(page.getByRole("article").getByText("Marked as wrong in the log")).toBeVisible();
     await max.button("Undo", turn).click();
     await expect(turn).toContainText("Undone");
     await expect(page.getByRole("complementary")).not.toContainText("Rice");
@@ -36,6 +36,16 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
   await expect(section("Timers")).toContainText("Paused");
   await fill("Edit Dough", { Length: "an hour and a half", Name: "bread" });
   await expect(section("Timers")).toContainText(/1:(30|29):\d\dBread/);
+
+  await test.step("the stopwatch", async () => {
+    const stopwatch = page.getByRole("group", { name: "Stopwatch" });
+    await max.button("Start the stopwatch from zero").click();
+    await expect(stopwatch).toContainText(/0:0[2-9]/);
+    await max.button("Stop the stopwatch").click();
+    await expect(max.button("Start the stopwatch from zero")).toBeVisible();
+    const { result } = await max.call("Do", "timer.stopwatch_read", {});
+    await expect(stopwatch).toContainText(`0:${String(result.seconds).padStart(2, "0")}`);
+  });
 
   await fill("Add an alarm", { When: "every weekday at 6:30 am", Name: "swim" });
   await fill("Edit swim", { Name: "rowing" });

@@ -6,6 +6,7 @@ import (
 
 	"max/audit"
 	"max/internal/keystore"
+	"max/internal/problem"
 	"max/spendgate"
 	"max/spendgate/paid"
 )
@@ -33,6 +34,9 @@ func (a *API) HasKey(provider string) (bool, error) {
 	_, err := keystore.Get(a.ctx, provider)
 	if errors.Is(err, keystore.ErrNoKey) {
 		return false, nil
+	}
+	if errors.Is(err, keystore.ErrNoStore) {
+		return false, problem.New("no_key_store", "%w", err).With("provider", provider)
 	}
 	return err == nil, err
 }

@@ -11,6 +11,7 @@ import { Button } from "../ui/Button";
 import { Field, FormDialog, useDialog } from "../ui/Dialog";
 import { Meter } from "../ui/inputs";
 import { Empty, Section } from "../ui/layout";
+import { Stopwatch } from "./Stopwatch";
 
 /** The timers with the seconds they have left. It ticks only while one runs. */
 function useTimers(): Timer[] | undefined {
@@ -67,6 +68,7 @@ export function Timers(): VNode {
           </div>
         );
       })}
+      <Stopwatch />
       {dialog}
     </Section>
   );
