@@ -20,7 +20,8 @@ func TestAVoiceTurnStaysOnThePC(t *testing.T) {
 	testkit.Ollama(t)
 	host := testkit.FreeAddress(t)
 	p := newProgram(t, append(room.Env, "HOME="+home, "XDG_CACHE_HOME=", "XDG_DATA_HOME=", "XDG_CONFIG_HOME=",
-		"MAX_LIB="+paths.Bundled(""), "PATH="+os.Getenv("PATH"), "OLLAMA_HOST="+host, "OLLAMA_MODELS="+testkit.OllamaStore(t))...)
+		"MAX_LIB="+paths.Bundled(""), "PATH="+os.Getenv("PATH"),
+		"OLLAMA_HOST="+host, "OLLAMA_MODELS="+testkit.OllamaStore(t))...)
 	resident := p.listen("strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,sendmsg", "-e",
 		"signal=none", "-o", calls)
 	room.Play(spoken(t, "Max, what is the capital of France?"))

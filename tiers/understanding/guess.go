@@ -98,21 +98,18 @@ func (o odds) ranked() []string {
 
 // guessed is the reading of the classifier's likeliest class whose reader accepts the words.
 func (u *Understanding) guessed(in Input) Meaning {
-	o := odds(in.guess().Odds)
+	heard, candidates := odds(in.guess().Odds), u.candidates(in)
+	o := heard.given(candidates)
 	for _, class := range o.ranked() {
-		group := o.of(groupOf(class))
-		if o[class] < plausible/10 || o[class] < group/10 || o.belief(class) < plausible {
+		c, group := candidates[class], o.of(groupOf(class))
+		if c.reading == nil || o[class] < plausible/10 || o[class] < group/10 || o.belief(class) < plausible {
 			continue
 		}
-		reading := u.readTagged(in, class)
-		if reading == nil {
-			continue
+		doubtful := group < sure || o[class] < group/2 || heard.of(groupOf(class)) < plausible/2
+		if doubtful && c.reading.Check == "" && isAction(class) && u.changes(*c.reading) {
+			c.reading.Check = u.check(c, in.Now)
 		}
-		doubtful := group < sure || o[class] < group/2
-		if doubtful && reading.Check == "" && isAction(class) && u.changes(*reading) {
-			reading.Check = "Just to check. Shall I " + u.registry.Get(reading.Call.Action).Deed() + "?"
-		}
-		return single(reading, guessed*Confidence(min(1, o.belief(class))))
+		return single(c.reading, guessed*Confidence(min(1, o.belief(class))))
 	}
 	return Meaning{}
 }

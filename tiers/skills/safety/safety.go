@@ -90,7 +90,7 @@ func likeliestKind(in understanding.Input) string {
 }
 
 func asksForNoAction(in understanding.Input) bool {
-	return in.Odds("talk")+in.Odds("question")+in.Odds("statement")+in.Odds("emergency") >= stillOnIt
+	return in.Odds("talk")+in.Odds("question general")+in.Odds("question dose")+in.Odds("emergency") >= stillOnIt
 }
 
 type doseArgs struct {

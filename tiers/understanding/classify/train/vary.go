@@ -2,6 +2,7 @@ package main
 
 import (
 	"crypto/sha256"
+	_ "embed"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -63,6 +64,13 @@ var (
 	slight         = []string{"a", "an", "the", "my", "please", "just", "some", "for", "me"}
 )
 
+// asides are remarks that people run together with what they ask or tell, often with no pause.
+var (
+	//go:embed asides.txt
+	asideLines string
+	asides     = strings.Split(strings.TrimSpace(asideLines), "\n")
+)
+
 // varier makes other wordings of an example.
 type varier struct {
 	values map[[2]string][]part // by class and slot
@@ -97,7 +105,7 @@ func (v varier) wordings(e classify.Example) []wording {
 		if hasFrame {
 			v.swapValues(w, e.Class, random)
 		}
-		w = addCourtesy(dropSlightWords(w, random), e.Class, random)
+		w = addCourtesy(addAside(dropSlightWords(w, random), e, random), e.Class, random)
 		if random.IntN(3) == 0 {
 			dropApostrophes(w)
 		}
@@ -127,6 +135,26 @@ func dropSlightWords(w wording, random *rand.Rand) wording {
 		return p.slot == "" && slices.Contains(slight, p.words[0].Text) && random.IntN(4) == 0
 	})
 }
+
+// addAside leaves alone the examples whose slot is free text, since it could belong to that.
+func addAside(w wording, e classify.Example, random *rand.Rand) wording {
+	freeText := slices.ContainsFunc([]string{"note.a", "memory.remember", "mail.", "draft."}, func(start string) bool {
+		return strings.HasPrefix(e.Class, start)
+	})
+	if freeText || len(w) > longestWithAside || random.IntN(5) >= 2 {
+		return w
+	}
+	aside := wordingOf(classify.Example{Text: pick(asides, random)})
+	if random.IntN(4) == 0 {
+		return append(aside, w...)
+	}
+	last := &w[len(w)-1]
+	last.words = slices.Clone(last.words)
+	last.words[len(last.words)-1].Marks = 0 // no full stop before it
+	return append(w, aside...)
+}
+
+const longestWithAside = 12 // words
 
 func addCourtesy(w wording, class string, random *rand.Rand) wording {
 	request := class != "talk" && !strings.HasPrefix(class, "statement")
