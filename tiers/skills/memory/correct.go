@@ -143,7 +143,8 @@ func (m *mending) amend(value string) {
 		return
 	}
 	if len(entries) == 1 && m.meant(entries[0], value) {
-		if text, ok := entries[0].Said.Amend(value, wrong); ok {
+		old := entries[0].Said
+		if text, ok := old.Amend(value, wrong); ok && (wrong != "" || old.Takes(english.Split(value))) {
 			m.replace(entries[0], english.ReadStatement(text))
 		}
 		return

@@ -34,16 +34,19 @@ func (v *view) end(_ actions.Context, ending Ending) (answering, error) {
 	return actions.Commit(answer, l.apply), nil
 }
 
+// How alike words and a fact must be for the words to be about it: perhaps, and plainly, with a
+// margin over the next fact.
+const likely, plainly, margin = 0.55, 0.75, 0.1
+
 // ends finds the facts that words such as "I sold my Skoda" are the end of. Only a fact that shares
 // a word with them can be one. sure is false if another is nearly as likely, or the likeness is slight.
 func (v *view) ends(text string) (ended []*match.Entry, sure bool) {
-	const likely, plain, margin = 0.55, 0.75, 0.1
 	ranked := v.ix.Alike(text, v.belongsTo(text))
 	if len(ranked) == 0 || ranked[0].Score < likely {
 		return nil, false
 	}
 	alone := len(ranked) == 1 || ranked[1].Score < ranked[0].Score-margin
-	return []*match.Entry{ranked[0].Entry}, alone && ranked[0].Score >= plain
+	return []*match.Entry{ranked[0].Entry}, alone && ranked[0].Score >= plainly
 }
 
 // sayEnded answers a question that only a fact that has ended would have answered.

@@ -7,6 +7,7 @@ import (
 
 	"max/internal/pattern"
 	"max/tiers/skills/memory/english"
+	"max/tiers/skills/memory/match"
 	"max/tiers/understanding"
 )
 
@@ -106,11 +107,13 @@ func (v *view) otherFactMeant(in input, basis Basis) (id string) {
 	if resolved == in.Text {
 		return ""
 	}
-	meant, _ := v.ends(resolved)
-	if len(meant) == 0 || slices.Contains(basis.Facts, meant[0].ID) {
+	value := english.Split(newValue(in))
+	alike := v.ix.Alike(resolved, func(e *match.Entry) bool { return e.Said.Takes(value) })
+	fitsInHand := slices.ContainsFunc(alike, func(h match.Hit) bool { return slices.Contains(basis.Facts, h.ID) })
+	if fitsInHand || len(alike) == 0 || alike[0].Score < likely {
 		return ""
 	}
-	return meant[0].ID
+	return alike[0].ID
 }
 
 // sameMatter reports whether a statement shares a word with the last question or its answer.

@@ -18,7 +18,8 @@ func (m *Memory) Personal(in understanding.Input) bool {
 
 // aboutMine asks outright for something of the person's.
 var aboutMine = pattern.Must(`(what|when|where|who|which|how (much|old)) [time|day] (is|are|was|were|does|do|did)
-	(my|our) {thing}|(where|when|who) (do|did|am|was|are|were) (i|we) {deed}`)
+	(my|our) {thing}|
+	(where|when|who) (do|did|am|was|are|were) (i|we) {deed}|what do (i|we) (like|prefer|own|owe)`)
 
 func (v *view) personal(in input) bool {
 	if len(in.Text) > longestQuestion {
@@ -48,7 +49,8 @@ func (v *view) readFollowUp(in input) reading {
 	basis := basisOf(lastExchange(in))
 	other := english.Resolve(in.Slots["other"], personIn(in), "")
 	words := english.Split(other)
-	if q, _ := english.ReadQuestion(other); q.Asked || len(words) > 4 || english.ReadStatement(other).Complete() {
+	states := len(words) > 2 && english.ReadStatement(other).Complete()
+	if q, _ := english.ReadQuestion(other); q.Asked || states || len(words) > 4 {
 		return nil
 	}
 	if basis.Question == "" || len(words.Terms()) == 0 || words.Has("mood") {

@@ -16,6 +16,8 @@ import (
 const (
 	toKeep    = 0.65
 	toReplace = 0.8
+	// An engagement may be meant for a calendar, and words beside the fact may be a request.
+	toKeepAnyway = 0.95
 )
 
 var (
@@ -116,7 +118,9 @@ func (v *view) readLasting(in input) reading {
 	if checkLength(t.Text) != nil || strings.HasSuffix(in.Text, "?") {
 		return nil
 	}
-	t.Text = v.inParallel(in, t.Text)
+	if full, ok := v.inParallel(in, t.Text); ok {
+		t.Text, odds = full, max(odds, toKeep) // it goes on from a fact, in the same form
+	}
 	first := english.ReadStatement(english.Resolve(t.Text, t.Person, ""))
 	l := v.learn(t)
 	if len(l.ids) == 0 || first.Points() {
@@ -132,10 +136,17 @@ func (v *view) readLasting(in input) reading {
 	switch {
 	case len(l.ended) > 0 && (odds < toReplace || in.Has(secondThought) || unlike(first, l.replaced()[0].Said)):
 		return keep.Checking("I have that " + v.retell(l.replaced()) + ". " + question + " instead?")
-	case odds < toKeep || !first.Complete() || first.Shows() || in.Has(asking) || in.Has(secondThought):
+	case odds < toKeepAnyway && mayBeRequest(in, first), odds < toKeep,
+		!first.Complete() || first.Shows() || in.Has(asking) || in.Has(secondThought):
 		return keep.Checking(question + "?")
 	}
 	return keep
+}
+
+func mayBeRequest(in input, fact english.Statement) bool {
+	engagement := fact.Words.At(0).Among("i we") && fact.Words.Any(english.Word.Temporal)
+	unexplained := len(english.ReadStatement(in.Text).Words.Terms()) - len(english.Split(taggedFact(in)).Terms())
+	return engagement || unexplained > 0 && in.Spans() != nil && in.Spans()[0].Start > 0
 }
 
 // unlike reports whether a new value is too unlike the old one to take its place unasked, as a
@@ -148,15 +159,12 @@ func unlike(fresh, old english.Statement) bool {
 
 // inParallel fills in what a statement leaves to the one before: after "Kim's hat size is six",
 // "Bo is a seven" is about Bo's hat size.
-func (v *view) inParallel(in input, text string) string {
+func (v *view) inParallel(in input, text string) (string, bool) {
 	before := v.entries(basisOf(lastExchange(in)).Facts...)
 	if len(before) != 1 {
-		return text
+		return "", false
 	}
-	if full, ok := english.ReadStatement(text).Like(before[0].Said); ok {
-		return full
-	}
-	return text
+	return english.ReadStatement(text).Like(before[0].Said)
 }
 
 // readEnded ends the fact that a statement is the end of. If there is none, the statement may be

@@ -169,3 +169,10 @@ func TestActionsTakeAnyArguments(t *testing.T) {
 		t.Errorf("left %+v", h.facts(true))
 	}
 }
+
+func TestANameNeverReplacesANumber(t *testing.T) {
+	h := newHome(t)
+	h.tell("my aunt lives in Sligo", "my aunt's number is 555 0142", "what is my aunt's number")
+	h.say("she's moved, she's in Cork now")
+	h.expect("what is my aunt's number", "0142")
+}

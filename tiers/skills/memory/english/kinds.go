@@ -83,6 +83,11 @@ func (ws Words) Offers(kind Kind) bool {
 	return false
 }
 
+// Takes reports whether words could stand for the statement's value: a name is no number and no date.
+func (s Statement) Takes(value Words) bool {
+	return KindOf(s.Value) != Number && KindOf(s.Value) != Time || value.Offers(Number) || value.Offers(Time)
+}
+
 // Amend puts a correction in the place of the value it corrects: "Thursday" makes "the party is on
 // Tuesday at six" into "the party is on Thursday at six". wrong, if not empty, is the part to replace.
 func (s Statement) Amend(right, wrong string) (string, bool) {

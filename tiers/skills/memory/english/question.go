@@ -226,6 +226,9 @@ func (q Question) Instead(other Words, known func(Word) bool) (string, bool) {
 	ws := q.Words
 	person := known(head(other)) || nameLike(other) || other[0].Owner || Role(head(other).Term)
 	at := slices.IndexFunc(ws, func(w Word) bool { return known(w) || Role(w.Term) || w.Owner })
+	if at < 0 {
+		at = slices.IndexFunc(ws, func(w Word) bool { return nameLike(Words{w}) })
+	}
 	if !person {
 		at = slices.IndexFunc(ws, func(w Word) bool { return determiners[w.Low] }) + 1
 	}
@@ -235,6 +238,9 @@ func (q Question) Instead(other Words, known func(Word) bool) (string, bool) {
 	from, to := at, at+1
 	if determiners[ws.low(from-1)] {
 		from--
+	}
+	for ws[to-1].Owner && Role(ws.At(to).Term) {
+		to++ // "Kim's sister" is one person
 	}
 	for !person && len(other.Terms()) > 1 && ws.At(to).Term != "" && !ws[to].Verb {
 		to++ // "the shed key" is a whole subject

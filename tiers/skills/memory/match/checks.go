@@ -163,7 +163,7 @@ func (p *pair) astray() bool {
 	for i := range p.words {
 		asksOther = asksOther || p.foreign(p.words, p.asked, i)
 	}
-	if !asksOther {
+	if !asksOther || said.Self() && p.shared() >= 2 { // two shared words outweigh a name for the whole
 		return false
 	}
 	ofSamePerson := said.Self() || p.person(said.Head()) && p.share(said.Subject) >= synonym && said.Name == nil

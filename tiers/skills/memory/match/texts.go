@@ -59,7 +59,7 @@ func (ix *Index) Alike(text string, keep func(*Entry) bool) (hits []Hit) {
 		var most float64
 		for _, w := range ix.wordings(q.Words) {
 			p := align(ix, q, w, e)
-			if p.touches && !p.aboutAnother() && (e.Said.Self() || !p.substitutes()) {
+			if p.touches && !p.aboutAnother() && (!e.Said.Subject.Any(attribute) || !p.substitutes()) {
 				most = max(most, p.shared())
 			}
 		}
