@@ -46,12 +46,23 @@ type Reading struct {
 	Check string
 	// Preface says that this only prepares the next reading, which gives the turn its skill.
 	Preface bool
+	// Also are further calls that the same words ask for, as when two timers are set at once.
+	Also []actions.Call
 
 	class string
 }
 
 // Call is the reading that calls an action with its argument struct.
 func Call(action string, args any) *Reading { return &Reading{Call: actions.NewCall(action, args)} }
+
+// each gives a reading for every call. A check stands for all of them.
+func (r Reading) each() []Reading {
+	all := []Reading{r}
+	for _, call := range r.Also {
+		all = append(all, Reading{Call: call, Check: r.Check, class: r.class})
+	}
+	return all
+}
 
 // Checking has the person agree before anything changes.
 func (r *Reading) Checking(question string) *Reading {

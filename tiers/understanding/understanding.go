@@ -202,7 +202,7 @@ func single(reading *Reading, confidence Confidence) Meaning {
 	if reading.class == "" {
 		reading.class = reading.Call.Action
 	}
-	return Meaning{Readings: []Reading{*reading}, Class: reading.class, Confidence: confidence}
+	return Meaning{Readings: reading.each(), Class: reading.class, Confidence: confidence}
 }
 
 func (u *Understanding) sentence(in Input) *pattern.Sentence {
