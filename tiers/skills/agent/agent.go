@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"fmt"
 	"strings"
 
 	"max/audit"
@@ -99,8 +100,13 @@ func (a *agent) start(c actions.Context, args startArgs) (*actions.Outcome[overs
 		return nil, actions.Need("goal", actions.Words, "What shall I work on?")
 	}
 	if len(goal) > longestGoal {
-		return nil, actions.Refuse(actions.Invalid,
-			"That goal is too long for me: I take %d letters at most.", longestGoal)
+		why := fmt.Sprintf("That goal is too long for me: I take %d letters at most.", longestGoal)
+		if c.Via != actions.Conversation {
+			return nil, actions.Refuse(actions.Invalid, "%s", why)
+		}
+		// As an error, it would lose its skill and tier.
+		refused := runs.Summary{Workflow: oversight.Agent, Status: runs.Failed, Failed: true, Report: why}
+		return actions.Answer(oversight.NewReport(refused)), nil
 	}
 	run := runs.Summary{ID: audit.NewID(), Workflow: oversight.Agent, Title: cmp.Or(c.Said, goal), Actor: c.Actor}
 	started := oversight.Started(run, "I've started on that. I'll tell you when it's done.")

@@ -39,7 +39,7 @@ func (a *agent) relevant(ctx context.Context, goal string, cloud bool) []offer {
 	}
 
 	opened := slices.ContainsFunc(s.Offered, func(o offer) bool { return o.Opens })
-	parts := clauses(withoutPaths(goal))
+	parts := clauses(goal)
 	changesFirst := a.offerForFirst(ctx, s, parts[0])
 	for _, clause := range parts[1:] {
 		for _, o := range a.meantBy(ctx, s, clause, likelyClass) {
@@ -56,6 +56,9 @@ func (a *agent) relevant(ctx context.Context, goal string, cloud bool) []offer {
 // It takes more certainty than the others, since a wrong start leaves a model nothing to go on.
 func (a *agent) offerForFirst(ctx context.Context, s *state, clause string) (changes bool) {
 	looks := begins(clause, looking)
+	if slices.ContainsFunc(cuesIn(clause), func(c cue) bool { return c.opens }) && looks {
+		return false // it says where to look
+	}
 	for _, o := range a.meantBy(ctx, s, clause, sureClass) {
 		isCued := func(other offer) bool { return other.Cued && turn.Family(other.Name) == turn.Family(o.Name) }
 		switch {
@@ -98,14 +101,16 @@ func (a *agent) offerCued(s *state) {
 // meantBy finds actions by the meaning of a clause: with the classifier if it knows them, and
 // otherwise by their descriptions.
 func (a *agent) meantBy(ctx context.Context, s *state, clause string, leastOdds float64) (meant []offer) {
-	guess, _ := a.Classifier.Classify(clause, "") // without the encoder, it knows none
-	plain := len(cuesIn(clause)) > 0
+	// The classifier is not needed for a clause with a cue, and knows nothing of files.
+	settled := len(cuesIn(clause)) > 0 || len(paths(clause)) > 0
+	clause = withoutPaths(clause)
+	guess, _ := a.Classifier.Classify(clause, "") // without the encoder, it knows no action
 	likeness := a.likenessTo(ctx, clause)
 	scores := map[string]float64{}
 	for _, action := range delegable(a.Actions) {
 		odds, learned := guess.Odds[action.Name]
 		switch {
-		case learned && odds >= leastOdds && !plain && !a.hasSibling(s, action):
+		case learned && odds >= leastOdds && !settled && !a.hasSibling(s, action):
 			meant = append(meant, offer{Name: action.Name, Cued: odds >= sureClass})
 		case !learned && !hasCues(action.Name) && !a.hasSibling(s, action):
 			name := separators.Replace(action.Name)

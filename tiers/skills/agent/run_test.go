@@ -218,6 +218,8 @@ func TestAGoalIsOfferedTheFewToolsThatItNeeds(t *testing.T) {
 		{"look up the coach time in my notes and set an alarm for it", "memory.search alarm.set"},
 		{"copy everything on my shed list to my barn list", "list.read list.add"},
 		{"look at my shed list and remove the tools", "list.read list.remove"},
+		{"look at my to do list and get rid of the painting jobs", "list.read list.remove"},
+		{"agent: read my shed list and write it to shed.txt", "list.read"},
 		{"save my shed list as a note", "list.read note.add"},
 		{"check my notes for what I mended and cross it off the jobs list", "memory.search list.remove"},
 		{"find the pond's depth in my notes and convert it to feet", "memory.search convert.units"},
@@ -245,5 +247,13 @@ func TestRequestsThatDoNotDependOnEachOtherAreNoGoal(t *testing.T) {
 		if record := r.Plan(text); record.Skill == "agent" {
 			t.Errorf("%q went to the agent", text)
 		}
+	}
+}
+
+func TestALongGoalIsRefusedInGoodTime(t *testing.T) {
+	r := newRig(t)
+	goal := "search my notes and " + strings.Repeat("put it in my notes and find the list ", 250)
+	if record := r.Expect(goal, "agent", "too long"); record.Tier != 3 || record.MS["route"] > 10_000 {
+		t.Errorf("%+v", record.MS)
 	}
 }
