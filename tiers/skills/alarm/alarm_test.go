@@ -53,7 +53,7 @@ func TestSetting(t *testing.T) {
 		{"remind me how to tie a bowline", ""},
 		{"set the burglar alarm", ""},
 		{
-			"remind me at 5 to " + strings.Repeat("feed the old cat ", 40),
+			"remind me at 5 to " + strings.Repeat("feed", 130),
 			"That's too long: I keep 500 characters at most. Put it in a note instead.",
 		},
 	} {

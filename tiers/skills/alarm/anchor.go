@@ -1,7 +1,6 @@
 package alarm
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -116,17 +115,8 @@ func (f family) anchorSpokenOf(in understanding.Input, rest string) anchor {
 	}
 	known := f.anchorNamed(in, "that")
 	known.link, known.label = "", ""
-	// A fact or a document's sentence that was just quoted is the subject, and may hold the date.
-	if history := in.Dialogue.History; len(history) > 0 {
-		last := history[len(history)-1]
-		quoted := last.Reply
-		if len(last.Sources) > 0 {
-			quoted = cmp.Or(last.Sources[0].Quote, quoted)
-		}
-		if found := phrase.Moments(quoted, in.Now); known.at.IsZero() && len(found) == 1 && len(last.Sources) > 0 {
-			known = anchorAt(found[0])
-		}
-		known.label = quoted
+	if history := in.Dialogue.History; len(history) > 0 { // the answer that gave the date is the subject
+		known.label = history[len(history)-1].Reply
 	}
 	return known
 }

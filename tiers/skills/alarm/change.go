@@ -23,6 +23,9 @@ func (l Listed) Reply(now time.Time) actions.Reply {
 		return actions.Reply{Text: "You have no " + l.kind + "s."}
 	}
 	text := "You have " + phrase.Count(len(l.All), l.kind) + ". " + describeAll(l.All, now)
+	if only := l.All[0]; len(l.All) == 1 && only.Repeat != nil {
+		text += " It rings next " + phrase.SayMoment(only.At, now) + "."
+	}
 	return actions.Reply{Text: text, Refs: refs(l.All)}
 }
 
@@ -141,15 +144,17 @@ type Cancelled struct {
 func (c Cancelled) Reply(now time.Time) actions.Reply {
 	first := c.All[0]
 	reply := actions.Reply{Text: "Cancelled the " + first.describe(now) + ".", Refs: refs(c.All)}
-	switch {
-	case c.several:
+	if c.several {
 		reply.Skill = first.Kind + ".cancel_all"
+	}
+	switch {
+	case len(c.All) == 1 && !c.Next.IsZero():
+		reply.Text = "Skipping it. It rings next " + phrase.SayMoment(c.Next, now) + "."
+	case c.several:
 		reply.Text = "Cancelled " + phrase.Count(len(c.All), first.Kind) + `. Say "undo" if that was a mistake.`
 		if c.skipping && slices.ContainsFunc(c.All, func(e Entry) bool { return e.Repeat != nil }) {
 			reply.Text += " Those that repeat go on afterwards."
 		}
-	case !c.Next.IsZero():
-		reply.Text = "Skipping it. It rings next " + phrase.SayMoment(c.Next, now) + "."
 	}
 	return reply
 }

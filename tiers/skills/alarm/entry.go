@@ -161,7 +161,7 @@ func due(state audit.State) (waiting []schedule.Due) {
 			Thing:  e,
 			Again:  e.after,
 			// Rings missed in sleep are passed over, so it rings once.
-			Done: func(tx *audit.Tx, now time.Time) error { return e.passTo(tx, now) },
+			Done: e.passTo,
 		})
 	}
 	return waiting

@@ -16,6 +16,7 @@ var (
 		alarm:    pattern.Must(`alarm|alarms|alarm's|wake|waking|woken|wakeup|(get|getting) (me|us) up`),
 		reminder: pattern.Must(`remind|reminds|reminder|reminders|reminder's|reminded|reminding|nudge|nudges|nudging`),
 	}
+	anyKind  = pattern.Must(`alarm|alarms|reminder|reminders|remind|reminding`)
 	plural   = pattern.Must(`alarms|reminders`)
 	them     = pattern.Must(`them|those|both`)
 	nextOne  = pattern.Must(`next (alarm|reminder|one)`)
@@ -28,26 +29,38 @@ var (
 // It also returns the other words.
 func timeNamed(text string, now time.Time) (which, rest string) {
 	text = withoutPossessives(text)
-	if found := phrase.Moments(text, now); len(found) > 0 && !found[0].Relative {
-		return wordsOf(text, found[0].Spans), phrase.Cut(text, found[0].Spans...)
+	for _, m := range phrase.Moments(text, now) {
+		if words := wordsOf(text, m.Spans); !m.Relative && !isPronoun(text, words) {
+			return words, phrase.Cut(text, m.Spans...)
+		}
 	}
 	if span, ok := find(text, namedPeriod); ok {
 		return text[span.Start:span.End], phrase.Cut(text, span)
 	}
 	if span, ok := find(text, theOne); ok {
 		words := pattern.NewSentence(text[span.Start:span.End], nil)
-		if hour := words.Slice(1, 2); isMoment("at "+hour) && hour != "one" {
+		if hour := words.Slice(1, 2); isMoment("at "+hour) && !is(hour, pointer) {
 			return "at " + hour, strings.Replace(text, hour, "", 1)
 		}
 	}
 	return "", text
 }
 
+var (
+	pointer    = pattern.Must(`[the] [first|second|third|fourth|fifth] [one]`)
+	placeInRow = pattern.Must(`(first|second|third|fourth|fifth) (one|alarm|reminder)`)
+)
+
+// isPronoun tells "the pills one" from one o'clock, and "the second one" from a day of the month.
+func isPronoun(text, words string) bool {
+	return is(words, pointer) && (strings.HasSuffix(words, "one") || has(text, placeInRow))
+}
+
 // described finds the words that pick entries out. text is the request without any new time.
 // unknown are its other telling words.
 func described(in understanding.Input, text string, all []Entry) (p pick, unknown []string) {
 	label := in.Slots["name"]
-	if tagged := in.Tagged("label"); len(tagged) > 0 && strings.Contains(text, tagged[0]) {
+	if tagged := in.Tagged("label"); label == "" && len(tagged) > 0 && strings.Contains(text, tagged[0]) {
 		label = tagged[0]
 	}
 	if len(keyWords(label)) == 0 || isMoment("at "+label) {
@@ -56,7 +69,8 @@ func described(in understanding.Input, text string, all []Entry) (p pick, unknow
 	which, rest := timeNamed(strings.Replace(text, label, "", 1), in.Now)
 	// Where the tagger has found the details, another time belongs to a remark.
 	if tagged := slices.Concat(in.Tagged("which"), in.Tagged("when")); len(tagged) > 0 && !in.Exact {
-		if words := strings.Join(tagged, " "); strings.Contains(text, tagged[0]) && readable(words, in.Now) {
+		words := strings.Join(tagged, " ")
+		if strings.Contains(text, tagged[0]) && readable(words, in.Now) && !isPronoun(text, words) {
 			which = words
 		}
 	} else if label != "" && !in.Exact {
@@ -70,7 +84,7 @@ func described(in understanding.Input, text string, all []Entry) (p pick, unknow
 			unknown = append(unknown, word)
 		}
 	}
-	if label == "" && in.Exact && (!in.Classified() || which == "") {
+	if label == "" && in.Exact && in.Has(anyKind) && (!in.Classified() || which == "") {
 		known, unknown = keyWords(rest), nil
 	}
 	return pick{Label: cmp.Or(label, strings.Join(known, " ")), Which: which}, unknown
@@ -224,16 +238,17 @@ func (f family) readSnooze(in understanding.Input) *understanding.Reading {
 	if in.Topic.Is("timer.ring") && !in.Has(kindWords[f.kind]) && in.Slots["name"] == "" {
 		return nil
 	}
-	args, rest := snoozeArgs{All: in.Has(everyone)}, in.Text
+	args := snoozeArgs{All: in.Has(everyone)}
 	said := cmp.Or(in.Slots["when"], in.Slots["minutes"])
+	rest := strings.Replace(in.Text, said, "", 1)
 	lengths, numbers := phrase.Durations(in.Text), phrase.Numbers(said)
 	switch {
 	case len(lengths) == 1 && !has(said, until):
 		args.Seconds, rest = lengths[0].Value.Seconds(), phrase.Cut(in.Text, lengths[0].Span)
 	case len(numbers) == 1 && !has(said, until):
-		args.Seconds, rest = numbers[0].Value*time.Minute.Seconds(), strings.Replace(in.Text, said, "", 1)
+		args.Seconds = numbers[0].Value * time.Minute.Seconds()
 	default:
-		args.When, rest = said, strings.Replace(in.Text, said, "", 1)
+		args.When = said
 	}
 	lately := rung(f.log, in.Now, false)
 	args.pick, _ = described(in, rest, lately)

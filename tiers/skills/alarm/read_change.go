@@ -20,6 +20,9 @@ var (
 )
 
 func (f family) readChange(in understanding.Input) *understanding.Reading {
+	if e, spoken := f.spokenOf(in); spoken && in.Slots["text"] != "" {
+		return in.Call(changeArgs{ID: e.ID, NewLabel: in.Slots["text"]})
+	}
 	rest, to := splitChange(in)
 	words := readChangedTime(to, in.Now)
 	isTime := words.half != "" || words.shift != 0 || len(words.moments) > 0
@@ -29,7 +32,7 @@ func (f family) readChange(in understanding.Input) *understanding.Reading {
 		}
 	}
 	t, ok := f.targetOf(in, rest)
-	if !ok {
+	if !ok || in.Slots["right"] != "" && !isTime {
 		return nil
 	}
 	args := changeArgs{ID: t.ID, Which: t.Which}
@@ -48,6 +51,9 @@ func (f family) readChange(in understanding.Input) *understanding.Reading {
 func splitChange(in understanding.Input) (rest, to string) {
 	if when := in.Slots["when"]; when != "" && in.Exact {
 		return strings.Replace(in.Text, when, "", 1), when
+	}
+	if right := in.Slots["right"]; right != "" {
+		return "it", right
 	}
 	if rest, by, ok := splitShift(in.Text, in.Now); ok {
 		return rest, by
@@ -117,7 +123,8 @@ func (f family) readReplacement(in understanding.Input) *understanding.Reading {
 	label := strings.Fields(e.Label)
 	among := func(words []string) func(string) bool {
 		return func(word string) bool {
-			return slices.ContainsFunc(words, func(w string) bool { return stem(pattern.Plain(w)) == stem(pattern.Plain(word)) })
+			same := func(w string) bool { return stem(pattern.Plain(w)) == stem(pattern.Plain(word)) }
+			return slices.ContainsFunc(words, same)
 		}
 	}
 	wrong := slices.DeleteFunc(strings.Fields(slots["wrong"]), among(strings.Fields(slots["right"])))

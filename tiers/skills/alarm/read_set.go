@@ -19,6 +19,8 @@ var (
 	recalls      = pattern.Must(`remind me [again] [of] (how|what|why|where|who|which|whether|when is)`)
 	recallsThing = pattern.Must(`remind me (of|about your)`)
 	sometime     = pattern.Must(`later|something|thing|before|after|when`)
+	// The time after these words is the subject's own: "tell Jo that it starts at eight".
+	awaitsTime = pattern.Must(`is|are|starts|begins`)
 	// A condition on the time that is left over must not be dropped.
 	condition = pattern.Must(`except|unless|apart from|but not|every|until|days|weeks|mornings|nights|holidays|term`)
 )
@@ -27,7 +29,7 @@ func (f family) readSet(in understanding.Input) *understanding.Reading {
 	if f.kind == alarm && in.Has(otherAlarm) {
 		return nil
 	}
-	times := withSecondHours(in.Text, ownTimes(in, f.kind), in.Now)
+	times := withSecondHours(in.Text, withoutRemarks(in.Text, ownTimes(in, f.kind), in.Now), in.Now)
 	if lengths := phrase.Durations(in.Text); f.kind == alarm && len(times) == 0 && len(lengths) == 1 {
 		times = []phrase.Span{lengths[0].Span} // "an alarm for 20 minutes"
 	}
@@ -38,6 +40,10 @@ func (f family) readSet(in understanding.Input) *understanding.Reading {
 		args.Link, args.Label = nameOf(in, times)
 	} else {
 		args.Link, args.Label = subjectOf(in, times)
+	}
+	if f.kind == reminder && len(times) == 1 && subjectNeeds(in.Text, times[0]) {
+		args.When, times = "", nil
+		args.Link, args.Label = subjectByForm(in.Text)
 	}
 	if f.kind == reminder && wantsAnswerNow(in, args) {
 		return nil
@@ -56,6 +62,11 @@ func (f family) readSet(in understanding.Input) *understanding.Reading {
 		return understanding.Call("alarm.set", args) // "alert me at six" has no subject to ask for
 	}
 	return in.Call(args)
+}
+
+func subjectNeeds(text string, when phrase.Span) bool {
+	before := text[:when.Start]
+	return has(before, asking) && endsIn(before, awaitsTime)
 }
 
 func askTime(question string) actions.Question {
@@ -87,7 +98,7 @@ func timeWordsOf(text string, times []phrase.Span) string {
 	return strings.Join(parts, " ")
 }
 
-var ahead = pattern.Must(`before|beforehand|ahead of|prior to|in advance [of]|earlier|early`)
+var ahead = pattern.Must(`(before|ahead of|prior to|in advance of) [that|it|then]|beforehand|in advance|earlier|early`)
 
 // withLead adds the "ten minutes before" of "ten minutes before my meeting at three" to the times.
 func withLead(text string, times []phrase.Span) []phrase.Span {

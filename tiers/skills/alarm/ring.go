@@ -88,7 +88,8 @@ func (f family) snooze(c actions.Context, args snoozeArgs) (*actions.Outcome[Sno
 		e.ID, e.At, e.Repeat, e.Dated = audit.NewID(), c.Now.Add(length).Truncate(time.Second), nil, false
 		again = append(again, e)
 	}
-	result := Snoozed{Entries: entriesOf(again...), Seconds: length.Seconds(), named: len(found) == 1 && len(lately) > 1}
+	oneOfSeveral := len(found) == 1 && len(lately) > 1
+	result := Snoozed{Entries: entriesOf(again...), Seconds: length.Seconds(), named: oneOfSeveral}
 	return actions.Commit(result, func(tx *audit.Tx) (err error) {
 		for i, e := range again {
 			err = errors.Join(err, schedule.Drop(tx, found[i].ID), entries.Put(tx, e.ID, e))

@@ -27,7 +27,8 @@ var (
 	onlyAsking = pattern.Must(`[i] [would] (need|want|like|get|have|be|new|set|schedule|start|open|(how|what) about|
 		another|(make|give) me|can i|is it|a|an|to|for|you) [{rest}]`)
 	// aside begins a remark that follows a subject.
-	aside = pattern.Must(`(i|it|we|he|she|they|or|so|because|as|since|otherwise|in case|will you|would you|that is) {rest}`)
+	aside = pattern.Must(`(i|it|we|he|she|they|or|so|because|as|since|otherwise|in case|will you|would you|
+		that is) {rest}`)
 )
 
 // splitLink parts "to call Ann" into "to" and "call Ann".

@@ -38,7 +38,41 @@ func ownTimes(in understanding.Input, kind string) []phrase.Span {
 			}
 		}
 	}
-	return union(own)
+	own = union(own)
+	// A number that the tagger took for a time, but that cannot be read as one, is the subject's.
+	if unknown := readTime(wordsOf(in.Text, own), in.Now).unknown; isNumber(unknown) && len(byForm) > 0 {
+		return byForm
+	}
+	return own
+}
+
+func isNumber(text string) bool {
+	found := phrase.Numbers(text)
+	return len(found) == 1 && phrase.Cut(text, found[0].Span) == ""
+}
+
+var requesting = pattern.Must(`alarm|alarms|wake|remind|reminder|reminders|nudge|get (me|us) up`)
+
+// withoutRemarks keeps several clock times only if they are listed together. Otherwise the one that
+// is nearest to the request's verb is its own: "an alarm for six, my train is at seven".
+func withoutRemarks(text string, times []phrase.Span, now time.Time) []phrase.Span {
+	clocks := slices.DeleteFunc(phrase.Moments(text, now), func(m phrase.Moment) bool {
+		return !m.HasTime || !slices.ContainsFunc(m.Spans, func(s phrase.Span) bool { return touchesAny(s, times) })
+	})
+	if len(clocks) != 2 {
+		return times
+	}
+	first, second := clocks[0].Spans, clocks[1].Spans
+	between := phrase.Span{Start: first[len(first)-1].End, End: second[0].Start}
+	verb, ok := find(text, requesting)
+	if !ok || unexplained(text[between.Start:between.End]) == "" || has(text[between.Start:between.End], andAnother) {
+		return times
+	}
+	remark := second
+	if verb.Start >= between.Start {
+		remark = first
+	}
+	return slices.DeleteFunc(times, func(s phrase.Span) bool { return touchesAny(s, remark) })
 }
 
 var statementLink = pattern.Must(`that|about|of`)

@@ -151,6 +151,9 @@ func (e Entry) retimed(when string, now time.Time) (Entry, *doubt) {
 			return e, notFollowed(words.unknown)
 		case len(words.moments) > 1, words.shift%day == 0 && words.shift != 0 && e.Repeat != nil:
 			return e, notFollowed(line)
+		case words.minutes && len(words.moments) == 1:
+			e = e.moved(nearestWithMinute(old, words.moments[0].Time.Minute()), now)
+			continue
 		case words.half == "am":
 			e = e.atClock(old.Hour()%12, old.Minute(), now)
 		case words.half == "pm":
@@ -164,6 +167,15 @@ func (e Entry) retimed(when string, now time.Time) (Entry, *doubt) {
 		}
 	}
 	return e, e.fault(now)
+}
+
+// nearestWithMinute is "half past" or "ten to" around a time.
+func nearestWithMinute(t time.Time, minute int) time.Time {
+	near := atHour(t, t.Hour(), minute)
+	if near.Sub(t) > time.Hour/2 {
+		return near.Add(-time.Hour)
+	}
+	return near
 }
 
 // merged takes the day, the time and the repeat from m where it states them.
@@ -183,6 +195,8 @@ func (e Entry) merged(m phrase.Moment, now time.Time) Entry {
 	case m.Repeat != nil && m.Repeat.Period() > 0:
 		e.Repeat, e.At = m.Repeat, m.Time
 		return e
+	case m.Repeat != nil && !m.HasDate && e.Repeat == nil: // "weekly" counts from the day that it has
+		e.Repeat = &phrase.Repeat{Rule: m.Repeat.Rule, Start: old.Format(time.DateTime)}
 	case m.Repeat != nil:
 		e.Repeat = m.Repeat
 	case m.Time.IsZero():
@@ -197,11 +211,9 @@ func (e Entry) merged(m phrase.Moment, now time.Time) Entry {
 // openHour is the reading of an hour that is nearer to the old one. A reminder stays in waking hours.
 func (e Entry) openHour(hour, old int) int {
 	am, pm := hour%12, hour%12+12
-	nearerPM := old > am+6 || old < am-6
-	if e.Kind == reminder && old >= 7 && am > 0 && am < 7 {
-		return pm
-	}
-	if nearerPM && (am > 0 || old <= 18) {
+	const rising = 7 // o'clock
+	apart := func(hour int) int { return min((hour-old+24)%24, (old-hour+24)%24) }
+	if apart(pm) < apart(am) || e.Kind == reminder && old >= rising && am < rising {
 		return pm
 	}
 	return am

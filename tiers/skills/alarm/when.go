@@ -14,6 +14,7 @@ type timeWords struct {
 	moments []phrase.Moment
 	shift   time.Duration // from another time: "ten minutes earlier"
 	half    string        // "am" or "pm", when that is all that it says
+	minutes bool          // its moment says only the minutes: "half past"
 	unknown string        // what could not be read
 }
 
@@ -24,8 +25,9 @@ var (
 	glue = pattern.Must(`at|on|in|for|to|by|of|the|a|an|and|from|about|around|ish|sharp|exactly|say|only|just|instead|
 		also|again|too|please|then|it|that|this|time|same [day|time]|from now on|starting|later|on the dot|or so|
 		repeat|repeating|another|one|my time|local time|o'clock|until|till`)
-	earlier = pattern.Must(`before|beforehand|earlier|early|sooner|forward|up|ahead|prior|in advance`)
-	later   = pattern.Must(`after|afterwards|later|back`)
+	earlier     = pattern.Must(`before|beforehand|earlier|early|sooner|forward|up|ahead|prior|in advance`)
+	later       = pattern.Must(`after|afterwards|later|back`)
+	pastTheHour = pattern.Must(`past|to`)
 	// These are lengths of time only beside "before" or "after".
 	oneDay  = pattern.Must(`[the] day (before|after)|[the] (next|following) day`)
 	oneWeek = pattern.Must(`[the] week (before|after)`)
@@ -83,7 +85,9 @@ func readChangedTime(line string, now time.Time) timeWords {
 	}
 	shift, rest, shifts := shiftIn(line, now)
 	if !shifts {
-		return readTime(line, now)
+		words := readTime(line, now)
+		words.minutes = endsIn(line, pastTheHour)
+		return words
 	}
 	words := readTime(rest, now)
 	words.shift = shift
@@ -95,7 +99,8 @@ func shiftIn(text string, now time.Time) (shift time.Duration, rest string, ok b
 	for _, m := range phrase.Moments(text, now) {
 		// "Two days before Easter" and "ten minutes after six" are whole.
 		own := wordsOf(text, m.Spans)
-		if len(phrase.Durations(own)) > 0 && (!m.Relative || has(own, fromNow) && !has(text, earlier)) && !endsIn(own, later) {
+		whole := !m.Relative || has(own, fromNow) && !has(text, earlier)
+		if whole && len(phrase.Durations(own)) > 0 && !endsIn(own, later) {
 			return 0, text, false
 		}
 	}

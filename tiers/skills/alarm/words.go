@@ -84,6 +84,6 @@ func union(spans []phrase.Span) (joined []phrase.Span) {
 	return joined
 }
 
-var possessive = regexp.MustCompile(`(?i)(day|tomorrow|night|morning|evening|week)['’]s\b|(today|tomorrow|tonight)s\b`)
+var possessive = regexp.MustCompile(`(?i)(day|tomorrow|night|morning|evening|week)['’]s\b|(today|tomorrow)s\b`)
 
 func withoutPossessives(text string) string { return possessive.ReplaceAllString(text, "$1$2") }

@@ -228,6 +228,9 @@ func readUntil(in understanding.Input) *understanding.Reading {
 		args.At = time.Date(year, 12, 31, 0, 0, 0, 0, in.Now.Location())
 	case in.Has(restOfMonth):
 		args.At = time.Date(year, month+1, 0, 0, 0, 0, 0, in.Now.Location())
+	case len(days) == 1 && offsetIn(text, days) != 0: // "ten days on from Friday" asks for a date
+		in.Class = "clock.date"
+		return readDate(in)
 	case len(days) > 0:
 		to := days[len(days)-1]
 		if len(days) > 1 {
