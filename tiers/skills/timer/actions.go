@@ -40,7 +40,8 @@ func (k keeper) set(c actions.Context, args setArgs) (*actions.Outcome[Started],
 		return nil, err
 	}
 	if len(timers.All(k.log)) >= mostTimers {
-		return nil, actions.Refuse(actions.Invalid, "You have %d timers, which is my limit. Cancel one first.", mostTimers)
+		return nil, actions.Refuse(actions.Invalid,
+			"You have %d timers, which is my limit. Cancel one first.", mostTimers)
 	}
 	t := timer{ID: audit.NewID(), Label: label}.runFor(length, c.Now)
 	return actions.Commit(Started{t.at(c.Now), t.Seconds}, func(tx *audit.Tx) error {

@@ -74,12 +74,17 @@ type pick struct {
 	All    bool    `json:"all,omitempty" jsonschema:"every timer that fits"`
 }
 
+// among keeps the timers that fit. A part of a name will do, if no timer has just that name.
 func (p pick) among(all []timer) []timer {
+	fits := func(t timer) bool { return sameLabel(t.Label, p.Label) }
+	if !slices.ContainsFunc(all, fits) {
+		fits = func(t timer) bool { return stems(p.Label) != " " && mentions(t.Label, p.Label) }
+	}
 	return slices.DeleteFunc(all, func(t timer) bool {
 		if p.ID != "" {
 			return t.ID != p.ID
 		}
-		return p.Label != "" && !sameLabel(t.Label, p.Label) || p.Length > 0 && t.Seconds != p.Length
+		return p.Label != "" && !fits(t) || p.Length > 0 && t.Seconds != p.Length
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 var (
 	timerWord = pattern.Must(`timer|timers|countdown|countdowns|count down`)
 	everyOne  = pattern.Must(`all|both|every|each|timers|everything`)
+	thatTimer = pattern.Must(`(that|this) timer`)
 	extra     = pattern.Must(`more|extra`)
 )
 
@@ -21,14 +22,6 @@ var (
 func isExtra(text string) bool {
 	found := phrase.Durations(text)
 	return len(found) == 1 && phrase.Cut(text, found[0].Span) == "" && pattern.NewSentence(text, nil).Has(extra)
-}
-
-func readSet(in understanding.Input) *understanding.Reading {
-	args := setArgs{amount: readAmount(in), Label: in.Slots["label"]}
-	if !in.Exact && args.amount == (amount{}) && !in.Has(timerWord) && !in.Topic.Is(kind) {
-		return nil
-	}
-	return in.Call(args)
 }
 
 // readAmount takes the one length of time that is neither a name nor picks a timer out.
@@ -46,7 +39,8 @@ func readAmount(in understanding.Input) amount {
 	text := phrase.Cut(in.Text, others...)
 	lengths, tagged := phrase.Durations(text), cmp.Or(in.Slots["to"], in.Slots["when"])
 	if len(lengths) > 1 {
-		lengths = phrase.Durations(tagged)
+		lengths = phrase.Durations(cmp.Or(afterTimerFor(text), strings.Join(in.Tagged("to"), " and "),
+			strings.Join(in.Tagged("when"), " and ")))
 	}
 	switch numbers := phrase.Numbers(tagged); {
 	case len(lengths) == 1:
@@ -55,6 +49,13 @@ func readAmount(in understanding.Input) amount {
 		return amount{Duration: tagged[numbers[0].Start:numbers[0].End]}
 	}
 	return amount{}
+}
+
+var timerFor = pattern.Must(`[{before}] (a|the|me) timer for {rest}`)
+
+func afterTimerFor(text string) string {
+	slots, _ := pattern.NewSentence(text, nil).Slots(timerFor)
+	return slots["rest"]
 }
 
 // picked finds which timer the words mean: by its name or length, or as the dialogue has it.
@@ -69,6 +70,9 @@ func (k keeper) picked(in understanding.Input) pick {
 	}
 	if pointed := in.Dialogue.Resolve("the "+p.Label, kind, ids); len(pointed) > 0 { // "the second timer" is no name
 		p.Label = ""
+	}
+	if in.Has(thatTimer) && !in.Exact && len(p.among(timers.All(k.log))) == 0 { // the name was a remark's
+		p = pick{}
 	}
 	if p != (pick{}) {
 		return p
@@ -95,7 +99,16 @@ func afterRinging(action string) bool {
 }
 
 func mentions(text, label string) bool {
-	return strings.Contains(" "+pattern.Plain(text)+" ", " "+pattern.Plain(label)+" ")
+	return strings.Contains(stems(text), stems(label))
+}
+
+// stems is a text without plurals and possessives, with a space on both sides of each word.
+func stems(text string) string {
+	all := " "
+	for _, word := range pattern.Texts(pattern.Words(text)) {
+		all += strings.TrimSuffix(strings.TrimSuffix(word, "s"), "'") + " "
+	}
+	return all
 }
 
 // about gives the reading, if the words are about a timer at all. A bare "pause" may be meant for
@@ -118,6 +131,21 @@ func (k keeper) about(in understanding.Input, p pick, reading *understanding.Rea
 	return reading
 }
 
+var anyOfThem = pattern.Must(`which|what is [still] (going|running|on)|else|others`)
+
+// readStatus tells of every timer when the words pick out none that runs. Telling too much does no harm.
+func (k keeper) readStatus(in understanding.Input) *understanding.Reading {
+	p, running := k.picked(in), timers.All(k.log)
+	loose := p.ID != "" || !in.Has(timerWord) && in.Topic.Is(kind)
+	if loose && len(p.among(running)) == 0 || p.Label == "" && in.Has(anyOfThem) {
+		p = pick{}
+	}
+	if p == (pick{}) && len(timers.All(k.log)) == 0 && !in.Has(timerWord) && in.Topic.Is(stopwatchStart) {
+		return understanding.Call(stopwatchRead, actions.None{})
+	}
+	return k.about(in, p, in.Call(p))
+}
+
 func (k keeper) readPick(in understanding.Input) *understanding.Reading {
 	p := k.picked(in)
 	return k.about(in, p, in.Call(p))
@@ -125,6 +153,9 @@ func (k keeper) readPick(in understanding.Input) *understanding.Reading {
 
 func (k keeper) readCancel(in understanding.Input) *understanding.Reading {
 	p := k.picked(in)
+	if p.Label == "" && !in.Has(timerWord) && (in.Topic.Is(stopwatchStart) || in.Topic.Is(stopwatchRead)) {
+		return understanding.Call(stopwatchStop, actions.None{})
+	}
 	if slices.Contains(in.Dialogue.Ringing(kind), p.ID) {
 		return understanding.Call("timer.dismiss", actions.None{})
 	}

@@ -1,4 +1,5 @@
 // Package timer is the skill of countdowns: several at once, with or without names.
+// It also has one stopwatch.
 package timer
 
 import (
@@ -38,6 +39,7 @@ func (k keeper) actions() []*actions.Action {
 	}
 	status := picking("timer.status", "Say how long is left on the timers.")
 	status.Risk = actions.Read
+	elapsed := actions.Spec{Name: stopwatchRead, Description: "Say the time on the stopwatch.", Risk: actions.Read}
 	return []*actions.Action{
 		actions.Define(change("timer.set", "Start a timer."), k.set),
 		actions.Define(status, k.status),
@@ -51,6 +53,9 @@ func (k keeper) actions() []*actions.Action {
 		actions.Define(picking("timer.cancel", "Cancel the timer, or silence one that is ringing."), k.cancel),
 		actions.Define(change("timer.cancel_all", "Cancel every timer."), k.cancelAll),
 		actions.Define(change("timer.dismiss", "Silence the timers that are ringing."), k.dismiss),
+		actions.Define(change(stopwatchStart, "Start the stopwatch, from zero."), k.startStopwatch),
+		actions.Define(elapsed, k.readStopwatch),
+		actions.Define(change(stopwatchStop, "Stop the stopwatch, and say its time."), k.stopStopwatch),
 	}
 }
 
@@ -58,8 +63,8 @@ func (k keeper) grammar() understanding.Grammar {
 	return understanding.Grammar{
 		Data: data,
 		Readers: map[string]understanding.Reader{
-			"timer.set":        readSet,
-			"timer.status":     k.readPick,
+			"timer.set":        k.readSet,
+			"timer.status":     k.readStatus,
 			"timer.pause":      k.readPick,
 			"timer.resume":     k.readPick,
 			"timer.restart":    k.readPick,
@@ -69,10 +74,14 @@ func (k keeper) grammar() understanding.Grammar {
 			"timer.subtract":   k.readAdjustment,
 			"timer.change":     k.readAdjustment,
 			"timer.rename":     k.readRename,
+			stopwatchStart:     k.readStopwatchStart,
+			stopwatchRead:      k.readAboutStopwatch,
+			stopwatchStop:      k.readAboutStopwatch,
 		},
 		Kinds: pattern.Kinds{"extra": isExtra},
 		Closed: []string{
 			"timer.status", "timer.pause", "timer.resume", "timer.restart", "timer.cancel", "timer.cancel_all",
+			stopwatchStart, stopwatchRead, stopwatchStop,
 		},
 		Help: []understanding.Help{{
 			Family: "timer",

@@ -126,3 +126,38 @@ func TestCallsWithoutWords(t *testing.T) {
 		t.Errorf("%+v", all)
 	}
 }
+
+func TestAFractionIsNoName(t *testing.T) {
+	talk := skilltest.New(t, timer.New)
+	talk.Expect("start a timer for two thirds of an hour", "timer.set", "Timer set, 40 minutes.")
+}
+
+func TestTwoTimersInOneSentence(t *testing.T) {
+	talk := skilltest.New(t, timer.New, control.New)
+	talk.Expect("set two timers, one for 3 and one for 14 minutes", "timer.set", "3 minutes", "14 minutes")
+	talk.Expect("undo", "control.undo")
+	if all := timer.List(talk.Log, talk.Now); len(all) != 0 {
+		t.Errorf("one undo left %+v", all)
+	}
+}
+
+func TestATimerIsNamedInARemark(t *testing.T) {
+	talk := skilltest.Learned(t, timer.New)
+	talk.Say("set a rice timer for ten minutes")
+	talk.Expect("and another one for the spring rolls, six minutes", "timer.set", "Spring rolls timer, 6 minutes.")
+	talk.Expect("right the rice's cooked, cancel that one", "timer.cancel", "rice timer")
+	talk.Expect("pause the rolls timer", "timer.pause", "spring rolls")
+}
+
+func TestTheStopwatch(t *testing.T) {
+	talk := skilltest.New(t, timer.New, control.New)
+	talk.Expect("check the stopwatch", "timer.stopwatch_read", "isn't running")
+	talk.Expect("start a stopwatch", "timer.stopwatch_start", "started")
+	talk.Wait(70 * time.Second)
+	talk.Restart()
+	talk.Expect("how long has it been", "timer.stopwatch_read", "1 minute and 10 seconds")
+	talk.Wait(20 * time.Second)
+	talk.Expect("stop it", "timer.stopwatch_stop", "1 minute and 30 seconds")
+	talk.Wait(time.Minute)
+	talk.Expect("what's on the stopwatch", "timer.stopwatch_read", "stopped at 1 minute and 30 seconds")
+}
