@@ -156,12 +156,12 @@ func TestFindsByWordAndByMeaning(t *testing.T) {
 		"car.txt", "The automobile needs new tyres before winter.",
 		"lease.md", "# Flat\n\nThe tenant pays 900 euros a month.",
 		"parts.csv", "Part,Bin\nZX-4471,7\nQM-1020,9\n",
-		"photo.jpg", "x", ".secret.txt", "x", "empty.txt", "", "bad.docx", "x")
+		"song.mp3", "x", ".secret.txt", "x", "empty.txt", "", "bad.docx", "x")
 	want := map[string]Outcome{
 		"car.txt":     Read,
 		"lease.md":    Read,
 		"parts.csv":   Read,
-		"photo.jpg":   Skipped,
+		"song.mp3":    Skipped,
 		".secret.txt": Skipped,
 		"empty.txt":   Skipped,
 		"bad.docx":    Failed,

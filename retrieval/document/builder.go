@@ -2,9 +2,9 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -24,12 +24,15 @@ type builder struct {
 	page    int
 	section string
 	open    bool // the last passage may take more
+	ocr     bool // what is added now was recognised in a picture
 	size    int
+	cells   int       // in Tables
+	depth   int       // how many messages it is attached within
 	stated  time.Time // from the file's properties
 }
 
 func (b *builder) add(p Passage) {
-	p.Page, p.Heading = b.page, b.section
+	p.Page, p.Heading, p.OCR = b.page, b.section, b.ocr
 	b.size += len(p.Text) + len(p.Labelled)
 	if b.size <= mostText {
 		b.Passages = append(b.Passages, p)
@@ -62,7 +65,7 @@ func (b *builder) paragraph(text string) {
 		if b.open {
 			last := &b.Passages[len(b.Passages)-1]
 			short := len(last.Text) < longestHeading && (len(last.Text) < shortPassage || len(b.Passages) == 1)
-			if last.Page == b.page && short {
+			if last.Page == b.page && last.OCR == b.ocr && short {
 				last.Text += "\n\n" + piece
 				continue
 			}
@@ -80,53 +83,19 @@ func (b *builder) paragraphs(text string) {
 	}
 }
 
-// row is one line of a table: its cells, and the line as the file has it.
-type row struct {
-	cells   []string
-	written string
-}
-
-// table makes each row a passage. With named set, the first row names the columns.
-func (b *builder) table(rows []row, named bool) {
-	for i, r := range rows {
-		b.open = false
-		text := strings.TrimSpace(r.written)
-		if len(text) > longestPassage {
-			b.paragraph(text)
-		} else if hasWords(text) {
-			p := Passage{Text: text}
-			if named && i > 0 {
-				p.Labelled = label(rows[0].cells, r.cells)
-			}
-			b.add(p)
-		}
-	}
+// line adds a passage that stands by itself, such as an event.
+func (b *builder) line(text string) {
+	b.open = false
+	b.paragraph(text)
 	b.open = false
 }
 
-func label(columns, cells []string) string {
-	var parts []string
-	for i, cell := range cells {
-		cell = collapse(cell)
-		if cell == "" {
-			continue
-		}
-		if i < len(columns) && hasWords(columns[i]) && len(columns[i]) <= longestHeading {
-			cell = collapse(columns[i]) + ": " + cell
-		}
-		parts = append(parts, cell)
+// note says what was left out.
+func (b *builder) note(format string, args ...any) {
+	const longestNote = 500
+	if text := fmt.Sprintf(format, args...); len(b.Note) < longestNote && !strings.Contains(b.Note, text) {
+		b.Note = strings.TrimPrefix(b.Note+". "+text, ". ")
 	}
-	return strings.Join(parts, "; ")
-}
-
-var year = regexp.MustCompile(`^(19|20)\d\d$`)
-
-// namesColumns is false for a row with an amount or a date in it, which is data.
-func namesColumns(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool {
-		return hasWords(cell) && !strings.ContainsFunc(cell, unicode.IsLetter) &&
-			!year.MatchString(strings.TrimSpace(cell))
-	})
 }
 
 // placeholder is a title that a program made up.
@@ -136,6 +105,8 @@ func (b *builder) finish(name string) (*Document, error) {
 	switch {
 	case b.size > mostText:
 		return nil, errTooLong
+	case len(b.Passages) == 0 && b.AwaitsOCR:
+		return nil, ErrNoOCR
 	case len(b.Passages) == 0:
 		return nil, ErrEmpty
 	}

@@ -258,7 +258,7 @@ func TestPublicDocuments(t *testing.T) {
 		name, contains := entry[1], entry[2]
 		data, _ := os.ReadFile(filepath.Join(dir, name))
 		d, err := shared.Parse(t.Context(), name, data)
-		if strings.Contains(contains, "without") {
+		if strings.Contains(contains, "locked") || strings.Contains(contains, "OCR") && CheckOCR() != nil {
 			reason := "scan"
 			if strings.Contains(contains, "locked") {
 				reason = "locked"

@@ -1,43 +1,23 @@
 package document
 
 import (
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 )
 
-// Word wraps a document that has a password in the container of its older format.
-var compoundFile = []byte{0xD0, 0xCF, 0x11, 0xE0}
-
-var headingStyle = regexp.MustCompile(`(?i)^(?:heading ?\d|title)$`)
-
-// readDOCX reads the body, then notes, headers and footers. Tracked changes count as accepted.
+// readDOCX reads the body, then notes, headers and footers. Tracked changes count as accepted,
+// and text that is struck out or hidden is left out.
 func readDOCX(data []byte, out *builder) error {
-	if bytes.HasPrefix(data, compoundFile) {
-		return errors.New("it is locked with a password, or is an old .doc file; " +
-			"save an unlocked .docx copy and read that")
-	}
-	file, err := openArchive(data)
+	file, err := openOffice(data, "word", out)
 	if err != nil {
 		return err
 	}
-	var properties struct {
-		Title   string `xml:"title"`
-		Created string `xml:"created"`
-	}
-	_ = file.unmarshal("docProps/core.xml", &properties) // optional
-	out.Title = properties.Title
-	out.state(properties.Created)
-	if !file.has("word") {
-		return damaged(errors.New("no Word document inside"))
-	}
-	headings := headingStyles(file)
+	styles, lists := readWordStyles(file), readWordLists(file)
 	for _, kind := range []string{"document", "footnotes", "endnotes", "header", "footer"} {
 		parts, _ := fs.Glob(file.files, path.Join("word", kind+"*.xml"))
 		for _, part := range parts {
@@ -45,7 +25,7 @@ func readDOCX(data []byte, out *builder) error {
 			if err != nil {
 				return err
 			}
-			if err := (&wordText{out: out, headings: headings}).read(decoder); err != nil {
+			if err := (&wordText{out: out, styles: styles, lists: lists}).read(decoder); err != nil {
 				return err
 			}
 			out.section, out.open = "", false
@@ -54,37 +34,19 @@ func readDOCX(data []byte, out *builder) error {
 	return nil
 }
 
-type wordValue struct {
-	Value string `xml:"val,attr"`
-}
-
-// headingStyles goes by a style's name, as its id is in the author's language.
-func headingStyles(file *archive) map[string]bool {
-	var sheet struct {
-		Styles []struct {
-			ID   string    `xml:"styleId,attr"`
-			Name wordValue `xml:"name"`
-		} `xml:"style"`
-	}
-	_ = file.unmarshal("word/styles.xml", &sheet) // optional
-	headings := map[string]bool{}
-	for _, style := range sheet.Styles {
-		headings[style.ID] = headingStyle.MatchString(style.Name.Value)
-	}
-	return headings
-}
-
 // wordText follows one part of a document. A table inside a table is text in its cell.
 type wordText struct {
-	out      *builder
-	headings map[string]bool
+	out    *builder
+	styles wordStyles
+	lists  *wordLists
 
 	text      strings.Builder
 	inText    bool
-	isHeading bool
+	paragraph wordStyle
+	run       wordStyle
+	numbered  bool // the paragraph has had its list number
 	tables    int
 	rows      []row
-	named     bool
 	across    int
 	merged    bool
 }
@@ -100,8 +62,12 @@ func (w *wordText) read(decoder *xml.Decoder) error {
 		switch t := token.(type) {
 		case xml.StartElement:
 			switch t.Name.Local {
-			case "Fallback", "del", "moveFrom", "tabs", "pPrChange": // a second copy, deleted text, or layout
+			case "Fallback", "del", "moveFrom", "tabs", "pPrChange", "rPrChange": // a copy, deleted, or layout
 				if err := decoder.Skip(); err != nil {
+					return damaged(err)
+				}
+			case "pPr", "rPr":
+				if err := w.format(decoder, t); err != nil {
 					return damaged(err)
 				}
 			default:
@@ -113,11 +79,55 @@ func (w *wordText) read(decoder *xml.Decoder) error {
 			w.end(t.Name.Local)
 		case xml.CharData:
 			if w.inText {
-				w.text.Write(t)
+				w.write(string(t))
 			}
 		}
 	}
 	return errTooDeep
+}
+
+// format takes in the properties of a paragraph or of a run of text.
+func (w *wordText) format(decoder *xml.Decoder, element xml.StartElement) error {
+	var properties wordProperties
+	err := decoder.DecodeElement(&properties, &element)
+	if element.Name.Local == "pPr" {
+		w.paragraph = w.styles.named(properties.ParagraphStyle.text()).with(properties)
+	} else {
+		w.run = w.run.over(w.styles.named(properties.RunStyle.text())).with(properties)
+	}
+	return err
+}
+
+func (w *wordText) write(text string) {
+	if w.run.struck || w.run.hidden {
+		return
+	}
+	if !w.numbered {
+		w.text.WriteString(w.lists.next(w.paragraph))
+		w.numbered = true
+	}
+	if w.run.raised {
+		text = superscript(text)
+	}
+	w.text.WriteString(text)
+}
+
+func (w *wordText) endParagraph() {
+	if !w.numbered {
+		w.lists.next(w.paragraph) // an item that is empty or struck out still takes its number
+	}
+	text := w.text.String()
+	switch {
+	case w.tables > 0:
+		w.text.WriteByte(' ')
+	case w.paragraph.heading:
+		w.out.heading(text, text)
+		w.text.Reset()
+	default:
+		w.out.paragraph(text)
+		w.text.Reset()
+	}
+	w.paragraph, w.numbered = wordStyle{}, false
 }
 
 func (w *wordText) start(element xml.StartElement) {
@@ -136,8 +146,8 @@ func (w *wordText) start(element xml.StartElement) {
 		w.text.WriteByte('\n')
 	case "noBreakHyphen":
 		w.text.WriteByte('-')
-	case "pStyle":
-		w.isHeading = w.headings[value] || headingStyle.MatchString(value)
+	case "r":
+		w.run = w.paragraph
 	case "tbl":
 		w.tables++
 	}
@@ -148,7 +158,9 @@ func (w *wordText) start(element xml.StartElement) {
 	case "tr":
 		w.rows = append(w.rows, row{})
 	case "tblHeader":
-		w.named = true
+		if len(w.rows) > 0 {
+			w.rows[len(w.rows)-1].head = switchedOn(value)
+		}
 	case "gridSpan":
 		w.across, _ = strconv.Atoi(value)
 	case "gridBefore":
@@ -163,25 +175,15 @@ func (w *wordText) end(name string) {
 	switch {
 	case name == "t":
 		w.inText = false
-	case name == "p" && w.tables > 0:
-		w.text.WriteByte(' ')
-		w.isHeading = false
 	case name == "p":
-		if text := w.text.String(); w.isHeading {
-			w.out.heading(text, text)
-		} else {
-			w.out.paragraph(text)
-		}
-		w.text.Reset()
-		w.isHeading = false
+		w.endParagraph()
 	case name == "tc" && w.tables == 1 && len(w.rows) > 0:
 		w.endCell()
 	case name == "tbl":
 		w.tables--
 		if w.tables == 0 && len(w.rows) > 0 {
-			first := w.rows[0]
-			w.out.table(w.rows, w.named || filled(first) > 2 && namesColumns(first.cells))
-			w.rows, w.named = nil, false
+			w.out.table(w.rows)
+			w.rows = nil
 		}
 	}
 }
@@ -195,6 +197,7 @@ func (w *wordText) endCell() {
 			text = above[len(r.cells)]
 		}
 	}
+	r.merge(len(r.cells), w.across)
 	r.cells = append(r.cells, text)
 	w.pad(w.across - 1)
 	w.text.Reset()

@@ -19,14 +19,14 @@ func set(names string) map[string]bool {
 }
 
 var (
-	unseenElements  = set("script style noscript template nav svg iframe object select button rt rp")
+	unseenElements  = set("script style noscript template nav svg iframe object select button rt rp s strike del")
 	headingElements = set("h1 h2 h3 h4 h5 h6")
 	blockElements   = set(`address article aside blockquote body caption center dd details
 		div dl dt fieldset figcaption figure
 		footer form header hr li main ol p section summary table td th tr ul`)
 	dateFields = set("date dc.date dcterms.date dcterms.created article:published_time datepublished created")
 
-	hiddenStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
+	hiddenStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden|line-through`)
 	selfClosed  = regexp.MustCompile(`<(?:title|script|style|textarea|iframe)(?:\s[^<>]*)?/>`)
 	spaces      = regexp.MustCompile(`[\s\x{a0}]+`)
 )
@@ -62,9 +62,10 @@ func tooDeep(n *html.Node, depth int) bool {
 
 // htmlText gathers the words that a browser would show. With no builder, blocks become lines.
 type htmlText struct {
-	out  *builder
-	text strings.Builder
-	pre  bool
+	out    *builder
+	text   strings.Builder
+	pre    bool
+	marker string // a list number that waits for its item's first words
 }
 
 func (h *htmlText) flush() {
@@ -91,12 +92,20 @@ func (h *htmlText) visit(n *html.Node) {
 	case n.Type == html.TextNode && h.pre:
 		h.text.WriteString(n.Data)
 	case n.Type == html.TextNode:
+		if hasWords(n.Data) {
+			h.text.WriteString(h.marker)
+			h.marker = ""
+		}
 		h.text.WriteString(spaces.ReplaceAllString(n.Data, " "))
 	case n.Type != html.ElementNode:
 		h.children(n)
 	case unseen(n):
 	case name == "br":
 		h.text.WriteByte('\n')
+	case name == "sup":
+		h.text.WriteString(superscript(wordsOf(n)))
+	case name == "ol":
+		h.list(n)
 	case h.out != nil && h.structure(n):
 	case blockElements[name] || headingElements[name] || name == "pre":
 		h.flush()
@@ -107,6 +116,21 @@ func (h *htmlText) visit(n *html.Node) {
 		h.flush()
 	default:
 		h.children(n)
+	}
+}
+
+// list numbers its items as a browser would.
+func (h *htmlText) list(ol *html.Node) {
+	formats := map[string]string{"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+	number := wholeNumber(attribute(ol, "start"), 1)
+	for item := range ol.ChildNodes() {
+		if item.Type == html.ElementNode && item.Data == "li" {
+			number = wholeNumber(attribute(item, "value"), number)
+			h.marker = listNumber(number, formats[attribute(ol, "type")]) + ". "
+			number++
+		}
+		h.visit(item)
+		h.marker = ""
 	}
 }
 
@@ -145,28 +169,27 @@ func holdsData(table *html.Node) bool {
 func (h *htmlText) table(table *html.Node) {
 	var rows []row
 	var above []spanned
-	named := false
+	title := ""
 	for n := range table.Descendants() {
 		if n.Type != html.ElementNode || unseen(n) {
 			continue
 		}
 		if n.Data == "caption" {
-			h.out.paragraph(wordsOf(n))
+			title = wordsOf(n)
+			h.out.paragraph(title)
 		}
 		if n.Data != "tr" {
 			continue
 		}
 		r, allHeads := htmlRow(n, &above)
-		if len(rows) == 0 && filled(r) < 2 {
-			h.out.paragraph(r.written)
-			continue
-		}
-		if len(rows) == 0 {
-			named = allHeads || n.Parent.Data == "thead" || len(r.cells) > 2 && namesColumns(r.cells)
-		}
+		r.head = allHeads || n.Parent.Data == "thead"
 		rows = append(rows, r)
 	}
-	h.out.table(rows, named)
+	known := len(h.out.Tables)
+	h.out.table(rows)
+	if title != "" && len(h.out.Tables) > known {
+		h.out.Tables[known].Title = title
+	}
 }
 
 // spanned is a cell that reaches down into later rows.
@@ -195,11 +218,12 @@ func htmlRow(tr *html.Node, above *[]spanned) (r row, allHeads bool) {
 		written, allHeads = append(written, text), allHeads && (cell.Data == "th" || text == "")
 		across, _ := strconv.Atoi(attribute(cell, "colspan"))
 		down, _ := strconv.Atoi(attribute(cell, "rowspan"))
+		r.merge(len(r.cells), across)
 		for range max(1, min(across, widest-len(r.cells))) {
 			if len(*above) == len(r.cells) {
 				*above = append(*above, spanned{})
 			}
-			(*above)[len(r.cells)] = spanned{text, down - 1}
+			(*above)[len(r.cells)] = spanned{text: text, rows: down - 1}
 			r.cells, text = append(r.cells, text), ""
 		}
 	}

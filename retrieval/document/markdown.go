@@ -17,10 +17,13 @@ var (
 	frontMatter = regexp.MustCompile(`(?s)^\s*(?:---[ \t]*\n([\w-]+:.*?)\n---|\+\+\+\n(.*?)\n\+\+\+)[ \t]*(?:\n|$)`)
 	frontField  = regexp.MustCompile(`(?mi)^(title|date|created)\s*[:=][ \t]*["']?(.*?)["']?[ \t]*$`)
 	deepMarks   = regexp.MustCompile(fmt.Sprintf(`(?m)^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){%d}`, deepest+1))
+	// Code comes first, as marks in it mean nothing.
+	inlineMarks = regexp.MustCompile("(?s:```.*?```|~~~.*?~~~)|`[^`\n]+`|" +
+		`~~[^~\s](?:\n?[^~\n])*~~|<(?:del|s|strike)>.*?</(?:del|s|strike)>|<sup>[^<]*</sup>`)
 )
 
 // readMarkdown parses only to find headings and tables. Passages are the file's own lines,
-// markup and all, so that a quotation can be found in it.
+// markup and all, so that a quotation can be found in it. Only what is struck out or raised is changed.
 func readMarkdown(data []byte, out *builder) error {
 	source, err := decode(data)
 	if err != nil {
@@ -40,6 +43,7 @@ func readMarkdown(data []byte, out *builder) error {
 		out.paragraph(front[1] + front[2])
 		source, out.open = source[len(front[0]):], false
 	}
+	source = inlineMarks.ReplaceAllStringFunc(source, asShown)
 	raw := []byte(source)
 	withTables := util.Prioritized(extension.NewTableParagraphTransformer(), 0)
 	root := parser.NewParser(
@@ -61,18 +65,28 @@ func readMarkdown(data []byte, out *builder) error {
 			written := take(lines.At(0).Start, lines.At(lines.Len()-1).Stop)
 			out.heading(string(lines.Value(raw)), written)
 		case node.Kind() == tables.KindTable:
-			out.table(markdownRows(node, raw, take), true)
+			out.table(markdownRows(node, raw, take))
 		}
 	}
 	out.paragraphs(source[done:])
 	return nil
 }
 
+func asShown(marked string) string {
+	if raised, found := strings.CutPrefix(marked, "<sup>"); found {
+		return superscript(strings.TrimSuffix(raised, "</sup>"))
+	}
+	if marked[0] == '`' || strings.HasPrefix(marked, "~~~") {
+		return marked
+	}
+	return ""
+}
+
 func markdownRows(table ast.Node, source []byte, take func(start, stop int) string) (rows []row) {
 	for line := table.FirstChild(); line != nil; line = line.NextSibling() {
-		var r row
+		r := row{head: len(rows) == 0}
 		for cell := line.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			r.cells = append(r.cells, string(cell.Lines().Value(source)))
+			r.cells = append(r.cells, strings.Trim(string(cell.Lines().Value(source)), "*_` "))
 			if r.written == "" && cell.Lines().Len() > 0 {
 				r.written = take(cell.Lines().At(0).Start, cell.Lines().At(0).Stop)
 			}

@@ -77,34 +77,73 @@ func (p *Parser) readPDF(ctx context.Context, data []byte, out *builder) error {
 		return err
 	}
 	for out.page = 1; out.page <= pages && out.size <= mostText; out.page++ {
-		if p.Wait != nil {
-			if err := p.Wait(ctx); err != nil {
-				return err
-			}
-		}
-		if err := p.within(ctx, func() error {
-			page, err := engine.GetPageText(&requests.GetPageText{Page: requests.Page{
-				ByIndex: &requests.PageByIndex{Document: file, Index: out.page - 1}}})
-			if err != nil {
-				return damaged(fmt.Errorf("page %d cannot be read", out.page))
-			}
-			if !hasWords(page.Text) {
-				blank++
-			}
-			out.paragraphs(pdfParagraphs(page.Text))
-			return nil
-		}); err != nil {
+		if err := p.wait(ctx); err != nil {
 			return err
 		}
+		before := out.size
+		if err := p.readPage(ctx, pdfPage{engine: engine, file: file, number: out.page}, out); err != nil {
+			return err
+		}
+		if out.size == before {
+			blank++
+		}
 	}
-	if blank == pages {
-		return errors.New("it has no text layer, as in a scan; run text recognition (OCR) on it and read the result")
-	}
-	if blank > 0 {
-		out.Note = fmt.Sprintf("%d of its %d pages have no text; "+
-			"if they are scans, run text recognition (OCR) on it", blank, pages)
+	switch {
+	case blank == pages && !out.AwaitsOCR:
+		return fmt.Errorf("%w, even when read as a scan", ErrEmpty)
+	case blank > 0 && out.AwaitsOCR:
+		out.note("%d of its %d pages have no text; if they are scans, %s", blank, pages, installOCR())
+	case blank > 0:
+		out.note("%d of its %d pages have no text", blank, pages)
 	}
 	return nil
+}
+
+// readPage reads a page's text and its filled fields, or else recognises the words in its picture.
+func (p *Parser) readPage(ctx context.Context, page pdfPage, out *builder) error {
+	var text string
+	var fields []string
+	var scanned bool
+	if err := p.within(ctx, func() (err error) {
+		if text, err = page.text(); err != nil {
+			return damaged(fmt.Errorf("page %d cannot be read", page.number))
+		}
+		fields = page.fields()
+		scanned = len(fields) == 0 && page.looksScanned(text)
+		return nil
+	}); err != nil {
+		return err
+	}
+	if scanned && CheckOCR() != nil {
+		out.AwaitsOCR = true
+	} else if scanned {
+		recognised, err := p.recognisePage(ctx, page)
+		if err != nil {
+			return err
+		}
+		// A scanner's stamp may be all the text that a page has. It is in the picture too.
+		if len(recognised) > 2*len(strings.TrimSpace(text)) {
+			out.recognised(recognised)
+			return nil
+		}
+	}
+	out.paragraphs(pdfParagraphs(text))
+	for _, field := range fields {
+		out.paragraph(field)
+	}
+	return nil
+}
+
+func (p *Parser) recognisePage(ctx context.Context, page pdfPage) (string, error) {
+	var picture []byte
+	if err := p.within(ctx, func() (err error) {
+		picture, err = page.picture()
+		return err
+	}); err != nil {
+		return "", err
+	}
+	pages, err := p.recognise(ctx, picture)
+	return strings.Join(pages, "\n\n"), err
 }
 
 func openPDF(engine pdfium.Pdfium, data []byte, out *builder) (references.FPDF_DOCUMENT, int, error) {

@@ -66,7 +66,7 @@ func words(text string) iter.Seq[string] {
 			}
 			word = word[:0]
 		}
-		for _, r := range norm.NFKD.String(text) {
+		for _, r := range norm.NFKD.String(apartFromRaised(text)) {
 			switch {
 			case r >= utf8.RuneSelf && unicode.In(r, unicode.Mn, unicode.Cf):
 			case r >= 0x3000 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
@@ -83,4 +83,16 @@ func words(text string) iter.Seq[string] {
 		}
 		flush()
 	}
+}
+
+// apartFromRaised puts a space before raised digits, which normalising would join to the word they mark.
+func apartFromRaised(text string) string {
+	const raised = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+	var apart strings.Builder
+	for at := strings.IndexAny(text, raised); at >= 0; at = strings.IndexAny(text, raised) {
+		rest := strings.TrimLeft(text[at:], raised)
+		apart.WriteString(text[:at] + " " + text[at:len(text)-len(rest)] + " ")
+		text = rest
+	}
+	return apart.String() + text
 }
