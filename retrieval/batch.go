@@ -9,6 +9,7 @@ import (
 
 	"max/audit"
 	"max/retrieval/document"
+	"max/retrieval/tables"
 	"max/retrieval/vector"
 )
 
@@ -24,12 +25,14 @@ type batch struct {
 	points   []vector.Point
 	waiting  []unembedded
 	vectors  [][]driver.Value
+	tables   tables.Batch
 	dead     []int64
 }
 
 type reading struct {
 	*Document
 	passages []document.Passage
+	tables   []tables.Parsed
 }
 
 // store commits a batch, and then changes the indexes to match. The caller holds scanning.
@@ -104,7 +107,11 @@ func (l *Library) prepare(ctx context.Context, b *batch) (forgotten *censor, err
 		return nil, err
 	}
 	b.passages, b.points, b.waiting, b.vectors = nil, nil, nil, nil
+	b.tables = tables.Batch{}
 	for _, r := range b.read {
+		for _, t := range r.tables {
+			b.tables.Add(newID(), r.id, t, forgotten.holds)
+		}
 		r.Title, r.Passages = forgotten.name(r.Title), 0
 		for ordinal, whole := range r.passages {
 			for _, piece := range forgotten.pieces(whole) {
@@ -173,6 +180,9 @@ func (l *Library) write(tx *audit.Tx, b *batch, forgotten *censor) (err error) {
 		if err != nil {
 			return err
 		}
+		if err := tables.Delete(tx, among("document", gone)); err != nil {
+			return err
+		}
 		if err := tx.Exec(fmt.Sprintf(`DELETE FROM vectors WHERE %s; DELETE FROM documents WHERE %s`,
 			among("document", gone), among("id", gone))); err != nil {
 			return err
@@ -194,6 +204,7 @@ func (l *Library) write(tx *audit.Tx, b *batch, forgotten *censor) (err error) {
 		tx.Append("documents", documents),
 		appendPassages(tx, b.passages),
 		tx.Append("vectors", b.vectors),
+		b.tables.Write(tx),
 	)
 }
 

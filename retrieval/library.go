@@ -17,6 +17,7 @@ import (
 	"max/internal/problem"
 	"max/retrieval/document"
 	"max/retrieval/qdrant"
+	"max/retrieval/tables"
 )
 
 // Embedder makes unit vectors of embed.Dimensions numbers.
@@ -42,6 +43,8 @@ type Status struct {
 	Fault        string       `json:"fault,omitempty"`
 	FaultCode    problem.Code `json:"fault_code,omitempty"`
 	QdrantFault  string       `json:"qdrant_fault,omitempty"`
+	// OtherKinds counts the files in followed folders that no reader takes: "12 .heic, 1 .zip".
+	OtherKinds string `json:"other_kinds,omitempty"`
 }
 
 // Incomplete reports whether a search might miss something that MAX was asked to read.
@@ -70,6 +73,7 @@ type Library struct {
 	unsaved   atomic.Int64 // changes that the index file lacks
 	discarded bool         // the index file was deleted, and lacks everything
 	mirror    *qdrant.Mirror
+	tables    *tables.Store
 	unwatch   func()
 
 	follower, embedder, copier worker
@@ -78,6 +82,8 @@ type Library struct {
 		documents             map[string]*Document // by path; a Document never changes
 		byID                  map[int64]*Document
 		waiting               []unembedded
+		passedOver            []Result // by the latest walks
+		otherKinds            string
 		filesLeft             int
 		scanFault, embedFault error
 		changed               chan struct{} // closed and replaced at each change
@@ -101,6 +107,7 @@ func Open(log *audit.Log, config Config) *Library {
 		parser: document.Parser{Cache: filepath.Join(log.Dir(), "cache", "pdf"), Wait: config.Wait},
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
+	l.tables = tables.Open(log, tables.Config{Embedder: config.Embedder, Current: l.currentByID})
 	l.state.changed = make(chan struct{})
 	l.follower.init(l, (&follower{Library: l}).pass)
 	l.embedder.init(l, l.embedWaiting)
@@ -160,7 +167,7 @@ func (l *Library) Close() error {
 func (l *Library) Status() Status {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := Status{FilesLeft: l.state.filesLeft, PassagesLeft: len(l.state.waiting)}
+	s := Status{FilesLeft: l.state.filesLeft, PassagesLeft: len(l.state.waiting), OtherKinds: l.state.otherKinds}
 	for _, err := range []error{l.state.embedFault, l.state.scanFault} {
 		if err != nil {
 			s.Fault = err.Error()

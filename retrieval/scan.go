@@ -35,6 +35,7 @@ func (s *scan) run(ctx context.Context, found *listing) error {
 	for _, result := range found.refused {
 		s.report(result)
 	}
+	s.notePassedOver(found)
 	todo := slices.DeleteFunc(slices.Clone(found.files), func(f file) bool { return !s.due(f) })
 	left := 0
 	count := func(n int) {
@@ -71,7 +72,12 @@ func (s *scan) run(ctx context.Context, found *listing) error {
 
 func (s *scan) due(f file) bool {
 	d := s.documentAt(f.path)
-	return s.began != 0 || d == nil || !d.matches(f.info)
+	return s.began != 0 || d == nil || !d.matches(f.info) || d.outdated()
+}
+
+// outdated reports whether reading the same bytes again would now give more.
+func (d *Document) outdated() bool {
+	return d.reader != document.Version(d.Path) || d.awaitsOCR && document.CheckOCR() == nil
 }
 
 // batch reads and stores the first few files, and gives a result for each of those.
@@ -107,39 +113,44 @@ func (s *scan) batch(ctx context.Context, files []file) (results []Result, err e
 func (s *scan) take(ctx context.Context, f file, b *batch) Result {
 	before := s.documentAt(f.path)
 	d := Document{Path: f.path, Outcome: Read, id: newID(), size: f.info.Size(), modified: f.info.ModTime().UnixNano()}
+	d.reader = document.Version(d.Path)
 	data, err := d.load()
-	if err == nil && before != nil && before.sum == d.sum && before.Outcome == Read {
+	if err == nil && before != nil && before.sum == d.sum && before.Outcome == Read && !before.outdated() {
 		if before.modified != d.modified {
 			touched := *before
 			touched.modified = d.modified
 			b.touched = append(b.touched, touched.withDate())
 		}
 		if before.id > s.began { // the background got to it first
-			return Result{d.Path, Read, before.Reason}
+			return Result{Path: d.Path, Outcome: Read, Reason: before.Reason}
 		}
-		return Result{d.Path, Unchanged, ""}
+		return Result{Path: d.Path, Outcome: Unchanged}
 	}
 	var parsed *document.Document
 	if err == nil {
 		parsed, err = s.parser.Parse(ctx, d.Path, data)
 	}
-	var passages []document.Passage
+	read := &reading{}
 	switch {
+	case errors.Is(err, document.ErrNoOCR):
+		d.Outcome, d.Reason, d.awaitsOCR = Skipped, err.Error(), true
 	case errors.Is(err, document.ErrEmpty):
 		d.Outcome, d.Reason = Skipped, err.Error()
 	case err != nil:
 		d.Outcome, d.Reason = Failed, strings.ToValidUTF8(err.Error(), "?")
 	default:
-		d.Title, d.Reason, passages = parsed.Title, parsed.Note, parsed.Passages
+		d.Title, d.awaitsOCR, read.passages = parsed.Title, parsed.AwaitsOCR, parsed.Passages
+		read.tables, d.Reason = parseTables(parsed)
 		if !parsed.Date.IsZero() {
 			d.dated = parsed.Date.Format(time.DateOnly)
 		}
 	}
-	sameFailure := err != nil && before != nil && before.Reason == d.Reason
+	sameFailure := err != nil && before != nil && before.Reason == d.Reason && !before.outdated()
 	if !sameFailure || before.size != d.size || before.modified != d.modified {
-		b.read = append(b.read, &reading{Document: d.withDate(), passages: passages})
+		read.Document = d.withDate()
+		b.read = append(b.read, read)
 	}
-	return Result{d.Path, d.Outcome, d.Reason}
+	return Result{Path: d.Path, Outcome: d.Outcome, Reason: d.Reason}
 }
 
 // load takes the size and time before the bytes, so that an edit meanwhile shows as a change.

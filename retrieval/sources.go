@@ -212,6 +212,7 @@ func (l *Library) Remove(ctx context.Context, actor, path string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	l.keepPassedOver(func(other string) bool { return !inside(other, path) }, nil)
 	l.scanning.Lock() // a batch under way may hold some of them
 	defer l.scanning.Unlock()
 	gone := slices.DeleteFunc(l.allDocuments(), func(d *Document) bool { return !inside(d.Path, path) })
@@ -245,7 +246,7 @@ func unreadable(path string, kind fs.FileMode) string {
 	case kind&^fs.ModeIrregular != 0: // Windows calls a file that a cloud drive manages irregular
 		return "it is not an ordinary file"
 	case !document.Supported(path):
-		return "MAX reads PDF, DOCX, HTML, EPUB, Markdown, text and CSV; save it as one of those"
+		return document.ErrOtherKind.Error()
 	}
 	return ""
 }

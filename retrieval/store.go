@@ -39,11 +39,13 @@ type Document struct {
 	Reason   string    `json:"reason"`
 	Passages int       `json:"passages"`
 
-	id       int64
-	size     int64 // -1 if the file could not be opened, so that it is tried again
-	modified int64
-	sum      string
-	dated    string
+	id        int64
+	size      int64 // -1 if the file could not be opened, so that it is tried again
+	modified  int64
+	sum       string
+	dated     string
+	reader    int64 // the version of its kind's reader
+	awaitsOCR bool
 }
 
 // Passage is a paragraph, a few short ones, or one row of a table.
@@ -57,6 +59,8 @@ type Passage struct {
 	Text string `json:"text"`
 	// Labelled is a row's cells, each after its column's name.
 	Labelled string `json:"labelled,omitempty"`
+	// OCR means that Text was recognised in a scan or a photo, and may have slips.
+	OCR bool `json:"ocr,omitempty"`
 	// Date is the one in Heading, or else the document's.
 	Date time.Time `json:"date"`
 }
@@ -107,8 +111,9 @@ func selectIDs(q audit.Querier, query string) (ids []int64, err error) {
 
 func selectPassages(q audit.Querier, where string, args ...any) (all []stored, err error) {
 	var p stored
-	err = audit.Each(q, `SELECT id, document, ordinal, page, heading, text, labelled FROM passages WHERE `+where, args,
-		[]any{&p.id, &p.document, &p.ordinal, &p.Page, &p.Heading, &p.Text, &p.Labelled}, func() error {
+	const query = `SELECT id, document, ordinal, page, heading, text, labelled, ocr FROM passages WHERE `
+	err = audit.Each(q, query+where, args,
+		[]any{&p.id, &p.document, &p.ordinal, &p.Page, &p.Heading, &p.Text, &p.Labelled, &p.OCR}, func() error {
 			all = append(all, p)
 			return nil
 		})
@@ -126,7 +131,7 @@ func (l *Library) passagesWhere(ctx context.Context, where string) (all []stored
 func appendPassages(tx *audit.Tx, passages []stored) error {
 	rows := make([][]driver.Value, len(passages))
 	for i, p := range passages {
-		rows[i] = []driver.Value{p.id, p.document, p.ordinal, int64(p.Page), p.Heading, p.Text, p.Labelled}
+		rows[i] = []driver.Value{p.id, p.document, p.ordinal, int64(p.Page), p.Heading, p.Text, p.Labelled, p.OCR}
 	}
 	return tx.Append("passages", rows)
 }
@@ -146,8 +151,10 @@ func (l *Library) pointsWhere(ctx context.Context, where string) (points []vecto
 
 func selectDocuments(q audit.Querier) (all []*Document, err error) {
 	var d Document
-	into := []any{&d.id, &d.Path, &d.size, &d.modified, &d.sum, &d.Title, &d.dated, &d.Outcome, &d.Reason, &d.Passages}
-	const query = `SELECT id, path, size, modified_ns, sha256, title, dated, outcome, reason, coalesce(n, 0)
+	into := []any{&d.id, &d.Path, &d.size, &d.modified, &d.sum, &d.Title, &d.dated, &d.Outcome, &d.Reason,
+		&d.reader, &d.awaitsOCR, &d.Passages}
+	const query = `SELECT id, path, size, modified_ns, sha256, title, dated, outcome, reason,
+			reader, awaits_ocr, coalesce(n, 0)
 			FROM documents LEFT JOIN (SELECT document, count(*) n FROM passages GROUP BY document) ON id = document`
 	err = audit.Each(q, query, nil, into, func() error {
 		all = append(all, d.withDate())
@@ -165,7 +172,8 @@ func (d Document) withDate() *Document {
 }
 
 func (d *Document) row() []driver.Value {
-	return []driver.Value{d.id, d.Path, d.size, d.modified, d.sum, d.Title, d.dated, string(d.Outcome), d.Reason}
+	return []driver.Value{d.id, d.Path, d.size, d.modified, d.sum, d.Title, d.dated, string(d.Outcome), d.Reason,
+		d.reader, d.awaitsOCR}
 }
 
 func (d *Document) passage(p stored) Passage {
@@ -177,6 +185,7 @@ func (d *Document) passage(p stored) Passage {
 		Heading:  p.Heading,
 		Text:     p.Text,
 		Labelled: p.Labelled,
+		OCR:      p.OCR,
 		Date:     cmp.Or(document.DateIn(p.Heading), d.Date),
 	}
 }
@@ -217,7 +226,7 @@ func (l *Library) allDocuments() []*Document {
 	return slices.Collect(maps.Values(l.state.documents))
 }
 
-// Documents lists the files by path, with those that could not be read.
+// Documents lists the files by path, with those that could not be read or were passed over.
 func (l *Library) Documents(ctx context.Context) ([]Document, error) {
 	if _, err := l.indexes(ctx); err != nil {
 		return nil, err
@@ -225,6 +234,9 @@ func (l *Library) Documents(ctx context.Context) ([]Document, error) {
 	documents := []Document{}
 	for _, d := range l.allDocuments() {
 		documents = append(documents, *d)
+	}
+	for _, r := range l.passedOverFiles() {
+		documents = append(documents, Document{Path: r.Path, Outcome: r.Outcome, Reason: r.Reason})
 	}
 	slices.SortFunc(documents, func(a, b Document) int { return strings.Compare(a.Path, b.Path) })
 	return documents, nil
@@ -245,17 +257,4 @@ func (l *Library) Passages(ctx context.Context, path string) ([]Passage, error) 
 		passages[i] = d.passage(p)
 	}
 	return passages, err
-}
-
-// Around returns the passage of a document that holds quote, or the zero Passage if none does now.
-// Where several do, one on the given page is preferred.
-func (l *Library) Around(ctx context.Context, path string, page int, quote string) (found Passage, err error) {
-	passages, err := l.Passages(ctx, path)
-	flat := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	for _, p := range passages {
-		if (found.ID == 0 || p.Page == page && found.Page != page) && strings.Contains(flat(p.Text), flat(quote)) {
-			found = p
-		}
-	}
-	return found, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"max/audit"
 	"max/retrieval/document"
+	"max/retrieval/tables"
 )
 
 // A forgotten sentence of this many words is recognised even inside another.
@@ -99,7 +100,7 @@ func (c *censor) sweep(tx *audit.Tx, clues string) error {
 	if err := tx.Exec(script); err != nil {
 		return err
 	}
-	return appendPassages(tx, kept)
+	return errors.Join(appendPassages(tx, kept), tables.Forget(tx, clues, c.holds))
 }
 
 // censor knows forgotten sentences by their hashes, whatever their case, spacing and punctuation.
@@ -181,6 +182,13 @@ func (c *censor) name(text string) string {
 	}
 	return text
 }
+
+// holds reports whether any of a text was forgotten.
+func (c *censor) holds(text string) bool {
+	return len(c.sums) > 0 && hasWords(text) && c.name(text) == ""
+}
+
+func hasWords(text string) bool { return len(wordsOf(text)) > 0 }
 
 // pieces is what is left of a passage. A row goes whole.
 func (c *censor) pieces(p document.Passage) (pieces []document.Passage) {

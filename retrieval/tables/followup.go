@@ -1,0 +1,52 @@
+package tables
+
+import "slices"
+
+// planAfter keeps the earlier filters on columns that the question leaves alone, and the earlier
+// operation unless it names one.
+func (m *match) planAfter(previous Query) (Query, bool) {
+	operations := []role{howMuch, howMany, summing, averaging, largest, smallest, dearest, cheapest, most, least,
+		latest, earliest, next, asksWho, asksWhich, asksWhen, asksWhere}
+	if !m.refersBack() || !m.applyPeriod() || !m.applyComparisons() {
+		return Query{}, false
+	}
+	own := len(m.filters)
+	for _, earlier := range previous.Filters {
+		if !slices.ContainsFunc(m.filters[:own], func(f Filter) bool { return f.Column == earlier.Column }) {
+			m.filters = append(m.filters, earlier)
+		}
+	}
+	q, measured := previous, len(m.mentionsOf(Number)) > 0
+	if !m.has(operations...) {
+		if measured {
+			q.Column = m.measureColumn()
+		}
+		q.Filters = m.filters
+		changed := own > 0 || measured && q.Column != None
+		return q, changed && len(m.mentionsOf(Text)) <= own && !m.has(spending, earning) && q.check() == nil
+	}
+	if !measured && previous.Column != None && m.table.Columns[previous.Column].Kind == Number && !m.has(howMany) {
+		m.mentions = append(m.mentions, &mention{columns: []int{previous.Column}})
+	}
+	m.anchors++
+	q, found := m.operation()
+	if m.has(howMany) && !found {
+		q, found = NewQuery(m.table, Count, None), m.anchors == 1
+	}
+	if !found || !m.applyDirection(&q) {
+		return Query{}, false
+	}
+	if previous.Spending && !m.said(earning) {
+		q.Spending = q.Column == previous.Column
+		m.filters = append(m.filters, Filter{Column: previous.Column, Test: Below})
+	}
+	q.Filters = m.filters
+	return q, q.check() == nil && m.usesNamedNumbers(q)
+}
+
+// refersBack reports whether the words lean on an earlier question.
+func (m *match) refersBack() bool {
+	pointers := []string{"that", "those", "them", "it", "they", "these", "there", "altogether"}
+	return m.word(0) == "and" || m.word(1) == "about" ||
+		slices.ContainsFunc(m.tokens, func(t token) bool { return !t.taken && slices.Contains(pointers, t.text) })
+}
