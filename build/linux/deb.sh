@@ -18,7 +18,7 @@ Maintainer: The MAX project
 Section: sound
 Priority: optional
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: ${libraries#shlibs:Depends=}, espeak-ng, libasound2-plugins, ca-certificates
+Depends: ${libraries#shlibs:Depends=}, espeak-ng, tesseract-ocr, libasound2-plugins, ca-certificates
 Recommends: libnotify-bin
 Description: voice assistant that lives on your PC
  MAX answers from its skills, from its memory with a source, or from a local
