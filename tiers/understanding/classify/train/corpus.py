@@ -20,6 +20,9 @@ OUT_OF_PLACE = 0.2
 DOUBT = 0.55
 FALLBACK = "talk"
 
+# What follows a model's answer may as well follow one from a document or a fact.
+ALIKE = {"answer": ["memory.quote", "memory.recall"]}
+
 
 class Record(TypedDict):
     Example: int
@@ -89,7 +92,7 @@ class Corpus:
 
         self.followed = [r["After"] for r in originals.values() if r["After"]]
         self.actions = sorted({name for name in self.classes if "." in name})
-        states = {*self.actions, *self.followed}
+        states = {*self.actions, *self.followed, *ALIKE["answer"]}
         self.states = ["", *sorted(states | {family(state) for state in states})]
         self.state_rows = rows(self.states)
 
@@ -128,7 +131,7 @@ class Corpus:
     def _action(self, after: str) -> str:
         """Draws an action that a section's "after" covers."""
         members = [action for action in self.actions if family(action) == after]
-        return random.choice([after, *members])
+        return random.choice([after, *members, *ALIKE.get(after, [])])
 
     def _any_state(self) -> str:
         chance = random.random()
@@ -144,7 +147,7 @@ class Corpus:
             return self._any_state(), 0
         if random.random() < OUT_OF_PLACE:
             state = self._any_state()
-            if family(state) != family(after):
+            if family(state) != family(after) and state not in ALIKE.get(after, []):
                 return state, DOUBT
         return self._action(after), 0
 
