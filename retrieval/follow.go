@@ -63,7 +63,11 @@ func (f *follower) follow(ctx context.Context) error {
 	}
 	// Edits first: a long new folder must not keep answers out of date.
 	slices.SortStableFunc(found.files, func(a, b file) int { return f.novelty(a) - f.novelty(b) })
-	return (&scan{Library: f.Library, actor: audit.Max, report: func(Result) {}}).run(ctx, found)
+	if err := (&scan{Library: f.Library, actor: audit.Max, report: func(Result) {}}).run(ctx, found); err != nil {
+		return err
+	}
+	_, err := f.tables.Catalogue(ctx) // so that a question does not have to load it
+	return err
 }
 
 func (f *follower) novelty(of file) int {

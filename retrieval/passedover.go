@@ -27,7 +27,7 @@ func (l *Library) notePassedOver(found *listing) {
 func (l *Library) keepPassedOver(keep func(path string) bool, added []Result) {
 	l.change(func() {
 		kept := slices.DeleteFunc(slices.Clone(l.state.passedOver), func(r Result) bool { return !keep(r.Path) })
-		l.state.passedOver = append(kept, added...)
+		l.state.passedOver = slices.Concat(kept, added)
 		l.state.otherKinds = OtherKinds(l.state.passedOver)
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"runtime"
 	"strings"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // likewise
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -112,7 +113,7 @@ func (o *openText) list(block *element, outer openList) error {
 	}
 	for item := range block.all("list-item") {
 		count = wholeNumber(item.attribute("start-value"), count+1)
-		numbers := append(outer.numbers[:depth:depth], listNumber(count, formats[level.attribute("num-format")]))
+		numbers := slices.Concat(outer.numbers, []string{listNumber(count, formats[level.attribute("num-format")])})
 		if level.attribute("num-format") != "" {
 			shown := min(len(numbers), max(1, wholeNumber(level.attribute("display-levels"), 1)))
 			o.marker = level.attribute("num-prefix") + strings.Join(numbers[len(numbers)-shown:], ".") +

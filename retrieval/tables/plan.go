@@ -62,7 +62,7 @@ func (m *match) amount(column int) (Query, bool) {
 	}
 	q := NewQuery(m.table, Sum, column)
 	name, date := m.words.columns[column].name, m.dateColumn()
-	isRate := says(name, rate) && !(date != None && m.said(spending)) || m.table.Columns[column].Unit == "%"
+	isRate := says(name, rate) && (date == None || !m.said(spending)) || m.table.Columns[column].Unit == "%"
 	switch {
 	case says(name, running) && date != None:
 		q.Operation, q.Date = Latest, date

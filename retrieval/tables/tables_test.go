@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"pgregory.net/rapid"
 
 	"max/audit"
 	"max/audit/audittest"
@@ -61,6 +62,32 @@ func TestQuestions(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnyWordsGiveAnAnswerOrNone(t *testing.T) {
+	testkit.Models(t, modelfiles.Embedder)
+	archive, err := txtar.ParseFile("testdata/household.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	last := len(archive.Files) - 1
+	store := read(t, archive.Files[:last]).Tables()
+	previous, _ := store.Ask(t.Context(), "what did I spend on travel", today)
+	var questions [][]string
+	for line := range strings.Lines(string(archive.Files[last].Data)) {
+		question, _, _ := strings.Cut(line, " = ")
+		questions = append(questions, strings.Fields(question))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		start, end := rapid.SampledFrom(questions).Draw(t, "start"), rapid.SampledFrom(questions).Draw(t, "end")
+		start, end = start[:rapid.IntRange(0, len(start)).Draw(t, "i")], end[rapid.IntRange(0, len(end)).Draw(t, "j"):]
+		question := strings.Join(slices.Concat(start, end), " ")
+		_, err := store.Ask(t.Context(), question, today)
+		_, errAfter := store.AskAfter(t.Context(), previous.Query, "and "+question, today)
+		if err != nil || errAfter != nil {
+			t.Fatalf("%s: %v, %v", question, err, errAfter)
+		}
+	})
 }
 
 func read(t *testing.T, files []txtar.File) *retrieval.Library {
