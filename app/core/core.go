@@ -119,6 +119,7 @@ func Open() (*Core, error) {
 		followLogin(log, health),
 		func(context.Context) { announcer.sayAll("Not finished", cutShort) },
 	)
+	life.whileResident(skill.Residents(abilities)...)
 	return &Core{
 		Lifetime:     life,
 		Log:          log,

@@ -108,3 +108,12 @@ func (l *Local) canChat(ctx context.Context, m api.ListModelResponse) bool {
 	l.chats.Store(m.Digest, can)
 	return can
 }
+
+// CallsTools gives the name of the model that will answer, and whether it can call tools.
+func (l *Local) CallsTools(ctx context.Context) (name string, able bool, err error) {
+	if name, err = l.Ensure(ctx); err != nil {
+		return "", false, err
+	}
+	shown, err := l.client.Show(ctx, &api.ShowRequest{Model: name})
+	return name, err == nil && slices.Contains(shown.Capabilities, model.CapabilityTools), err
+}

@@ -16,6 +16,7 @@ import (
 type Plan struct {
 	Call Call
 
+	action  *Action // nil if there is none of that name
 	log     *audit.Log
 	context Context
 	outcome outcome
@@ -120,7 +121,8 @@ func (p Plan) replyToError() Reply {
 	text := fmt.Sprintf("I couldn't do that: %v.", p.err)
 	if _, worded := errors.AsType[refusal](p.err); worded {
 		text = p.err.Error()
-		if problem.Of(p.err).Code == NotFound && p.context.Via == Conversation {
+		code := problem.Of(p.err).Code
+		if (code == NotFound || code == NotConnected) && p.context.Via == Conversation {
 			return Reply{Text: text} // that there is no such thing answers the person
 		}
 	}
@@ -142,6 +144,7 @@ func (p Plan) Record() turn.Record {
 		record.Result = encode(p.outcome.result)
 		_ = json.Unmarshal(record.Result, &record.Slots)
 	}
+	record.Slots.Answer = reply.Answer // a field of that name may hold anybody's words
 	return record
 }
 

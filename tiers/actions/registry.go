@@ -46,8 +46,8 @@ func (r *Registry) All() []*Action {
 
 // Plan decides a call and passes it through the guard. It has no effect.
 func (r *Registry) Plan(c Context, call Call) Plan {
-	p := Plan{Call: call, log: r.log, context: c}
 	a := r.actions[call.Action]
+	p := Plan{Call: call, action: a, log: r.log, context: c}
 	if a == nil {
 		return p.Failing(problem.New(UnknownAction, "there is no action %q", call.Action).
 			Advise("`max actions` lists them"))

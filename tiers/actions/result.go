@@ -21,6 +21,7 @@ type Reply struct {
 	Tier      int            // 0 means 1
 	Skill     string         // for the record, where that is not the action's name
 	Sources   []turn.Source
+	Answer    string // the few words of a source that answer the question
 	Model     string
 	Approval  string
 	// Problem is why the reply is a failure, if it is one that still has a result.
@@ -64,7 +65,8 @@ const (
 	NeedsYes      problem.Code = "needs_yes"
 	NotAllowed    problem.Code = "not_allowed"
 	NotFound      problem.Code = "not_found"
-	Invalid       problem.Code = "invalid" // a value is past a limit, or makes no sense
+	NotConnected  problem.Code = "not_connected" // the service that the action needs
+	Invalid       problem.Code = "invalid"       // a value is past a limit, or makes no sense
 )
 
 // Refuse is an action's error in whole sentences, which become the reply as they are.

@@ -41,6 +41,8 @@ func (s *scripted) Chat(_ context.Context, r providers.Request, onText func(stri
 	return providers.Response{Text: s.text, Model: "scripted"}, s.err
 }
 
+func (*scripted) CallsTools(context.Context) (string, bool, error) { return "scripted", false, nil }
+
 func assemble(t testing.TB) *whole {
 	w := &whole{Talk: skilltest.Open(t), model: &scripted{text: "A guess."}}
 	network := &netguard.Policy{}

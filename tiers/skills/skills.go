@@ -33,6 +33,7 @@ import (
 	"max/tiers/skills/files"
 	"max/tiers/skills/frame"
 	"max/tiers/skills/help"
+	"max/tiers/skills/interpret"
 	"max/tiers/skills/list"
 	"max/tiers/skills/memory"
 	"max/tiers/skills/note"
@@ -57,8 +58,9 @@ type Parts struct {
 	Runs     *runs.Runner
 	Tools    *tools.Client
 	Chat     *chat.Chat
-	// Model is the local model, and Background the same for work that must give way to a turn.
-	Model, Background providers.Model
+	Model    interpret.Model // the local one
+	// Background is the same model, for work that must give way to a turn.
+	Background providers.Model
 	// Behind runs work between turns. A turn may cancel it, and then it is run again.
 	Behind func(ctx context.Context, work func(context.Context) error) error
 }
@@ -70,11 +72,11 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 	facts := memory.New(p.Log, memory.Config{
 		Embedder:   p.Embedder,
 		Library:    p.Library,
-		Model:      p.Model,
 		Forgetters: []memory.Forgetter{p.Runs.Forget, spendgate.Forget},
 		Kept:       func(now time.Time) []skill.Kept { return skill.Keeps(all)(now) },
 		AfterWrong: offers.AfterWrong,
 	})
+	interpreter := interpret.New(interpret.Config{Log: p.Log, Actions: p.Actions, Model: p.Model, Behind: p.Behind})
 	checked := func(s skill.Skill, failure error) skill.Skill {
 		err = errors.Join(err, failure)
 		return s
@@ -95,7 +97,8 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		control.New(p.Log),
 		facts.Skill(),
 		safety.New(region.Country, facts.Lookup),
-		answer.New(p.answering(offers, facts)),
+		answer.New(p.answering(offers, facts, interpreter)),
+		interpreter.Skill(),
 		offers.Skill(),
 		oversight.New(p.Runs),
 		config.New(p.Log),
@@ -110,10 +113,11 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 	return all, facts, err
 }
 
-func (p Parts) answering(offers *cloud.Offers, facts *memory.Memory) answer.Config {
+func (p Parts) answering(offers *cloud.Offers, facts *memory.Memory, i *interpret.Interpreter) answer.Config {
 	return answer.Config{
 		Chat:         p.Chat,
 		Offers:       offers,
+		Interpret:    i.Read,
 		Personal:     facts.Personal,
 		StillReading: func() bool { return p.Library.Status().Incomplete() },
 	}

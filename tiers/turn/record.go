@@ -81,6 +81,7 @@ type Slots struct {
 	List    string    `json:"list,omitempty"`
 	Items   []string  `json:"items,omitempty"`
 	Value   *float64  `json:"value,omitempty"`
+	Answer  string    `json:"answer,omitempty"` // the few words of a source that answer the question
 }
 
 // Source is where an answer comes from. Quote stands word for word in it.

@@ -2,10 +2,7 @@ package understanding
 
 import (
 	"maps"
-	"strings"
-	"time"
 
-	"max/internal/phrase"
 	"max/internal/problem"
 	"max/tiers/actions"
 )
@@ -53,28 +50,4 @@ func (o odds) given(candidates map[string]candidate) odds {
 		weighed[class] /= total
 	}
 	return weighed
-}
-
-// check asks whether to make a call, and names what it is about.
-func (u *Understanding) check(c candidate, now time.Time) string {
-	slots := c.plan.Record().Slots
-	var details []string
-	if slots.Label != "" {
-		details = append(details, slots.Label)
-	}
-	if len(slots.Items) > 0 {
-		details = append(details, phrase.Join(slots.Items))
-	} else if slots.List != "" {
-		details = append(details, slots.List)
-	}
-	if slots.Seconds > 0 {
-		details = append(details, phrase.SayDuration(time.Duration(slots.Seconds*float64(time.Second))))
-	} else if !slots.At.IsZero() {
-		details = append(details, phrase.SayMoment(slots.At.In(now.Location()), now))
-	}
-	deed := u.registry.Get(c.reading.Call.Action).Deed()
-	if len(details) > 0 {
-		deed += " (" + strings.Join(details, ", ") + ")"
-	}
-	return "Just to check. Shall I " + deed + "?"
 }

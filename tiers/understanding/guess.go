@@ -107,7 +107,7 @@ func (u *Understanding) guessed(in Input) Meaning {
 		}
 		doubtful := group < sure || o[class] < group/2 || heard.of(groupOf(class)) < plausible/2
 		if doubtful && c.reading.Check == "" && isAction(class) && u.changes(*c.reading) {
-			c.reading.Check = u.check(c, in.Now)
+			c.reading.Check = c.plan.Check()
 		}
 		return single(c.reading, guessed*Confidence(min(1, o.belief(class))))
 	}

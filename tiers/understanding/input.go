@@ -2,6 +2,8 @@ package understanding
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"max/internal/pattern"
@@ -84,6 +86,17 @@ func (in Input) Likeliest() string {
 		return ranked[0]
 	}
 	return ""
+}
+
+// LikelyActions are the classifier's first choices among the actions, so many at most.
+func (in Input) LikelyActions(most int) (names []string) {
+	for _, class := range odds(in.guess().Odds).ranked() {
+		name, _, _ := strings.Cut(class, " ")
+		if isAction(name) && len(names) < most && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (in Input) guess() classify.Guess { return in.guesses.of(in.Text, in.Topic.Skill) }

@@ -35,6 +35,9 @@ const (
 // Unclear is the class of a sentence that nothing else fits.
 const Unclear = "unclear"
 
+// NotFollowed is the reply to one that seemed to ask for something.
+const NotFollowed = "Sorry, I didn't follow, so I changed nothing. Could you put it another way?"
+
 // Ending says whether more words could follow, which sets how long a pause ends the turn.
 type Ending int
 

@@ -31,6 +31,8 @@ type Config struct {
 	Offers *cloud.Offers
 	// Personal reports whether words are about the person, their people or their things.
 	Personal func(understanding.Input) bool
+	// Interpret may find another way with a request that was not followed.
+	Interpret understanding.Reader
 	// StillReading reports whether some of the person's files are not searchable yet.
 	StillReading func() bool
 }

@@ -6,6 +6,7 @@ import (
 
 	"max/tiers/actions"
 	"max/tiers/turn"
+	"max/tiers/understanding"
 )
 
 // Unable is a request that MAX turns down. Without it, a model might claim to have done the thing.
@@ -20,7 +21,7 @@ func (u Unable) Reply(time.Time) actions.Reply {
 	reply := actions.Reply{Text: "Sorry, I can't do that yet.", Certainty: turn.Unknown, Aside: true}
 	switch {
 	case u.Unclear:
-		reply.Text = "Sorry, I didn't follow, so I changed nothing. Could you put it another way?"
+		reply.Text = understanding.NotFollowed
 	case u.Part != "":
 		reply.Text = `I can't do this yet: "` + strings.TrimRight(u.Part, ".!?") + `".`
 	case u.Lacks != "":

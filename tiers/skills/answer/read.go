@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"strings"
 
 	"max/tiers/dialogue"
@@ -54,7 +55,7 @@ func (a answerer) readUnclear(in understanding.Input) *understanding.Reading {
 	case !in.Classified():
 		return a.readQuestion(in)
 	case 1-question-talk >= likelyAction && question < likelyAction:
-		return understanding.Call(actionUnable, Unable{Unclear: true})
+		return cmp.Or(a.Interpret(in), understanding.Call(actionUnable, Unable{Unclear: true}))
 	case question > talk:
 		return a.readQuestion(in)
 	}

@@ -3,6 +3,7 @@
 package skill
 
 import (
+	"context"
 	"time"
 
 	"max/audit"
@@ -21,6 +22,8 @@ type Skill struct {
 	Due schedule.Source
 	// Keeps lists the person's words that it holds, if any, so that questions can search them.
 	Keeps func(now time.Time) []Kept
+	// Resident is work to do in the background while MAX runs, if it has any.
+	Resident func(context.Context)
 }
 
 // Kept is a note, a list item or the like.
@@ -51,6 +54,16 @@ func Sources(skills []Skill) (sources []schedule.Source) {
 		}
 	}
 	return sources
+}
+
+// Residents are the skills' background work.
+func Residents(skills []Skill) (work []func(context.Context)) {
+	for _, s := range skills {
+		if s.Resident != nil {
+			work = append(work, s.Resident)
+		}
+	}
+	return work
 }
 
 // Keeps lists all that the skills hold.
