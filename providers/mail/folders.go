@@ -40,7 +40,7 @@ func (s *Session) nameOf(folder Folder) (string, error) {
 	}
 	all, err := s.client.List("", "*", nil).Collect()
 	if err != nil {
-		return "", s.lost(err)
+		return "", s.fault(err)
 	}
 	s.folders = map[Folder]string{}
 	for _, listed := range all {
@@ -64,7 +64,7 @@ func (s *Session) find(folder Folder, messageID string) (found imap.UIDSet, err 
 	}
 	selected, err := s.client.Select(name, nil).Wait()
 	if err != nil || selected.NumMessages == 0 {
-		return nil, s.lost(err)
+		return nil, s.fault(err)
 	}
 	var last imap.SeqSet
 	last.AddRange(max(selected.NumMessages, newest)-newest+1, selected.NumMessages)
@@ -74,7 +74,7 @@ func (s *Session) find(folder Folder, messageID string) (found imap.UIDSet, err 
 			found.AddNum(m.UID)
 		}
 	}
-	return found, s.lost(err)
+	return found, s.fault(err)
 }
 
 // Has reports whether a folder holds the message of this Message-ID.
@@ -94,7 +94,7 @@ func (s *Session) File(folder Folder, m Outgoing) error {
 	}
 	if s.folders[folder] == "" {
 		if err := s.client.Create(string(folder), nil).Wait(); err != nil {
-			return s.lost(err)
+			return s.fault(err)
 		}
 		s.folders[folder] = string(folder)
 	}
@@ -102,7 +102,7 @@ func (s *Session) File(folder Folder, m Outgoing) error {
 	_, _ = command.Write(content) // Wait has the error
 	_ = command.Close()
 	_, err = command.Wait()
-	return s.lost(err)
+	return s.fault(err)
 }
 
 // Remove deletes the message of this Message-ID from a folder. Where the server cannot expunge one
@@ -114,7 +114,7 @@ func (s *Session) Remove(folder Folder, messageID string) error {
 	}
 	deleted := &imap.StoreFlags{Op: imap.StoreFlagsAdd, Silent: true, Flags: []imap.Flag{imap.FlagDeleted}}
 	if err := s.client.Store(found, deleted, nil).Close(); err != nil || !s.client.Caps().Has(imap.CapUIDPlus) {
-		return s.lost(err)
+		return s.fault(err)
 	}
-	return s.lost(s.client.UIDExpunge(found).Close())
+	return s.fault(s.client.UIDExpunge(found).Close())
 }

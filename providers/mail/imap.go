@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/emersion/go-imap/v2"
@@ -16,17 +17,19 @@ import (
 // Session is one login to an IMAP server. It is for one goroutine.
 type Session struct {
 	ctx     context.Context
+	conn    *watchedConn
 	client  *imapclient.Client
 	folders map[Folder]string // their names on this server, once listed
 }
 
 // Open logs in. The session ends with ctx, or with Close.
 func (a Account) Open(ctx context.Context) (*Session, error) {
-	conn, err := a.dial(ctx, a.IMAP)
+	dialled, err := a.dial(ctx, a.IMAP)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{ctx: ctx}
+	conn := &watchedConn{Conn: dialled}
+	s := &Session{ctx: ctx, conn: conn}
 	if !a.IMAP.needsStartTLS() {
 		s.client = imapclient.New(conn, nil)
 	} else if s.client, err = imapclient.NewStartTLS(conn, &imapclient.Options{TLSConfig: a.tls(a.IMAP)}); err != nil {
@@ -66,10 +69,29 @@ func (s *Session) login(a Account) error {
 // Close ends the session.
 func (s *Session) Close() { _ = s.client.Close() }
 
-// fault names the deadline where that is what closed the connection.
+// watchedConn notes that the server has hung up, which the library's errors do not always show.
+type watchedConn struct {
+	net.Conn
+	hungUp atomic.Bool
+}
+
+func (c *watchedConn) Read(into []byte) (int, error) {
+	n, err := c.Conn.Read(into)
+	if err != nil && !errors.Is(err, net.ErrClosed) {
+		c.hungUp.Store(true)
+	}
+	return n, err
+}
+
+// fault names the deadline or the server, where one of them ended the connection.
 func (s *Session) fault(err error) error {
-	if err != nil && s.ctx.Err() != nil {
+	switch _, refused := errors.AsType[*imap.Error](err); {
+	case err == nil:
+		return nil
+	case s.ctx.Err() != nil:
 		return s.ctx.Err()
+	case !refused && s.conn.hungUp.Load():
+		return io.ErrUnexpectedEOF
 	}
 	return err
 }
@@ -77,15 +99,6 @@ func (s *Session) fault(err error) error {
 func brokeOff(err error) bool {
 	_, failed := errors.AsType[*net.OpError](err)
 	return failed || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-}
-
-// lost is fault for a session that has logged in: whatever is not the server's refusal has ended it.
-func (s *Session) lost(err error) error {
-	_, refused := errors.AsType[*imap.Error](err)
-	if err == nil || refused || s.ctx.Err() != nil {
-		return s.fault(err)
-	}
-	return errors.Join(io.ErrUnexpectedEOF, err)
 }
 
 // Entry is a message in the inbox, without its content.
@@ -104,7 +117,7 @@ type Inbox struct {
 func (s *Session) List(since time.Time, most int) (Inbox, error) {
 	selected, err := s.client.Select("INBOX", &imap.SelectOptions{ReadOnly: true}).Wait()
 	if err != nil {
-		return Inbox{}, s.lost(err)
+		return Inbox{}, s.fault(err)
 	}
 	var found [3][]imap.UID
 	for i, criteria := range []imap.SearchCriteria{
@@ -132,7 +145,7 @@ func (s *Session) search(criteria imap.SearchCriteria) ([]imap.UID, error) {
 	const most = 5_000_000
 	found, err := s.client.UIDSearch(&criteria, nil).Wait()
 	if err != nil {
-		return nil, s.lost(err)
+		return nil, s.fault(err)
 	}
 	set, _ := found.All.(imap.UIDSet)
 	var count uint64
@@ -168,7 +181,7 @@ func (s *Session) Fetch(uids []uint32, bytes int64, take func(Raw) error) error 
 	for message := command.Next(); message != nil; message = command.Next() {
 		raw, err := readRaw(message, bytes)
 		if err != nil {
-			err = s.lost(err)
+			err = s.fault(err)
 		} else if raw.Content != nil && set.Contains(imap.UID(raw.UID)) {
 			err = take(raw)
 		}
@@ -177,7 +190,7 @@ func (s *Session) Fetch(uids []uint32, bytes int64, take func(Raw) error) error 
 			return err
 		}
 	}
-	return s.lost(command.Close())
+	return s.fault(command.Close())
 }
 
 // readRaw gives no content for a message that the connection broke off in.

@@ -1,0 +1,129 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"max/providers/mail"
+	"max/retrieval"
+	"max/retrieval/keyword"
+	"max/tiers/skills/contact"
+)
+
+// SourcePrefix begins the path of a source that is a message. Its id follows.
+const SourcePrefix = "mail:"
+
+const (
+	messagesRead = 3    // for one question
+	leastMatch   = 0.35 // the share of a question's weight that a message must have
+	mostTerms    = 24
+	passageBytes = 600
+)
+
+// Passages gives the text of the few messages that have most of a question's words, the likeliest
+// first, for the reading that files get.
+func (m *Mailbox) Passages(ctx context.Context, question string) (passages []retrieval.Passage) {
+	in, _ := m.view.Get(ctx) // mail that cannot be read answers nothing
+	for _, message := range in.likeliest(question) {
+		text, _ := m.textOf(ctx, message)
+		for _, part := range joined(text) {
+			passages = append(passages, retrieval.Passage{
+				Path:    message.source("").Path,
+				Title:   "the email from " + nameOf(message.From),
+				Heading: message.Subject,
+				Text:    part,
+				Date:    message.Received.Local(),
+			})
+		}
+	}
+	return passages
+}
+
+// joined runs short paragraphs together where they stand so in the message.
+func joined(text string) (parts []string) {
+	for _, paragraph := range paragraphs(text) {
+		if n := len(parts) - 1; n >= 0 {
+			if both := parts[n] + "\n\n" + paragraph; len(both) <= passageBytes && strings.Contains(text, both) {
+				parts[n] = both
+				continue
+			}
+		}
+		parts = append(parts, paragraph)
+	}
+	return parts
+}
+
+// likeliest weighs each word by how few messages have it. Of two that match alike, the newer wins.
+func (in inbox) likeliest(question string) (best []*message) {
+	terms := slices.DeleteFunc(keyword.QueryTerms(question), func(term string) bool {
+		return slices.Contains(aboutMail, term)
+	})
+	scores, whole := map[*message]float64{}, 0.0
+	for _, hash := range hashes(terms[:min(len(terms), mostTerms)]) {
+		var having []*message
+		for _, m := range in.messages {
+			if m.Words.has(hash) {
+				having = append(having, m)
+			}
+		}
+		weight := math.Log(1 + float64(len(in.messages))/float64(max(len(having), 1)))
+		whole += weight
+		for _, m := range having {
+			scores[m] += weight
+		}
+	}
+	for _, m := range in.messages {
+		if scores[m] > leastMatch*whole {
+			best = append(best, m)
+		}
+	}
+	slices.SortStableFunc(best, func(a, b *message) int { return cmp.Compare(scores[b], scores[a]) })
+	return best[:min(len(best), messagesRead)]
+}
+
+// aboutMail are the words by which a question points at mail, or at a kind of answer.
+var aboutMail = keyword.Terms("email mail message inbox according say said write wrote tell told time day many")
+
+// Senders implements contact.Mail.
+func (m *Mailbox) Senders(ctx context.Context, name string) (found []contact.Sender) {
+	in, _ := m.view.Get(ctx)
+	for _, person := range in.peopleNamed(name) {
+		found = append(found, contact.Sender{Name: person.Name, Address: person.Address})
+	}
+	return found
+}
+
+// peopleNamed finds senders by their name or their whole address, each address once.
+func (in inbox) peopleNamed(name string) (found []mail.Person) {
+	wanted, seen := contact.NameWords(name), map[string]bool{"": true}
+	for _, s := range in.senders {
+		named := contact.Among(wanted, s.words) && contact.Among(wanted, contact.NameWords(s.Name))
+		if address := strings.ToLower(s.Address); !seen[address] && (named || strings.EqualFold(name, address)) {
+			found, seen[address] = append(found, s.Person), true
+		}
+	}
+	return found
+}
+
+// Signature implements contact.Mail.
+func (m *Mailbox) Signature(ctx context.Context, address string) (contact.Signature, bool) {
+	in, _ := m.view.Get(ctx)
+	left := messagesRead
+	for _, message := range in.messages {
+		if !strings.EqualFold(message.From.Address, address) {
+			continue
+		}
+		text, _ := m.textOf(ctx, message)
+		if all := phoneLine.FindAllStringSubmatch(ownWords(text), -1); all != nil {
+			last := all[len(all)-1]
+			return contact.Signature{Phone: last[1] + last[2], Source: message.source(last[0])}, true
+		}
+		if left--; left == 0 {
+			break
+		}
+	}
+	return contact.Signature{}, false
+}
