@@ -27,6 +27,7 @@ import (
 	"max/tiers/skills/cloud"
 	"max/tiers/skills/config"
 	"max/tiers/skills/connect"
+	"max/tiers/skills/contact"
 	"max/tiers/skills/control"
 	"max/tiers/skills/convert"
 	"max/tiers/skills/draft"
@@ -35,6 +36,7 @@ import (
 	"max/tiers/skills/help"
 	"max/tiers/skills/interpret"
 	"max/tiers/skills/list"
+	"max/tiers/skills/mail"
 	"max/tiers/skills/memory"
 	"max/tiers/skills/note"
 	"max/tiers/skills/oversight"
@@ -69,6 +71,8 @@ type Parts struct {
 // memory, whose facts the window shows.
 func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 	offers := cloud.New(p.Gate)
+	people := contact.New(p.Services)
+	mailbox := mail.New(mail.Config{Log: p.Log, Services: p.Services, Contacts: people, Runs: p.Runs})
 	facts := memory.New(p.Log, memory.Config{
 		Embedder:   p.Embedder,
 		Library:    p.Library,
@@ -90,6 +94,8 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		calc.New(),
 		list.New(p.Log),
 		note.New(p.Log),
+		mailbox.Skill(),
+		people.Skill(contact.Elsewhere{Mail: mailbox, Memory: facts.Lookup}),
 		volume.New(p.Log),
 		frame.New(p.Log),
 		chance.New(),
