@@ -13,6 +13,7 @@ linters:
     - errorlint
     - gocognit
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -24,6 +25,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true

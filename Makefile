@@ -25,10 +25,9 @@ build: frontend
 	go build -tags $(TAGS) -o build/bin/max .
 	CGO_ENABLED=0 go build -ldflags '-s -w' -o build/bin/max-supervisor ./supervisor
 
-# One package at a time: tests that play sound in real time must not compete with a language model.
 test: system-test build
 	@build/tool.sh gotestsum && build/tool.sh mcp-server-filesystem
-	gotestsum --format pkgname -- -tags $(TAGS) -count=1 -p 1 -timeout 15m $(PACKAGES)
+	build/test.sh $(TAGS) $(PACKAGES)
 	cd frontend && npm test
 
 lint: frontend
