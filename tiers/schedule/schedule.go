@@ -28,6 +28,8 @@ type Due struct {
 	Action string // of its audit row, such as "timer.ring"
 	Title  string // of its notification, such as "Timer"
 	Text   string // what is said
+	// Compose, if set, words what is said in place of Text. It runs as it rings, outside any commit.
+	Compose func(now time.Time) string
 	// Thing is kept with the ring, so that its skill can snooze or restart it.
 	Thing any
 	// Done removes it or moves it past now, in the commit that records the ringing.
@@ -145,6 +147,9 @@ var errWithdrawn = errors.New("changed before it rang")
 
 func (s *scheduler) ring(due Due, at, now time.Time) {
 	text := due.Text
+	if due.Compose != nil {
+		text = due.Compose(now)
+	}
 	if late := now.Round(0).Sub(at); late >= lateAfter {
 		if late > time.Minute {
 			late = late.Round(time.Minute)
