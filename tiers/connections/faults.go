@@ -48,9 +48,12 @@ func Explain(err error) error {
 
 // Offline reports whether an error says only that the service cannot be reached just now.
 func Offline(err error) bool {
+	if err == nil {
+		return false
+	}
 	if refused, ok := errors.AsType[*netguard.RefusedError](err); ok {
 		return refused.Offline
 	}
 	code := problem.Of(Explain(err)).Code
-	return err != nil && (code == Unreachable || code == UnknownHost)
+	return code == Unreachable || code == UnknownHost
 }
