@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"max/internal/phrase"
 	"max/tiers/actions"
 )
 
@@ -58,7 +59,7 @@ func callOf(tool string, args schema) schema {
 // describe gives a tool in a line, and its arguments as narrowly as the goal allows.
 func (a *agent) describe(ctx context.Context, s *state, name string) (help string, args schema) {
 	if action := a.Actions.Get(name); action != nil {
-		return strings.TrimSuffix(action.Description, "."), a.argumentsOf(ctx, s, action)
+		return briefly(action), a.argumentsOf(ctx, s, action)
 	}
 	t, _ := a.serverTool(name)
 	args = simplify(t.Schema, s.Goal, 0)
@@ -66,6 +67,15 @@ func (a *agent) describe(ctx context.Context, s *state, name string) (help strin
 		args = object()
 	}
 	return gist(t.Description), args
+}
+
+// briefly is an action's description. That of a change is cut to its first clause: given more, a
+// small model tends to say that it is done in place of making the call.
+func briefly(action *actions.Action) string {
+	if action.Risk == actions.Read {
+		return strings.TrimSuffix(action.Description, ".")
+	}
+	return phrase.Capital(action.Deed())
 }
 
 // argumentsOf holds a model to the arguments that the worked examples show, if they show the action.
