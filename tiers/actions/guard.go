@@ -54,8 +54,11 @@ func (r *Registry) admit(a *Action, caller Caller) error {
 func guard(a *Action, o outcome, caller Caller) error {
 	guarded := a.Risk == Guarded || o.guarded
 	changesNothing := o.change == nil && o.pending == nil
-	if changesNothing || !guarded && a.Risk != Final {
+	if changesNothing || !guarded && a.Risk != Final && !o.final {
 		return nil
+	}
+	if o.final && (caller.Via == Agent || caller.Via == MCP) {
+		return Refuse(NotAllowed, "Only a person can agree to this: %s", o.warning)
 	}
 	if guarded && caller.Via != Control {
 		why := cmp.Or(o.warning, "I don't do that from conversation. Use the window or the command line.")

@@ -15,6 +15,7 @@ type outcome struct {
 	change  func(*audit.Tx) error
 	pending pending
 	guarded bool
+	final   bool
 	warning string
 }
 
@@ -61,6 +62,13 @@ func Task[R Result](work func(ctx context.Context) (R, error)) *Outcome[R] {
 func (o *Outcome[R]) Warn(question string) *Outcome[R] {
 	o.warning = question
 	return o
+}
+
+// Final makes this one call final, as a change to an event is when its guests will be mailed.
+// question is as for Warn.
+func (o *Outcome[R]) Final(question string) *Outcome[R] {
+	o.final = true
+	return o.Warn(question)
 }
 
 // Guard makes this one call guarded, as an undo is when it would loosen a setting.
