@@ -71,6 +71,7 @@ type Service struct {
 	kinds   map[string]Kind
 	views   []func(context.Context)
 	states  *states
+	behind  sync.WaitGroup
 
 	mu         sync.Mutex
 	secrets    map[string]string // by connection, once read

@@ -31,6 +31,9 @@ type Item struct {
 type Copy struct {
 	// Tags has the tag of each item that was there when the refresh began, by key.
 	Tags map[string]string
+	// Mark is the kind's note of how far it has read, such as a link's ETag. A refresh that succeeds
+	// hands it to the next. It is empty if the copy has been changed in any other way since.
+	Mark string
 
 	ctx     context.Context
 	service *Service
@@ -161,6 +164,20 @@ func (s *Service) Items(ctx context.Context, id string) (items []Item, err error
 		})
 	})
 	return items, err
+}
+
+// Data reads one item's data as part of a commit. It is nil if the copy has no such item.
+func Data(tx *audit.Tx, id, key string) (found json.RawMessage, err error) {
+	if _, connected := saved.Get(tx, id); !connected {
+		return nil, errDisconnected
+	}
+	var data string
+	const query = `SELECT data FROM copies WHERE connection = ? AND key = ?`
+	err = audit.Each(tx, query, []any{id, key}, []any{&data}, func() error {
+		found = json.RawMessage(data)
+		return nil
+	})
+	return found, err
 }
 
 // Bodies reads the long text of items, by key.

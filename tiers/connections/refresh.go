@@ -49,10 +49,28 @@ func (s *Service) refresh(ctx context.Context, id string) (Counts, error) {
 	if mirror.Tags, err = s.tags(ctx, id); err != nil {
 		return Counts{}, err
 	}
+	if last := s.states.get(id); last.MarkOf == link.Version {
+		mirror.Mark = last.Mark
+	}
 	err = Explain(kind.Refresh(ctx, link, mirror))
 	err = cmp.Or(err, mirror.commit())
+	if after, gone := s.Get(id); err == nil && gone == nil && mirror.Mark != "" {
+		s.states.mark(after, mirror.Mark)
+	}
 	return mirror.counts, err
 }
+
+// Behind starts brief work that a commit calls for, such as sending what an undo has changed.
+func (s *Service) Behind(limit time.Duration, work func(context.Context)) {
+	s.behind.Go(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), limit)
+		defer cancel()
+		work(ctx)
+	})
+}
+
+// Wait returns when all that Behind started has ended. Call it before the log is closed.
+func (s *Service) Wait() { s.behind.Wait() }
 
 // Idle waits while a turn is on. A refresh calls it between pieces of heavy work.
 func (c *Copy) Idle() error { return c.service.idle(c.ctx) }

@@ -25,6 +25,9 @@ type state struct {
 	Refreshed time.Time       `json:"refreshed,omitzero"`
 	Fault     *problem.Report `json:"fault,omitempty"`
 	Offline   bool            `json:"offline,omitempty"`
+	// Mark holds for the copy of the version MarkOf.
+	Mark   string `json:"mark,omitempty"`
+	MarkOf int64  `json:"mark_of,omitempty"`
 }
 
 // states are kept in a file beside the database, because a refresh that finds nothing new changes
@@ -54,7 +57,18 @@ func (s *states) note(id string, now time.Time, err error) {
 	if err != nil {
 		next = state{Tried: now, Refreshed: s.get(id).Refreshed, Fault: new(problem.Of(err)), Offline: Offline(err)}
 	}
-	s.change(func() { s.byID[id] = next })
+	s.change(func() {
+		next.Mark, next.MarkOf = s.byID[id].Mark, s.byID[id].MarkOf
+		s.byID[id] = next
+	})
+}
+
+func (s *states) mark(c Connection, mark string) {
+	s.change(func() {
+		marked := s.byID[c.ID]
+		marked.Mark, marked.MarkOf = mark, c.Version
+		s.byID[c.ID] = marked
+	})
 }
 
 func (s *states) drop(id string) { s.change(func() { delete(s.byID, id) }) }
