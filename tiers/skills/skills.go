@@ -20,6 +20,7 @@ import (
 	"max/tiers/skills/alarm"
 	"max/tiers/skills/answer"
 	"max/tiers/skills/answer/chat"
+	"max/tiers/skills/briefing"
 	"max/tiers/skills/calc"
 	"max/tiers/skills/calendar"
 	"max/tiers/skills/chance"
@@ -30,6 +31,7 @@ import (
 	"max/tiers/skills/contact"
 	"max/tiers/skills/control"
 	"max/tiers/skills/convert"
+	"max/tiers/skills/currency"
 	"max/tiers/skills/draft"
 	"max/tiers/skills/files"
 	"max/tiers/skills/frame"
@@ -38,6 +40,7 @@ import (
 	"max/tiers/skills/list"
 	"max/tiers/skills/mail"
 	"max/tiers/skills/memory"
+	"max/tiers/skills/news"
 	"max/tiers/skills/note"
 	"max/tiers/skills/oversight"
 	"max/tiers/skills/safety"
@@ -47,6 +50,7 @@ import (
 	"max/tiers/skills/timer"
 	"max/tiers/skills/toolbox"
 	"max/tiers/skills/volume"
+	"max/tiers/skills/weather"
 )
 
 // Parts are what the skills work with.
@@ -90,7 +94,11 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		clock.New(),
 		alarm.New(p.Log, facts.DateOf),
 		calendar.New(p.Log),
+		weather.New(p.Log, p.Services, region.Country),
+		news.New(p.Services),
+		briefing.New(p.Log, p.Actions),
 		convert.New(),
+		currency.New(p.Services, region.Country),
 		calc.New(),
 		list.New(p.Log),
 		note.New(p.Log),

@@ -81,7 +81,7 @@ func convert(_ actions.Context, args arguments) (*actions.Outcome[Conversion], e
 	from := given[0].unit
 	if from.dimension == money || target.dimension == money {
 		return actions.Answer(Conversion{reply: actions.Reply{
-			Text:      "I can't convert money yet: exchange rates change daily, and I have none.",
+			Text:      `Money needs exchange rates. Ask it like "20 dollars in euros".`,
 			Skill:     "control.unable",
 			Certainty: turn.Unknown,
 		}}), nil

@@ -52,7 +52,7 @@ func TestRepliesAndFollowUps(t *testing.T) {
 	talk.Expect("what about 3", "convert.units", "3 meters is about 118.11 inches")
 	talk.Expect("how many grams in a cup of sugar", "convert.units", "depends", "For water", "236.6 grams")
 	talk.Expect("5 kilos in meters", "convert.units", "don't convert")
-	talk.Expect("convert 20 pounds to dollars", "control.unable", "exchange rates")
+	talk.Expect("convert 20 pounds to dollars", "") // it is the currency skill's
 }
 
 func TestThereAndBack(t *testing.T) {

@@ -125,9 +125,9 @@ func call(in understanding.Input, given []mention, target unit) *understanding.R
 	}
 	from := given[0].unit
 	var sensible bool
-	switch currency := []string{"dollar", "pound"}; {
+	switch {
 	case from.dimension == money || target.dimension == money:
-		sensible = slices.Contains(currency, from.one) && slices.Contains(currency, target.one)
+		return nil
 	case from.dimension == target.dimension:
 		sensible = from != target
 	case needsDensity(from, target):
