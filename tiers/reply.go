@@ -80,6 +80,7 @@ func merge(a, b turn.Slots) turn.Slots {
 		List:    cmp.Or(a.List, b.List),
 		Items:   slices.Concat(a.Items, b.Items),
 		Value:   cmp.Or(a.Value, b.Value),
+		Answer:  cmp.Or(a.Answer, b.Answer),
 	}
 }
 
