@@ -60,6 +60,9 @@ func checkModelFiles(context.Context) []Check {
 	for _, set := range modelfiles.Core {
 		checks = append(checks, required(set.Name+" model", "matches its pinned sums, in "+set.Path(""), set.Verify()))
 	}
+	for _, set := range modelfiles.Reading { // without them, MAX answers from files by quoting a sentence
+		checks = append(checks, optional(set.Name+" model", "matches its pinned sums, in "+set.Path(""), set.Verify()))
+	}
 	return checks
 }
 

@@ -2,11 +2,14 @@ package core
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"slices"
 
 	"max/audit"
 	"max/internal/modelfiles"
 	"max/internal/netguard"
+	"max/internal/reader"
 	"max/voice"
 )
 
@@ -28,6 +31,11 @@ func (*Setup) Missing() (sets []modelfiles.Set) {
 		}
 	}
 	return sets
+}
+
+// Wanted lists those and the missing reading models, which MAX can run without.
+func (s *Setup) Wanted() []modelfiles.Set {
+	return append(s.Missing(), slices.DeleteFunc(slices.Clone(modelfiles.Reading), modelfiles.Set.Present)...)
 }
 
 // ChatModelError means that the set-up got everything but the chat model. Tier 1 works.
@@ -58,6 +66,9 @@ func (s *Setup) Run(ctx context.Context, from string, report func(modelfiles.Pro
 	if fresh { // a model's first load optimises it, which would otherwise slow the first start
 		_ = s.speech.Warm(ctx) // a fault shows when MAX listens
 	}
+	if err := s.getReading(get); err != nil {
+		return err
+	}
 	if _, err := s.model.Ensure(ctx); err == nil {
 		return nil
 	}
@@ -72,6 +83,22 @@ func (s *Setup) Run(ctx context.Context, from string, report func(modelfiles.Pro
 	}
 	s.logInstall("chat model " + model)
 	return nil
+}
+
+// getReading gets the reading models and converts them. A folder of models need not hold them.
+func (s *Setup) getReading(get func(modelfiles.Set) error) error {
+	for _, set := range modelfiles.Reading {
+		if set.Verify() == nil {
+			continue
+		}
+		if err := get(set); errors.Is(err, modelfiles.ErrMissing) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		s.logInstall(set.Name + " model")
+	}
+	return reader.Convert()
 }
 
 // logInstall cannot share a transaction with the files, and works on when the log is read-only.

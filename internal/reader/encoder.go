@@ -14,6 +14,8 @@ import (
 	"max/internal/onnx"
 )
 
+const weightsFile = "model.safetensors"
+
 // design is what sets one encoder apart from another.
 type design struct {
 	files         modelfiles.Set
@@ -47,7 +49,7 @@ func (e *encoder) load() error {
 	if err := e.files.Check(); err != nil {
 		return err
 	}
-	w, err := openWeights(e.files.Path("model.safetensors"))
+	w, err := openWeights(e.files.Path(weightsFile))
 	if err != nil {
 		return err
 	}

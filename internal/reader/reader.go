@@ -5,7 +5,9 @@ package reader
 
 import (
 	"context"
+	"errors"
 	"math"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -57,6 +59,22 @@ func Load() error {
 		return err
 	}
 	return finder.load()
+}
+
+// Convert makes the graphs that are not made yet, so that the first question need not. It loads nothing.
+func Convert() error {
+	defer debug.FreeOSMemory()
+	for _, e := range []*encoder{finder, ranker} {
+		w, err := openWeights(e.files.Path(weightsFile))
+		if err != nil {
+			return err
+		}
+		_, err = e.converted(w)
+		if err = errors.Join(err, w.file.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Relevance says how well a text fits a question: from about -11, unrelated, to 11.

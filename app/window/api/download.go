@@ -24,7 +24,7 @@ type Need struct {
 
 // Missing lists what a download would get.
 func (a *API) Missing() (needs []Need) {
-	for _, set := range a.core.Setup.Missing() {
+	for _, set := range a.core.Setup.Wanted() {
 		needs = append(needs, Need{Name: set.Name, Size: set.Size()})
 	}
 	if _, err := a.core.Model.Ensure(a.ctx); errors.Is(err, ollama.ErrNoModel) {

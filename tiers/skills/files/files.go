@@ -4,6 +4,7 @@ package files
 import (
 	"cmp"
 	"context"
+	"embed"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -13,7 +14,11 @@ import (
 	"max/retrieval"
 	"max/tiers/actions"
 	"max/tiers/skills/skill"
+	"max/tiers/understanding"
 )
+
+//go:embed *.txt
+var data embed.FS
 
 type files struct{ library *retrieval.Library }
 
@@ -23,7 +28,15 @@ func New(library *retrieval.Library) skill.Skill {
 	spec := func(name, description string) actions.Spec {
 		return actions.Spec{Name: name, Description: description, Risk: actions.Change, PersonOnly: true}
 	}
-	return skill.Skill{Actions: []*actions.Action{
+	list := actions.Spec{Name: "files.list", Description: "List the files that have been read.", Risk: actions.Read}
+	readList := func(in understanding.Input) *understanding.Reading { return in.Call(actions.None{}) }
+	grammar := understanding.Grammar{
+		Data:    data,
+		Readers: map[string]understanding.Reader{list.Name: readList},
+		Closed:  []string{list.Name},
+	}
+	return skill.Skill{Grammar: grammar, Actions: []*actions.Action{
+		actions.Define(list, f.list),
 		actions.Define(spec("files.watch", "Read files and folders in the background, and follow them."), f.watch),
 		actions.Define(spec("files.remove", "Take a file or folder out of memory. It stays on the disk."), f.remove),
 		actions.Define(spec("files.rebuild", "Make the search indexes anew."), f.rebuild),

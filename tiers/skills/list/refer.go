@@ -92,6 +92,10 @@ func (k keeper) justMentioned(in understanding.Input) []string {
 		if in.Topic.Is("list.remove") && json.Unmarshal(in.Topic.Result, &gone) == nil {
 			return gone.Removed
 		}
+		var quoted itemsArgs // a list that was read out of a file
+		if in.Topic.Is("memory.quote") && json.Unmarshal(in.Topic.Result, &quoted) == nil {
+			return quoted.Items
+		}
 		return earlier(in).Items
 	}
 	return mentioned

@@ -11,10 +11,10 @@ import (
 	"max/retrieval/facts"
 	"max/tiers/actions"
 	"max/tiers/dialogue"
+	"max/tiers/extract"
 	"max/tiers/skills/answer/chat"
 	"max/tiers/skills/cloud"
 	"max/tiers/skills/memory/english"
-	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
 	"max/tiers/turn"
 )
@@ -47,6 +47,7 @@ type Answer struct {
 	Certainty turn.Certainty `json:"certainty,omitempty"`
 	Sources   []turn.Source  `json:"sources,omitempty"`
 	Basis
+	Excerpt
 
 	skill string // where that is not the action's name
 	tier  int
@@ -63,6 +64,7 @@ func (a Answer) Reply(time.Time) actions.Reply {
 		Text:      a.Text,
 		Certainty: a.Certainty,
 		Sources:   a.Sources,
+		Answer:    a.Words,
 		Refs:      actions.Refs("fact", a.Facts...),
 		Skill:     a.skill,
 		Tier:      a.tier,

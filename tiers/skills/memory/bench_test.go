@@ -1,7 +1,6 @@
 package memory_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"regexp"
@@ -144,84 +143,5 @@ func BenchmarkOtherRequests(b *testing.B) {
 			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "ms-p95")
 			listFailures(taken)
 		})
-	}
-}
-
-type article struct {
-	Title      string
-	Paragraphs []struct {
-		Context string
-		QAs     []struct {
-			Question string
-			Answers  []struct{ Text string }
-		}
-	}
-}
-
-func articles(t testing.TB) []article {
-	var set struct{ Data []article }
-	data, err := os.ReadFile(testkit.Data(t, "retrieval", "squad2", "dev.json"))
-	if err == nil {
-		err = json.Unmarshal(data, &set)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return set.Data
-}
-
-func (h *home) readArticles(articles []article) {
-	var files []string
-	for _, a := range articles {
-		var text strings.Builder
-		for _, p := range a.Paragraphs {
-			text.WriteString(p.Context + "\n\n")
-		}
-		files = append(files, a.Title+".txt", text.String())
-	}
-	h.read(files...)
-}
-
-// citations asks the articles' questions. An answer is right if its quote holds one of the given answers.
-func (h *home) citations(articles []article) (answerable, cited, right, unanswerable, citedAnyway float64) {
-	for _, a := range articles {
-		for _, p := range a.Paragraphs {
-			for _, qa := range p.QAs {
-				sources := h.preview(qa.Question).Sources
-				if len(qa.Answers) == 0 {
-					unanswerable, citedAnyway = unanswerable+1, citedAnyway+float64(min(len(sources), 1))
-					continue
-				}
-				if answerable++; len(sources) > 0 {
-					cited++
-					quoted := func(a struct{ Text string }) bool { return strings.Contains(sources[0].Quote, a.Text) }
-					if slices.ContainsFunc(qa.Answers, quoted) {
-						right++
-					}
-				}
-			}
-		}
-	}
-	return answerable, cited, right, unanswerable, citedAnyway
-}
-
-// BenchmarkSquad reads the articles as files, and asks with no language model. The weights were
-// fitted on the first, third, fifth and seventh article; the others are held out.
-func BenchmarkSquad(b *testing.B) {
-	all := articles(b)
-	var halves [2][]article
-	for i, a := range all {
-		halves[i%2] = append(halves[i%2], a)
-	}
-	h := newHome(b)
-	h.readArticles(halves[0])
-	answerable, cited, _, unanswerable, citedAnyway := h.citations(halves[1])
-	b.ReportMetric(100-100*(cited+citedAnyway)/(answerable+unanswerable), "%unread-uncited")
-	h.readArticles(halves[1])
-	for i, name := range []string{"tuned", "held-out"} {
-		answerable, cited, right, unanswerable, citedAnyway := h.citations(halves[i])
-		b.ReportMetric(100*cited/answerable, "%cited-"+name)
-		b.ReportMetric(100*right/cited, "%right-"+name)
-		b.ReportMetric(100*citedAnyway/unanswerable, "%unanswerable-cited-"+name)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"max/internal/phrase"
 	"max/retrieval/facts"
 	"max/tiers/actions"
+	"max/tiers/extract"
 	"max/tiers/skills/memory/english"
-	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
 	"max/tiers/turn"
 )

@@ -12,8 +12,8 @@ import (
 	"max/internal/phrase"
 	"max/retrieval/facts"
 	"max/tiers/actions"
+	"max/tiers/extract"
 	"max/tiers/skills/memory/english"
-	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
 	"max/tiers/turn"
 )
@@ -152,9 +152,7 @@ func (v *view) answersTo(q english.Question) (found loss) {
 	if len(hits) > 0 {
 		return found
 	}
-	if read := v.searchPassages(q); read.Plain() {
-		found.quotes = []extract.Quote{read.Best().Cite()}
-	}
+	found.quotes = v.quotesOn(q)
 	return found
 }
 

@@ -12,6 +12,7 @@ import (
 	"max/audit"
 	"max/audit/audittest"
 	"max/internal/embed"
+	"max/providers"
 	"max/retrieval"
 	"max/retrieval/facts"
 	"max/tiers"
@@ -36,6 +37,8 @@ type home struct {
 	library  *retrieval.Library
 	dialogue *dialogue.Dialogue
 	engine   *tiers.Engine
+	model    providers.Model // that summarizes, if any
+	skills   []skill.Skill   // besides memory and those that it needs
 	files    string
 	guess    string // what the stand-in answers
 }
@@ -59,10 +62,11 @@ func (h *home) start(options ...func(*memory.Config)) {
 	h.Memory = memory.New(h.log, config)
 	runner := runs.New(runs.Config{Log: h.log})
 	h.Cleanup(runner.Close)
-	summaries, err := summarize.New(runner, h.library, config.Model)
+	summaries, err := summarize.New(runner, h.library, h.model)
 	h.must(err)
 	registry := actions.NewRegistry(h.log)
 	skills := []skill.Skill{h.Skill(), summaries, control.New(h.log), h.standIn()}
+	skills = append(skills, h.skills...)
 	u, err := skill.Install(h.log, registry, skilltest.Classifier(h), skills)
 	h.must(err)
 	h.dialogue = dialogue.New(h.log, time.Now, func(dialogue.Notice) {})

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"max/tiers/extract"
 	"max/tiers/skills/memory/english"
-	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
 	"max/tiers/skills/skill"
 	"max/tiers/turn"

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"max/audit"
-	"max/providers"
 	"max/retrieval"
 	"max/retrieval/facts"
 	"max/tiers/actions"
@@ -23,10 +22,8 @@ type Forgetter func(tx *audit.Tx, matches func(text string) bool) error
 
 // Config is what memory works with. Only Embedder is required.
 type Config struct {
-	Embedder match.Embedder
-	Library  *retrieval.Library
-	// Model words an answer from passages when none of them plainly holds it.
-	Model      providers.Model
+	Embedder   match.Embedder
+	Library    *retrieval.Library
 	Forgetters []Forgetter
 	// Kept lists the notes, list items and reminders, which questions search too.
 	Kept func(now time.Time) []skill.Kept
@@ -57,6 +54,8 @@ type view struct {
 	ctx context.Context
 	now time.Time
 	ix  *match.Index
+	// topic is the answer from a file that a question may follow on from.
+	topic *Answer
 }
 
 func (m *Memory) view(ctx context.Context, now time.Time) (*view, error) {

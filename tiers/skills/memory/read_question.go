@@ -46,6 +46,9 @@ func (v *view) readQuestion(in input) reading {
 
 // readFollowUp takes "and Bo?" as the last question again, about somebody or something else.
 func (v *view) readFollowUp(in input) reading {
+	if topicOf(in.Dialogue.History, v.now) != nil {
+		return v.readFileFollowUp(in)
+	}
 	basis := basisOf(lastExchange(in))
 	other := english.Resolve(in.Slots["other"], personIn(in), "")
 	words := english.Split(other)
@@ -73,7 +76,13 @@ func (m *Memory) recognize(in input) (reading, understanding.Confidence) {
 	question := asked(in)
 	q, readable := english.ReadQuestion(question)
 	v := m.viewFor(in)
-	if v == nil || !readable {
+	if v == nil {
+		return nil, 0
+	}
+	if followUp := v.readFileFollowUp(in); followUp != nil {
+		return followUp, understanding.Awaited
+	}
+	if !readable {
 		return nil, 0
 	}
 	// A dose is looked up by its own skill, which takes no likeness of meaning for an answer.

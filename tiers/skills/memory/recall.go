@@ -8,7 +8,6 @@ import (
 	"max/retrieval/facts"
 	"max/tiers/actions"
 	"max/tiers/skills/memory/english"
-	"max/tiers/skills/memory/extract"
 	"max/tiers/skills/memory/match"
 	"max/tiers/turn"
 )
@@ -27,8 +26,7 @@ type lookup struct {
 	seq   int64 // the newest audit row
 
 	question english.Question
-	answer   *Answer         // nil if nothing plainly answers
-	passages extract.Finding // from which a model might yet word an answer
+	answer   *Answer // nil if nothing plainly answers
 }
 
 // look tries the facts, the kept texts and the passages: the surest first.
@@ -48,10 +46,13 @@ func (v *view) look(asked string, personal bool) *lookup {
 	if l.answer = v.fromKept(q); l.answer != nil {
 		return l
 	}
-	l.passages = v.searchPassages(q)
+	read, leans := v.followUp(asked)
+	if read == nil && (!leans || len(q.Words.Terms()) > fewWords) {
+		read = v.fromFiles(q)
+	}
 	switch {
-	case l.passages.Sure(), l.passages.Plain() && len(hits) == 0:
-		l.answer = new(v.fromPassage(q, l.passages))
+	case read != nil && (read.Certainty == turn.Sure || len(hits) == 0):
+		l.answer = read
 	case len(hits) > 0:
 		l.answer = new(v.fromFacts(q, hits))
 	case v.rejectedModel(q):
@@ -74,6 +75,7 @@ func (v *view) recall(c actions.Context, query Query) (answering, error) {
 	}
 	l := v.recognized.Swap(nil)
 	if l == nil || l.asked != query.Question || !l.at.Equal(v.now) || l.seq != v.log.Seq() {
+		v.topic = topicOf(c.History, v.now)
 		l = v.look(query.Question, true)
 	}
 	if l.answer != nil {
@@ -84,9 +86,6 @@ func (v *view) recall(c actions.Context, query Query) (answering, error) {
 	}
 	if e := v.endedFact(l.question, false); e != nil {
 		return actions.Answer(v.sayEnded(l.question, e, false)), nil
-	}
-	if v.config.Model != nil && l.passages.Promising() {
-		return v.fromModel(l.question, l.passages), nil
 	}
 	return actions.Answer(v.unknown(l.question.Text)), nil
 }

@@ -8,11 +8,10 @@ import (
 	"time"
 
 	"max/providers"
-	"max/retrieval"
 	"max/retrieval/document"
+	"max/tiers/extract"
 	"max/tiers/runs"
 	"max/tiers/skills/memory/english"
-	"max/tiers/skills/memory/extract"
 )
 
 const (
@@ -59,8 +58,8 @@ func (z *summarizer) define() (err error) {
 
 func (z *summarizer) gistOf(ctx context.Context, path string, words int) (picked []gist, err error) {
 	passages, err := z.library.Passages(ctx, path)
-	for _, s := range extract.Gist(passages, words) {
-		picked = append(picked, gist{Quote: s.Cite(), Spoken: s.Today(time.Now(), false)})
+	for _, s := range keySentences(passages, words) {
+		picked = append(picked, s.gist(time.Now()))
 	}
 	return picked, err
 }
@@ -81,19 +80,6 @@ func (s *state) notes() string {
 		notes.WriteString(g.Spoken + "\n")
 	}
 	return notes.String()
-}
-
-// support gives the sentences of the gist that bear out one that a model wrote, if they do.
-func (s *state) support(sentence string) (quotes []extract.Quote) {
-	var given []*extract.Sentence
-	for _, g := range s.Gist {
-		hit := retrieval.Hit{Passage: retrieval.Passage{ID: g.Passage, Path: g.Path, Page: g.Page}}
-		given = append(given, &extract.Sentence{Hit: hit, Quote: g.Source.Quote, Spoken: g.Spoken})
-	}
-	for _, proof := range extract.Support(sentence, "", given) {
-		quotes = append(quotes, proof.Cite())
-	}
-	return quotes
 }
 
 func (s *state) add(c *runs.Context, sentence string, support ...extract.Quote) {
@@ -118,7 +104,7 @@ func (z *summarizer) condense(c *runs.Context, s *state) (string, error) {
 	flush := func(unfinished int) {
 		for sentences := document.Sentences(written); len(seen) < len(sentences)-unfinished; {
 			sentence := extract.OneLine(sentences[len(seen)])
-			if support := s.support(sentence); len(support) > 0 && !slices.Contains(seen, sentence) {
+			if support := supportOf(sentence, s.Gist); len(support) > 0 && !slices.Contains(seen, sentence) {
 				s.add(c, english.Sentence(sentence), support...)
 			}
 			seen = append(seen, sentence)

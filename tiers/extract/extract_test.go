@@ -1,0 +1,104 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"max/internal/reader"
+)
+
+func said(t *testing.T, r Reader, question string, passages ...Passage) string {
+	if answer := r.Answer(t.Context(), Query{Question: question}, passages); answer != nil {
+		return answer.Say(time.Now())
+	}
+	return ""
+}
+
+func TestAnyPassagesAreRead(t *testing.T) {
+	needModels(t)
+	rules := Passage{Path: "club.txt", Text: "Guests are allowed, but children are not. Squash costs £6 an hour.\n" +
+		"Saturday: 9 am to 1 pm\nSunday: 10 am to 4 pm\nThe locker deposit is £15."}
+	for question, want := range map[string]string{
+		"how much is squash":              "£6 an hour",
+		"what are the hours on sunday":    "10 am",
+		"are children allowed":            "No. ",
+		"are guests allowed":              "Yes. ",
+		"what are the hours on Thursday":  "",
+		"how much is the racket deposit":  "",
+		"how much does Ravi pay for judo": "",
+	} {
+		if got := said(t, Reader{}, question, rules); !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q", question, got)
+		}
+	}
+}
+
+func TestTheLaterVersionIsSaidToHaveChanged(t *testing.T) {
+	needModels(t)
+	day := time.Date(2031, 3, 1, 0, 0, 0, 0, time.UTC)
+	older := Passage{Path: "invitation.txt", Date: day, Text: "The reunion dinner is on 4 June."}
+	newer := Passage{Path: "news.txt", Date: day.AddDate(0, 1, 0), Text: "The reunion dinner has moved to 18 June."}
+	got := said(t, Reader{}, "when is the reunion dinner", older, newer)
+	if !strings.Contains(got, "18 June") || !strings.HasSuffix(got, "That changed: it was 4 June.") {
+		t.Errorf("got %q", got)
+	}
+}
+
+// absent stands for models that are not downloaded, and counts the calls.
+type absent struct{ calls int }
+
+func (a *absent) Relevance(context.Context, string, string) (float64, error) {
+	a.calls++
+	return 0, errors.New("missing")
+}
+
+func (a *absent) Find(context.Context, string, string, string) (reader.Span, error) {
+	a.calls++
+	return reader.Span{}, errors.New("missing")
+}
+
+func TestWithoutTheModelsASentenceIsQuoted(t *testing.T) {
+	r := Reader{Models: &absent{}}
+	p := Passage{Path: "/home/allotment.md", Text: "## Plot fee\n\nThe plot fee is **£40** a year. Bring gloves."}
+	want := "I think this is it, from the allotment: The plot fee is £40 a year."
+	if got := said(t, r, "how much is the plot fee", p); got != want {
+		t.Errorf("got %q", got)
+	}
+	if got := said(t, r, "how much is the shed fee", p); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnUnrelatedQuestionRunsNoModel(t *testing.T) {
+	counted := &absent{}
+	query := Query{Question: "which river flows through Vienna", General: true}
+	Reader{Models: counted}.Answer(t.Context(), query, []Passage{{Path: "a.txt", Text: "The plot is by the river."}})
+	if counted.calls > 0 {
+		t.Errorf("made %d calls", counted.calls)
+	}
+}
+
+func TestFollowUp(t *testing.T) {
+	earlier := Earlier{Question: "what time does the pool open on Monday", Words: "6 am", Quote: "Monday: 6 am"}
+	for text, want := range map[string]string{
+		"and on Friday":           "what time does the pool open on Friday",
+		"how deep is it?":         "how deep is the pool",
+		"where is the car parked": "",
+	} {
+		if got, leans := earlier.FollowUp(text); leans != (want != "") || leans && got != want {
+			t.Errorf("%s: got %q, %v", text, got, leans)
+		}
+	}
+}
+
+func TestFilesOfOneNameAreToldApart(t *testing.T) {
+	paths := []string{"/a/work/notes.md", "/a/home/notes.md", "/a/home/plan.md", "/a/home/plan.pdf", "/a/tax.txt"}
+	for i, want := range []string{" in the work folder", " in the home folder", " MD file", " PDF file", ""} {
+		if got := Apart(paths[i], paths); got != want {
+			t.Errorf("%s: got %q", paths[i], got)
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package extract
+
+import (
+	"context"
+	"slices"
+
+	"max/retrieval"
+)
+
+const (
+	mostHits      = 8
+	mostTopicHits = 4
+	// longestWhole is the most passages of a file that is read whole to find a list.
+	longestWhole = 2000
+)
+
+// FromLibrary answers from the passages that a search finds. It is nil if they hold no answer.
+func (r Reader) FromLibrary(ctx context.Context, library *retrieval.Library, query Query) (*Answer, error) {
+	passages, err := search(ctx, library, query)
+	if err != nil {
+		return nil, err
+	}
+	query.Whole = func(path string) []Passage {
+		all, _ := library.Passages(ctx, path) // without them there is no list
+		return all[:min(len(all), longestWhole)]
+	}
+	answer := r.Answer(ctx, query, passages)
+	if answer != nil {
+		answer.Name += Apart(answer.Quotes[0].Path, Paths(ctx, library))
+	}
+	return answer, nil
+}
+
+// Paths lists the files that have been read, or none if that fails.
+func Paths(ctx context.Context, library *retrieval.Library) (paths []string) {
+	documents, _ := library.Documents(ctx)
+	for _, d := range documents {
+		if d.Passages > 0 {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths
+}
+
+// search gives the best hits, and then the best of the file that was last spoken of.
+func search(ctx context.Context, library *retrieval.Library, query Query) (passages []Passage, err error) {
+	hits, err := library.Search(ctx, query.Question, mostHits)
+	if err == nil && query.Topic != "" {
+		var more []retrieval.Hit
+		more, err = library.Search(ctx, query.Question+" "+fileName(query.Topic), 3*mostHits)
+		more = slices.DeleteFunc(more, func(h retrieval.Hit) bool { return h.Path != query.Topic })
+		hits = append(hits, more[:min(len(more), mostTopicHits)]...)
+	}
+	for _, h := range hits {
+		if !slices.ContainsFunc(passages, func(p Passage) bool { return p.ID == h.ID }) {
+			passages = append(passages, h.Passage)
+		}
+	}
+	return passages, err
+}

@@ -1,0 +1,198 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"max/tiers/skills/memory/english"
+)
+
+// scope is the words of some part of a source.
+type scope struct {
+	words english.Words
+	terms []string // with those that the words imply
+}
+
+var weekdays = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
+
+func scopeOf(texts ...string) scope {
+	s := scope{words: english.Split(strings.Join(texts, " . "))}
+	s.terms = s.words.Terms()
+	for i, w := range s.words {
+		for _, word := range implied(s.words, i) {
+			s.terms = append(s.terms, english.Stem(word))
+		}
+		if w.Numeric() { // "CS75" and "No.12" hold their parts
+			s.terms = append(s.terms, strings.FieldsFunc(w.Low, func(r rune) bool { return strings.ContainsRune("-/#$€£", r) })...)
+		}
+	}
+	slices.Sort(s.terms)
+	s.terms = slices.Compact(s.terms)
+	return s
+}
+
+// implied gives what a word stands for without saying it: the days of "Monday to Friday", or "phone number".
+func implied(words english.Words, i int) []string {
+	w := words[i]
+	switch first := dayOf(w); {
+	case w.Among("weekday weekdays"):
+		return weekdays[:5]
+	case w.Among("weekend weekends"):
+		return weekdays[5:]
+	case w.Among("daily everyday"), w.Low == "every" && words.At(i+1).Low == "day":
+		return weekdays
+	case first >= 0:
+		next := words.At(i + 1)
+		if next.Among("to through thru until") {
+			next = words.At(i + 2)
+		} else if w.Pause {
+			return weekdays[first : first+1]
+		}
+		return weekdays[first : max(first, dayOf(next))+1]
+	case strings.Contains(w.Low, "@"):
+		return []string{"email", "address"}
+	case strings.ContainsAny(w.Low, "$€£"), w.Among("euro euros dollars pounds"):
+		return []string{"cost", "money", "bill"}
+	case w.Numeric() && len(w.Low) >= len("555-0100") && strings.Trim(w.Low, "0123456789-") == "":
+		return []string{"phone", "number"}
+	case w.Capital && len(w.Low) <= len("sept"):
+		return monthsFrom(w.Low)
+	}
+	return nil
+}
+
+// dayOf gives the place of a weekday, perhaps shortened, or -1.
+func dayOf(w english.Word) int {
+	name := strings.TrimSuffix(w.Low, "s")
+	return slices.IndexFunc(weekdays, func(day string) bool { return len(name) >= 3 && strings.HasPrefix(day, name) })
+}
+
+func monthsFrom(short string) []string {
+	months := strings.Fields("january february march april june july august september october november december")
+	return slices.DeleteFunc(months, func(month string) bool { return len(short) < 3 || !strings.HasPrefix(month, short) })
+}
+
+// bears says how well the scope bears a term out, from 0 to 1.
+func (s scope) bears(t term) (best float64) {
+	for _, other := range s.terms {
+		switch {
+		case english.Same(t.Term, other), sameRoot(t.Term, other), sameNumber(t.Term, other):
+			return 1
+		case t.exact, slices.Contains(t.fellows, other):
+		case english.Related(t.Term, other), english.Covers(t.Term, other), isKindOf(other, t.Term):
+			best = 0.6
+		}
+	}
+	return best
+}
+
+// sameRoot joins what the stemmer leaves apart: "Egypt" and "Egyptian", "card" and "cardboard".
+func sameRoot(a, b string) bool {
+	const root = 4
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(a) > root+1 {
+		a = a[:len(a)-1]
+	}
+	return len(a) >= root && strings.HasPrefix(b, a) && !strings.ContainsAny(b, "0123456789")
+}
+
+// isKindOf reports whether a word ends in another, as "topsoil" does in "soil".
+func isKindOf(compound, word string) bool {
+	return len(word) >= 4 && len(compound) >= len(word)+3 && strings.HasSuffix(compound, word)
+}
+
+// sameNumber takes "the 5th" for "5".
+func sameNumber(a, b string) bool {
+	bare := func(term string) string { return strings.TrimRight(term, "stndrh") }
+	return a != "" && a[0] >= '0' && a[0] <= '9' && bare(a) == bare(b)
+}
+
+// coverage is the share of the question that a scope bears out.
+func (q question) coverage(s scope) float64 {
+	var borne, all float64
+	for _, t := range q.terms {
+		borne, all = borne+t.weight()*s.bears(t), all+t.weight()
+	}
+	return borne / max(all, 0.5)
+}
+
+// missing gives the things in the question that a scope has nothing of.
+func (q question) missing(s scope) []term {
+	return slices.DeleteFunc(slices.Clone(q.terms), func(t term) bool { return !t.thing || s.bears(t) > 0 })
+}
+
+// lacksFirst reports whether a scope lacks the first thing named, which is most often what is asked for.
+func (q question) lacksFirst(s scope) bool {
+	first := slices.IndexFunc(q.terms, func(t term) bool { return t.thing })
+	return first >= 0 && s.bears(q.terms[first]) == 0
+}
+
+// names reports whether the question has every word of a label.
+func (q question) names(label string) bool {
+	terms := english.Split(label).Terms()
+	return len(terms) > 0 && !slices.ContainsFunc(terms, func(term string) bool {
+		return !q.Words.Any(func(w english.Word) bool { return english.Same(w.Term, term) })
+	})
+}
+
+// pickedBy reports whether words are the cell by which the question chose a row, and so no answer.
+func (q question) pickedBy(row line, words string) bool {
+	cell := scopeOf(words)
+	named := slices.ContainsFunc(q.terms, func(t term) bool { return t.thing && slices.Contains(cell.words.Terms(), t.Term) })
+	return named && !q.names(row.labelOf(words))
+}
+
+// qualifiers checks each pair of words such as "pet deposit". One is unmet if the source has only
+// half of it, and contradicted if the line has another word in the missing one's place: "security deposit".
+func (q question) qualifiers(own, around scope) (unmet, contradicted bool) {
+	for i := 1; i < len(q.terms); i++ {
+		first, second := q.terms[i-1], q.terms[i]
+		if second.index != first.index+1 || !first.thing || !second.thing {
+			continue
+		}
+		hasFirst, hasSecond := around.bears(first) == 1, around.bears(second) == 1
+		unmet = unmet || hasFirst != hasSecond && min(around.bears(first), around.bears(second)) == 0
+		if around.bears(first) == 0 && own.qualifies(second) {
+			contradicted = true
+		}
+	}
+	return unmet, contradicted
+}
+
+// qualifies reports whether the scope has the term after a word that says which one it is.
+func (s scope) qualifies(t term) bool {
+	for i, w := range s.words {
+		before := s.words.At(i - 1)
+		adjoins := before.Term != "" && w.Start-before.End == 1 && !before.Numeric() && !before.Is("verb")
+		if adjoins && w.Term == t.Term {
+			return true
+		}
+	}
+	return false
+}
+
+// aboutAnother reports whether a line is about another day or month than the question, or about
+// "check-out" where that has "check in".
+func (q question) aboutAnother(own scope) bool {
+	const particles = "in out"
+	for at, t := range q.Words {
+		asked := q.Words.At(at + 1)
+		for i, w := range own.words {
+			told := own.words.At(i + 1)
+			if w.Low == t.Low && asked.Among(particles) && told.Among(particles) && told.Pause {
+				return asked.Low != told.Low
+			}
+		}
+	}
+	return q.opposed(own, func(t term) bool { return t.exact && t.Temporal() })
+}
+
+// opposed reports whether a line has the rival of a word that it lacks: Sunday for Saturday.
+func (q question) opposed(own scope, among func(term) bool) bool {
+	return slices.ContainsFunc(q.terms, func(t term) bool {
+		rival := func(other string) bool { return english.Rivals(t.Term, other) }
+		return among(t) && own.bears(t) < 1 && slices.ContainsFunc(own.terms, rival)
+	})
+}
