@@ -572,6 +572,7 @@ export interface TurnSlots {
   list?: string;
   items?: Array<string>;
   value?: number;
+  answer?: string;
 }
 
 export interface TurnSource {

@@ -72,7 +72,7 @@ test("a yes to forgetting counts only for what was listed", async ({ max, page }
   await expect.poll(async () => (await max.call("Plan", "memory.forget", { ids: [home.id] })).reply).toContain("diary");
   await max.button("Forget").click();
   await expect(dialog.getByRole("alert")).toContainText("has changed");
-  await expect(dialog).toContainText("diary.txt");
+  await expect(dialog).toContainText("what diary says");
   expect(await statements()).toContain("Narvik");
   await max.button("Forget").click();
   await expect.poll(statements).toBe("Lars likes sailing");

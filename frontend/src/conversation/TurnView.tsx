@@ -8,7 +8,7 @@ import { newestSeq, seqOf, type Turn } from "../state/conversation";
 import { launch, tell } from "../state/toast";
 import { Button } from "../ui/Button";
 import { Badge, Prose } from "../ui/layout";
-import { Citation } from "./Citation";
+import { Citations, withoutBold } from "./Citation";
 import { Stages, timeOf } from "./Stages";
 
 /** undone is undefined for a turn that changed nothing. */
@@ -26,11 +26,13 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
       )}
       <p class={`reply text ${record ? record.status : "growing"}`}>
         <span class="hidden">MAX: </span>
-        {record && !turn.reply ? <span class="quiet">Stopped before it answered.</span> : <Prose text={turn.reply} />}
+        {record && !turn.reply ? (
+          <span class="quiet">Stopped before it answered.</span>
+        ) : (
+          <Prose text={withoutBold(turn.reply)} />
+        )}
       </p>
-      {record?.sources?.map((source, i) => (
-        <Citation key={i} source={source} />
-      ))}
+      {record && Boolean(record.sources?.length) && <Citations record={record} />}
       {record && record.tier > 0 && (
         <div class="about">
           {turn.reply && <Standing record={record} />}

@@ -4,14 +4,13 @@ import { useRef, useState } from "preact/hooks";
 import type { Fact, FactsEntity } from "../api.gen";
 import { api } from "../backend";
 import { capital, moment, sentence } from "../format";
-import { act } from "../state/actions";
 import { useQuery } from "../state/query";
 import { Button } from "../ui/Button";
 import { Dialog, useDialog } from "../ui/Dialog";
 import { FinalDialog } from "../ui/FinalDialog";
 import { SearchBox } from "../ui/inputs";
 import { Badge, Empty, Loaded, More, Section } from "../ui/layout";
-import { TextDialog } from "../ui/TextDialog";
+import { CorrectDialog } from "./CorrectDialog";
 import { Graph } from "./Graph";
 
 const pageSize = 50;
@@ -22,7 +21,7 @@ export function Facts(): VNode {
   const [chosen, setChosen] = useState<FactsEntity | undefined>(undefined);
   const top = useRef<HTMLDivElement>(null);
   const facts = useQuery(() => api.Facts(search.trim(), shown + 1), [search, shown]);
-  const centre = chosen ?? facts.data?.[0]?.subject;
+  const centre = chosen ?? facts.data?.[0]?.node;
   const find = (text: string): void => {
     setSearch(text);
     setChosen(undefined);
@@ -77,17 +76,7 @@ function Origin({ fact }: { fact: Fact }): VNode {
 
 function FactRow({ fact, onShow }: { fact: Fact; onShow: (entity: FactsEntity) => void }): VNode {
   const [dialog, open] = useDialog();
-  const correct = (close: () => void): VNode => (
-    <TextDialog
-      title="Correct the fact"
-      label="What is true"
-      text={fact.statement}
-      onClose={close}
-      onSave={(text) => act("memory.correct", { id: fact.id, text })}
-    >
-      <p class="quiet small">Write the whole statement, or only the new value. The old one stays in the history.</p>
-    </TextDialog>
-  );
+  const correct = (close: () => void): VNode => <CorrectDialog fact={fact} onClose={close} />;
   const forget = (close: () => void): VNode => (
     <FinalDialog
       title="Forget this for good?"
@@ -101,7 +90,7 @@ function FactRow({ fact, onShow }: { fact: Fact; onShow: (entity: FactsEntity) =
     <div class="row">
       <div class="grow">
         {fact.question && <p class="quiet small">{capital(fact.question)}</p>}
-        <button type="button" class="fact" title="Show it in the picture" onClick={() => onShow(fact.subject)}>
+        <button type="button" class="fact" title="Show it in the picture" onClick={() => onShow(fact.node)}>
           {sentence(fact.wording)}
         </button>
         <Origin fact={fact} />
