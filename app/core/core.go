@@ -67,6 +67,7 @@ func Open() (*Core, error) {
 	toolClient := tools.New(log, network)
 	life.onClose(toolClient.Close)
 	services := connections.New(log, network, foreground.Wait)
+	life.onClose(services.Wait)
 
 	announcer := &announcer{events: events}
 	talk := dialogue.New(log, time.Now, announcer.present)
