@@ -122,7 +122,7 @@ func TestNothingIsContactedUntilAPersonAllowsIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	if !strings.Contains(export.String(), Action) || strings.Contains(export.String(), "sesame") {
-		t.Errorf("the log lacks the connection, or holds its key: %v", err)
+		t.Error("the log lacks the connection, or holds its key")
 	}
 }
 
