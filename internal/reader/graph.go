@@ -51,7 +51,8 @@ func integer(name string, value int) message {
 
 func fraction(name string, value float32) message {
 	m := message{}.text(attributeName, name).number(attributeType, floatType)
-	return protowire.AppendFixed32(protowire.AppendTag(m, attributeFloat, protowire.Fixed32Type), math.Float32bits(value))
+	m = protowire.AppendTag(m, attributeFloat, protowire.Fixed32Type)
+	return protowire.AppendFixed32(m, math.Float32bits(value))
 }
 
 // graph is an ONNX graph being written. Its methods take and return the names of values.
@@ -108,7 +109,9 @@ func (g *graph) model(result string) []byte {
 	operators := func(domain string, version int) message {
 		return message{}.text(operatorsDomain, domain).number(operatorsVersion, version)
 	}
-	ends := message{}.text(graphName, "encoder").bytes(graphInput, value(inputName)).bytes(graphOutput, value(outputName))
+	ends := message{}.text(graphName, "encoder").
+		bytes(graphInput, value(inputName)).
+		bytes(graphOutput, value(outputName))
 	return message{}.number(modelVersion, formatVersion).
 		bytes(modelOperators, operators(standard, standardVersion)).
 		bytes(modelOperators, operators(contributed, contributedVersion)).

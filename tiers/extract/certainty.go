@@ -13,7 +13,7 @@ import (
 
 // The chances from which an answer is given, and from which it is given without a hedge.
 const (
-	plainFrom = 0.5
+	plainFrom = 0.55
 	sureFrom  = 0.93
 	// Questions about an article have near misses that the features do not see, such as who did it to whom.
 	sureInProseFrom = 0.985
@@ -84,7 +84,6 @@ func (r *reading) judge(c *candidate) bool {
 		margin := max(min(c.span.Margin/10, 1.5), -1.5)
 		c.features["margin"] = margin
 		c.features["prose"], c.features["margin in prose"] = oneIf(prose), oneIf(prose)*margin
-		c.features["thing not nearby in prose"] = oneIf(prose && len(q.missing(around)) > 0)
 		c.features["its label is asked for"] = oneIf(q.names(l.labelOf(c.words)))
 		c.features["field"], c.features["margin in a field"] = oneIf(l.field), oneIf(l.field)*margin
 	}

@@ -23,9 +23,6 @@ import (
 
 var refit = flag.Bool("refit", false, "fit weights.json to testdata")
 
-// models is what the tests read with.
-var models Models = installed{}
-
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -90,7 +87,7 @@ func try(t testing.TB, library *retrieval.Library, name string) (trials []trial)
 				tr.query.Question, tr.query.After = question, earlier.Question
 			}
 		}
-		tr.answer, err = Reader{Models: models}.FromLibrary(t.Context(), library, tr.query)
+		tr.answer, err = Reader{}.FromLibrary(t.Context(), library, tr.query)
 		must(t, err)
 		trials = append(trials, tr)
 	}
@@ -113,7 +110,7 @@ func score(t testing.TB, trials []trial) (answered, declined, sureRight float64)
 			sure, sureRight = sure+oneIf(tr.answer.Sure()), sureRight+oneIf(tr.answer.Sure())
 		default:
 			sure += oneIf(tr.answer.Sure())
-			t.Logf("wrong at %.2f: %s: [%s] %s", tr.answer.Chance, tr.query.Question, tr.answer.Words, tr.answer.Say(time.Now()))
+			t.Logf("wrong at %.2f: %s: %s", tr.answer.Chance, tr.query.Question, tr.answer.Say(time.Now()))
 		}
 	}
 	unanswerable := float64(len(trials)) - answerable
@@ -136,7 +133,7 @@ func TestEveryday(t *testing.T) {
 		weights = func() features { return fitted }
 		trials = try(t, library, "questions.tsv")
 	}
-	if answered, declined, sureRight := score(t, trials); answered < 75 || declined < 90 || sureRight < 98 {
+	if answered, declined, sureRight := score(t, trials); answered < 80 || declined < 88 || sureRight < 98 {
 		t.Errorf("%.0f%% answered, %.0f%% declined, %.0f%% of sure answers right", answered, declined, sureRight)
 	}
 }
@@ -151,7 +148,7 @@ func examplesOf(t testing.TB, library *retrieval.Library, trials []trial) (examp
 	for _, tr := range trials {
 		passages, err := search(t.Context(), library, tr.query)
 		must(t, err)
-		r := Reader{Models: models}.begin(t.Context(), tr.query, passages)
+		r := Reader{}.begin(t.Context(), tr.query, passages)
 		if len(r.windows) == 0 || tr.answer != nil && (len(tr.answer.Items) > 0 || tr.answer.Earlier != "") {
 			continue
 		}

@@ -268,11 +268,12 @@ func (r *reading) fullest(w *window) line {
 func (r *reading) byWords() *Answer {
 	q := r.question
 	for _, w := range r.windows {
-		l := r.fullest(w)
-		led := scopeOf(l.plain, l.lead())
-		whole := len(q.missing(led)) == 0 && q.coverage(led) > 0.7 && q.coverage(scopeOf(l.plain)) > 0
-		if whole && q.offeredBy(l.plain) && !q.echoedBy(l.plain) && r.ctx.Err() == nil {
-			return r.answerOf(&candidate{window: w, line: l, chance: plainFrom})
+		for _, l := range w.lines {
+			led := scopeOf(l.plain, l.lead())
+			whole := len(q.missing(led)) == 0 && q.coverage(led) > 0.7 && q.coverage(scopeOf(l.plain)) > 0
+			if whole && q.offeredBy(l.plain) && !q.echoedBy(l.plain) && r.ctx.Err() == nil {
+				return r.answerOf(&candidate{window: w, line: l, chance: plainFrom})
+			}
 		}
 	}
 	return nil

@@ -21,6 +21,7 @@ func TestAnyPassagesAreRead(t *testing.T) {
 	needModels(t)
 	rules := Passage{Path: "club.txt", Text: "Guests are allowed, but children are not. Squash costs £6 an hour.\n" +
 		"Saturday: 9 am to 1 pm\nSunday: 10 am to 4 pm\nThe locker deposit is £15."}
+	menu := Passage{Path: "cafe.txt", Text: "The soup of the day comes with bread."}
 	for question, want := range map[string]string{
 		"how much is squash":              "£6 an hour",
 		"what are the hours on sunday":    "10 am",
@@ -30,7 +31,7 @@ func TestAnyPassagesAreRead(t *testing.T) {
 		"how much is the racket deposit":  "",
 		"how much does Ravi pay for judo": "",
 	} {
-		if got := said(t, Reader{}, question, rules); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := said(t, Reader{}, question, rules, menu); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%s: got %q", question, got)
 		}
 	}

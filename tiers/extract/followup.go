@@ -96,7 +96,8 @@ func (q question) subject() string {
 
 // statement is the question from its first helping verb on.
 func (q question) statement() string {
-	at := slices.IndexFunc(q.Words, func(w english.Word) bool { return w.Among("is are was were do does did can will") })
+	const helping = "is are was were do does did can will"
+	at := slices.IndexFunc(q.Words, func(w english.Word) bool { return w.Among(helping) })
 	return q.Text[q.Words.At(at).Start:]
 }
 
@@ -123,10 +124,10 @@ func (e Earlier) instead(before, other question) (string, bool) {
 			at = i
 		}
 	}
-	// Of "collision deductible" only the first word goes, and of "specialist visit" both.
+	// One new word replaces one old word, and several replace a whole name.
 	first, last := before.terms[at], before.terms[at]
 	for i := at + 1; i < len(before.terms) && before.terms[i].index == last.index+1; i++ {
-		if t := before.terms[i]; t.thing && (len(other.terms) > 1 || t.Start == last.End+1 && before.Text[last.End] == '-') {
+		if t := before.terms[i]; t.thing && len(other.terms) > 1 {
 			last = t
 		}
 	}

@@ -14,14 +14,22 @@ const (
 	longestWhole = 2000
 )
 
-// FromLibrary answers from the passages that a search finds. It is nil if they hold no answer.
-func (r Reader) FromLibrary(ctx context.Context, library *retrieval.Library, query Query) (*Answer, error) {
+// FromLibrary answers from the passages that a search finds, and from others that are kept
+// elsewhere. It is nil if they hold no answer.
+func (r Reader) FromLibrary(
+	ctx context.Context, library *retrieval.Library, query Query, others ...Passage,
+) (*Answer, error) {
 	passages, err := search(ctx, library, query)
 	if err != nil {
 		return nil, err
 	}
+	if others, err = library.Unforgotten(ctx, others); err != nil {
+		return nil, err
+	}
+	passages = append(passages, others...)
 	query.Whole = func(path string) []Passage {
 		all, _ := library.Passages(ctx, path) // without them there is no list
+		all = append(all, slices.DeleteFunc(slices.Clone(others), func(p Passage) bool { return p.Path != path })...)
 		return all[:min(len(all), longestWhole)]
 	}
 	answer := r.Answer(ctx, query, passages)

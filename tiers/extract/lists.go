@@ -12,10 +12,11 @@ import (
 const longestList = 40
 
 var (
-	asksForSteps = pattern.Must(`steps|instructions|directions|method|procedure|checklist|how (do|can|should) (i|we|you)|
-		how to|(talk|walk|take) (me|us) through|what (do|should) (i|we) do`)
-	asksForThings = pattern.Must(`what [are|were] [the|all the] ingredients|which ingredients|(list|read) [me] the ingredients|
-		what (goes|is) (in|into)|what [else] (do|does|will|should|must) {who} (need|bring|pack|take)|
+	asksForSteps = pattern.Must(`steps|instructions|directions|method|procedure|checklist|
+		how (do|can|should) (i|we|you)|how to|(talk|walk|take) (me|us) through|what (do|should) (i|we) do`)
+	asksForThings = pattern.Must(`what [are|were] [the|all the] ingredients|which ingredients|
+		(list|read) [me] the ingredients|what (goes|is) (in|into)|
+		what [else] (do|does|will|should|must) {who} (need|bring|pack|take)|
 		what [else] (do|does|will) {who} have to (bring|pack|take|buy)|what to (bring|pack)`)
 	quantity = regexp.MustCompile(`^[\d½¼¾][\d½¼¾/.,]* ?\pL`)
 )

@@ -138,18 +138,19 @@ func (q question) offeredBy(answer string) bool {
 	case q.asksAbout("number code") && q.Asks == english.Other:
 		return words.Any(english.Word.Numeric) || q.asksAbout("code") && answer == strings.ToUpper(answer)
 	case q.asksAbout("day") && q.Asks == english.Time:
-		return words.Offers(english.Time) && !(words.At(0).Numeric() && words.At(1).Low == "days")
+		length := words.At(0).Numeric() && words.At(1).Low == "days"
+		return words.Offers(english.Time) && !length
 	case q.Asks == english.Time:
 		return words.Offers(english.Time) || words.Any(english.Word.Numeric) && !strings.ContainsAny(answer, "$€£%")
 	case q.Asks == english.Number:
-		return words.Offers(english.Number) && !(q.wantsAmount() && words.Has("month"))
+		code := len(words) == 1 && words[0].Numeric() && strings.Count(answer, "-") > 1
+		date := q.asksAbout("much") && words.Has("month")
+		return words.Offers(english.Number) && !code && !date
 	case q.Asks == english.Person:
 		return !words.At(0).Numeric() || q.asksAbout("call ring phone")
 	}
 	return true
 }
-
-func (q question) wantsAmount() bool { return q.asksAbout("much") }
 
 // echoedBy reports whether words add nothing to the question.
 func (q question) echoedBy(answer string) bool {

@@ -22,8 +22,9 @@ func scopeOf(texts ...string) scope {
 		for _, word := range implied(s.words, i) {
 			s.terms = append(s.terms, english.Stem(word))
 		}
-		if w.Numeric() { // "CS75" and "No.12" hold their parts
-			s.terms = append(s.terms, strings.FieldsFunc(w.Low, func(r rune) bool { return strings.ContainsRune("-/#$€£", r) })...)
+		if w.Numeric() { // "INV-204" and "$85" hold their numbers
+			joins := func(r rune) bool { return strings.ContainsRune("-/#$€£", r) }
+			s.terms = append(s.terms, strings.FieldsFunc(w.Low, joins)...)
 		}
 	}
 	slices.Sort(s.terms)
@@ -69,7 +70,8 @@ func dayOf(w english.Word) int {
 
 func monthsFrom(short string) []string {
 	months := strings.Fields("january february march april june july august september october november december")
-	return slices.DeleteFunc(months, func(month string) bool { return len(short) < 3 || !strings.HasPrefix(month, short) })
+	other := func(month string) bool { return len(short) < 3 || !strings.HasPrefix(month, short) }
+	return slices.DeleteFunc(months, other)
 }
 
 // bears says how well the scope bears a term out, from 0 to 1.
@@ -139,8 +141,8 @@ func (q question) names(label string) bool {
 
 // pickedBy reports whether words are the cell by which the question chose a row, and so no answer.
 func (q question) pickedBy(row line, words string) bool {
-	cell := scopeOf(words)
-	named := slices.ContainsFunc(q.terms, func(t term) bool { return t.thing && slices.Contains(cell.words.Terms(), t.Term) })
+	cell := english.Split(words).Terms()
+	named := slices.ContainsFunc(q.terms, func(t term) bool { return t.thing && slices.Contains(cell, t.Term) })
 	return named && !q.names(row.labelOf(words))
 }
 

@@ -14,7 +14,7 @@ var clauseEnd = regexp.MustCompile(`;|,? but |, and `)
 const (
 	denying    = "not no never cannot prohibited forbidden banned excluded"
 	granting   = "allowed permitted included covered provided accepted may can"
-	qualifying = "if unless only except without until when after before provided_that"
+	qualifying = "if unless only except without until when after before"
 )
 
 // verdict is "Yes" or "No" where a line plainly grants or denies all that is asked. Otherwise it is

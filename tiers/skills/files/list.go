@@ -37,7 +37,8 @@ func (l Listed) Reply(time.Time) actions.Reply {
 	case l.Read == 0:
 		text = "I haven't read any files yet. You can add some on the Memory page, or with max read."
 	case l.Read > mostSaid:
-		text = fmt.Sprintf("I've read %d files. The newest are %s. The Memory page has them all.", l.Read, phrase.Join(names))
+		const some = "I've read %d files. The newest are %s. The Memory page has them all."
+		text = fmt.Sprintf(some, l.Read, phrase.Join(names))
 	}
 	if l.Unread > 0 {
 		text += fmt.Sprintf(" I couldn't read %s.", phrase.Count(l.Unread, "file"))

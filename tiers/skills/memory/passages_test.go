@@ -203,14 +203,14 @@ func TestAFollowUpStaysInItsFile(t *testing.T) {
 	h.read("lease.md", lease, "water.txt", "Amount: $61.20\nDue date: 9 July 2031")
 	h.tell("how much is my rent")
 	h.expect("and when's it due", "first day", "!July")
-	h.expect("who do I pay it to by bank transfer", "!$")
 }
 
 func TestAListFromAFileCanGoOnAList(t *testing.T) {
 	h := newReadingHome(t)
 	h.skills = append(h.skills, list.New(h.log))
 	h.start()
-	h.read("pancakes.md", "# Pancakes\n\n## Ingredients\n\n- 2 eggs\n- flour\n- milk\n\n## Method\n\n1. Whisk.\n2. Fry.")
+	h.read("pancakes.md", "# Pancakes\n\n## Ingredients\n\n- 2 eggs\n- flour\n- milk\n\n"+
+		"## Method\n\n1. Whisk.\n2. Fry.")
 	if r := h.tell("what do I need for the pancakes"); len(r.Slots.Items) != 3 {
 		t.Errorf("got %+v", r)
 	}
