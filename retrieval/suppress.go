@@ -1,6 +1,7 @@
 package retrieval
 
 import (
+	"context"
 	"crypto/sha256"
 	"database/sql/driver"
 	"errors"
@@ -61,6 +62,26 @@ func (l *Library) Suppress(tx *audit.Tx, passage int64, quote string) error {
 		return err
 	}
 	return forgotten.sweep(tx, "(?i)"+strings.Join(clues, "|"))
+}
+
+// Unforgotten takes the forgotten sentences out of passages that are kept elsewhere, such as mail.
+func (l *Library) Unforgotten(ctx context.Context, passages []Passage) (kept []Passage, err error) {
+	if len(passages) == 0 {
+		return nil, nil
+	}
+	err = l.log.Read(ctx, func(q audit.Querier) error {
+		forgotten, err := loadCensor(q)
+		if err != nil {
+			return err
+		}
+		for _, p := range passages {
+			for _, p.Text = range forgotten.keep(p.Text) {
+				kept = append(kept, p)
+			}
+		}
+		return nil
+	})
+	return kept, err
 }
 
 // sweep rewrites the passages that hold forgotten words. It looks only at those that match clues.

@@ -82,6 +82,7 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		Library:    p.Library,
 		Forgetters: []memory.Forgetter{p.Runs.Forget, spendgate.Forget},
 		Kept:       func(now time.Time) []skill.Kept { return skill.Keeps(all)(now) },
+		Mail:       mailbox.Passages,
 		AfterWrong: offers.AfterWrong,
 	})
 	interpreter := interpret.New(interpret.Config{Log: p.Log, Actions: p.Actions, Model: p.Model, Behind: p.Behind})

@@ -27,6 +27,8 @@ type Config struct {
 	Forgetters []Forgetter
 	// Kept lists the notes, list items and reminders, which questions search too.
 	Kept func(now time.Time) []skill.Kept
+	// Mail gives the passages of the messages that may answer a question, and of the one at a path.
+	Mail func(ctx context.Context, question, path string) []retrieval.Passage
 	// AfterWrong may offer a better model, once the person has called an answer wrong.
 	AfterWrong func(actions.Context) *cloud.Offer
 }

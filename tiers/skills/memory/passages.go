@@ -97,7 +97,11 @@ func (v *view) fromTable(question string, earlier *tables.Result) *Answer {
 func (v *view) fromPassage(query extract.Query) *Answer {
 	q := english.Ask(query.Question)
 	query.Rejected, query.Confirmed = v.quotesJudged(q, false), v.quotesJudged(q, true)
-	found, err := extract.Reader{}.FromLibrary(v.ctx, v.config.Library, query)
+	var mail []extract.Passage
+	if v.config.Mail != nil && !query.General { // anybody can write, so mail says nothing of the world
+		mail = v.config.Mail(v.ctx, query.Question, query.Topic)
+	}
+	found, err := extract.Reader{}.FromLibrary(v.ctx, v.config.Library, query, mail...)
 	v.warn(err)
 	if found == nil {
 		return nil
