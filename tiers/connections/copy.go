@@ -185,8 +185,12 @@ func (s *Service) Bodies(ctx context.Context, id string, keys ...string) (map[st
 	bodies := map[string]string{}
 	var key, body string
 	return bodies, s.log.Read(ctx, func(q audit.Querier) error {
-		const query = `SELECT key, body FROM copies WHERE connection = ? AND key IN (SELECT unnest(?))`
-		return audit.Each(q, query, []any{id, append([]string{}, keys...)}, []any{&key, &body}, func() error {
+		query := `SELECT key, body FROM copies WHERE connection = ? AND key IN (SELECT unnest(?))`
+		args := []any{id, append([]string{}, keys...)}
+		if len(keys) == 1 { // only a plain comparison spares the scan from unpacking every body
+			query, args[1] = `SELECT key, body FROM copies WHERE connection = ? AND key = ?`, keys[0]
+		}
+		return audit.Each(q, query, args, []any{&key, &body}, func() error {
 			bodies[key] = body
 			return nil
 		})
