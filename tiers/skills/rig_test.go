@@ -9,6 +9,7 @@ import (
 	"max/providers"
 	"max/retrieval"
 	"max/spendgate"
+	"max/tiers/connections"
 	"max/tiers/connections/connectionstest"
 	"max/tiers/runs"
 	"max/tiers/runs/tools"
@@ -22,9 +23,10 @@ import (
 // whole is a conversation with every skill. Its language model says what the test tells it to.
 type whole struct {
 	*skilltest.Talk
-	skills []skill.Skill
-	gate   *spendgate.Gate
-	model  *scripted
+	skills   []skill.Skill
+	gate     *spendgate.Gate
+	model    *scripted
+	services *connections.Service
 }
 
 type scripted struct {
@@ -46,6 +48,7 @@ func (*scripted) CallsTools(context.Context) (string, bool, error) { return "scr
 func assemble(t testing.TB) *whole {
 	w := &whole{Talk: skilltest.Open(t), model: &scripted{text: "A guess."}}
 	network := &netguard.Policy{}
+	w.services = connectionstest.New(w.Log)
 	w.gate = spendgate.Open(spendgate.Config{
 		Log: w.Log,
 		Connect: func(context.Context, string, string) (spendgate.Call, error) {
@@ -66,7 +69,7 @@ func assemble(t testing.TB) *whole {
 		Embedder:   embed.Shared(),
 		Library:    library,
 		Gate:       w.gate,
-		Services:   connectionstest.New(w.Log),
+		Services:   w.services,
 		Runs:       runner,
 		Tools:      tools.New(w.Log, network),
 		Chat:       chat.New(w.model, func() string { return "Max" }),

@@ -3,6 +3,7 @@ package mailtest
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"sync/atomic"
@@ -60,25 +61,42 @@ type Letter struct {
 	Read                bool
 }
 
-// Deliver puts messages into the inbox. Their UIDs count up from 1.
+func (m *Mailbox) content(l Letter) string {
+	header := append([]string{
+		"From: " + l.From,
+		"To: " + m.User,
+		"Subject: " + l.Subject,
+		"Date: " + l.At.Format(time.RFC1123Z),
+		fmt.Sprintf("Message-ID: <%d@letters.example>", serial.Add(1)),
+	}, l.Headers...)
+	return strings.ReplaceAll(strings.Join(header, "\n")+"\n\n"+l.Text+"\n", "\n", "\r\n")
+}
+
+// Deliver puts messages into the inbox.
 func (m *Mailbox) Deliver(letters ...Letter) {
 	m.t.Helper()
 	for _, l := range letters {
-		at := cmp.Or(l.At, time.Now())
-		header := append([]string{
-			"From: " + l.From,
-			"To: " + m.User,
-			"Subject: " + l.Subject,
-			"Date: " + at.Format(time.RFC1123Z),
-			fmt.Sprintf("Message-ID: <%d@letters.example>", serial.Add(1)),
-		}, l.Headers...)
-		options := &imap.AppendOptions{Time: at}
+		l.At = cmp.Or(l.At, time.Now())
+		options := &imap.AppendOptions{Time: l.At}
 		if l.Read {
 			options.Flags = []imap.Flag{imap.FlagSeen}
 		}
-		content := strings.ReplaceAll(strings.Join(header, "\n")+"\n\n"+l.Text+"\n", "\n", "\r\n")
-		m.Put(Inbox, content, options)
+		m.Put(Inbox, m.content(l), options)
 	}
+}
+
+// Flood is Deliver for thousands, each with its time. It writes them straight into Dovecot's folder.
+func (m *Mailbox) Flood(letters []Letter) {
+	m.t.Helper()
+	for n, l := range letters {
+		file := shared.server.file(fmt.Sprintf("home/%s/Maildir/cur/%d.%d.flood:2,", m.User, l.At.Unix(), n))
+		if l.Read {
+			file += "S"
+		}
+		m.check(os.WriteFile(file, []byte(m.content(l)), 0o644))
+		m.check(os.Chtimes(file, l.At, l.At))
+	}
+	m.Unread() // has the server list them
 }
 
 // Put stores a message as it is. options may be nil.

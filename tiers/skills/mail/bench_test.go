@@ -16,12 +16,13 @@ import (
 func BenchmarkLargeInbox(b *testing.B) {
 	r, random := connectedRig(b, everyday()...), rand.New(rand.NewPCG(1, 2))
 	words := rand.NewZipf(random, 1.1, 5, 30_000)
+	var letters []mailtest.Letter
 	for n := range 20_000 {
 		var text strings.Builder
 		for range 250 {
 			fmt.Fprintf(&text, "w%x ", words.Uint64())
 		}
-		r.box.Deliver(mailtest.Letter{
+		letters = append(letters, mailtest.Letter{
 			From:    fmt.Sprintf("Sender %d <s%[1]d@many.example>", random.IntN(2000)),
 			Subject: fmt.Sprint("Report ", n),
 			Text:    text.String(),
@@ -29,6 +30,7 @@ func BenchmarkLargeInbox(b *testing.B) {
 			Read:    n%10 != 0,
 		})
 	}
+	r.box.Flood(letters)
 	timed := func(work func()) float64 {
 		start := time.Now()
 		work()
@@ -52,7 +54,8 @@ func BenchmarkLargeInbox(b *testing.B) {
 		} {
 			turns = append(turns, timed(func() { r.Say(text) }))
 		}
-		searches = append(searches, timed(func() { r.mailbox.Passages(b.Context(), "when is the w3 boiler service") }))
+		const question = "when is the w3 w1f boiler service"
+		searches = append(searches, timed(func() { r.mailbox.Passages(b.Context(), question, "") }))
 	}
 	p95 := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)*95/100] }
 	for unit, value := range map[string]float64{

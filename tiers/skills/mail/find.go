@@ -271,7 +271,7 @@ func (o Opened) Reply(now time.Time) actions.Reply {
 	if o.others == nil { // the list that it was picked from still stands
 		refs = slices.DeleteFunc(refs, func(r actions.Ref) bool { return r.Kind == listedKind })
 	}
-	source := turn.Source{Path: SourcePrefix + o.Message.ID, Quote: o.Message.Subject}
+	source := o.Message.source(o.Message.Subject)
 	if all := paragraphs(o.Text); len(all) > 0 {
 		source.Quote = all[0]
 	}

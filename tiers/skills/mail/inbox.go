@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -66,8 +67,20 @@ func buildInbox(items []connections.Item, before inbox) inbox {
 
 func (m *message) id() string { return m.connection + "/" + m.key }
 
-func (m *message) source(quote string) turn.Source {
-	return turn.Source{Path: SourcePrefix + m.id(), Quote: quote}
+// SourcePrefix begins the path of a source that is a message. Its id follows, and then a slash and
+// the name that the source is called by.
+const SourcePrefix = "mail:"
+
+var notInPaths = strings.NewReplacer("/", " ", `\`, " ")
+
+func (s Summary) source(quote string) turn.Source {
+	name := "email from " + notInPaths.Replace(nameOf(s.From)) + ".mail"
+	return turn.Source{Path: SourcePrefix + s.ID + "/" + name, Quote: quote}
+}
+
+// at finds the message of a source's path, or nil.
+func (in inbox) at(source string) *message {
+	return in.byID[path.Dir(strings.TrimPrefix(source, SourcePrefix))]
 }
 
 func nameOf(p mail.Person) string { return cmp.Or(p.Name, p.Address, "an unknown sender") }

@@ -1,7 +1,6 @@
 package mail
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -13,9 +12,6 @@ import (
 	"max/tiers/skills/contact"
 )
 
-// SourcePrefix begins the path of a source that is a message. Its id follows.
-const SourcePrefix = "mail:"
-
 const (
 	messagesRead = 3    // for one question
 	leastMatch   = 0.35 // the share of a question's weight that a message must have
@@ -24,18 +20,21 @@ const (
 )
 
 // Passages gives the text of the few messages that have most of a question's words, the likeliest
-// first, for the reading that files get.
-func (m *Mailbox) Passages(ctx context.Context, question string) (passages []retrieval.Passage) {
+// first, for the reading that files get. The message at path, if that is one, is among them.
+func (m *Mailbox) Passages(ctx context.Context, question, path string) (passages []retrieval.Passage) {
 	in, _ := m.view.Get(ctx) // mail that cannot be read answers nothing
-	for _, message := range in.likeliest(question) {
+	messages := in.likeliest(question)
+	if topic := in.at(path); topic != nil && !slices.Contains(messages, topic) {
+		messages = append(messages, topic)
+	}
+	for _, message := range messages {
 		text, _ := m.textOf(ctx, message)
 		for _, part := range joined(text) {
 			passages = append(passages, retrieval.Passage{
-				Path:    message.source("").Path,
-				Title:   "the email from " + nameOf(message.From),
-				Heading: message.Subject,
-				Text:    part,
-				Date:    message.Received.Local(),
+				Path:  message.summary().source("").Path,
+				Title: message.Subject,
+				Text:  part,
+				Date:  message.Received.Local(),
 			})
 		}
 	}
@@ -61,27 +60,27 @@ func (in inbox) likeliest(question string) (best []*message) {
 	terms := slices.DeleteFunc(keyword.QueryTerms(question), func(term string) bool {
 		return slices.Contains(aboutMail, term)
 	})
-	scores, whole := map[*message]float64{}, 0.0
+	scores, whole := make([]float64, len(in.messages)), 0.0
+	var having []int
 	for _, hash := range hashes(terms[:min(len(terms), mostTerms)]) {
-		var having []*message
-		for _, m := range in.messages {
+		having = having[:0]
+		for i, m := range in.messages {
 			if m.Words.has(hash) {
-				having = append(having, m)
+				having = append(having, i)
 			}
 		}
 		weight := math.Log(1 + float64(len(in.messages))/float64(max(len(having), 1)))
 		whole += weight
-		for _, m := range having {
-			scores[m] += weight
+		for _, i := range having {
+			scores[i] += weight
 		}
 	}
-	for _, m := range in.messages {
-		if scores[m] > leastMatch*whole {
-			best = append(best, m)
+	for range min(len(scores), messagesRead) {
+		if i := slices.Index(scores, slices.Max(scores)); scores[i] > leastMatch*whole {
+			best, scores[i] = append(best, in.messages[i]), 0
 		}
 	}
-	slices.SortStableFunc(best, func(a, b *message) int { return cmp.Compare(scores[b], scores[a]) })
-	return best[:min(len(best), messagesRead)]
+	return best
 }
 
 // aboutMail are the words by which a question points at mail, or at a kind of answer.
@@ -119,7 +118,7 @@ func (m *Mailbox) Signature(ctx context.Context, address string) (contact.Signat
 		text, _ := m.textOf(ctx, message)
 		if all := phoneLine.FindAllStringSubmatch(ownWords(text), -1); all != nil {
 			last := all[len(all)-1]
-			return contact.Signature{Phone: last[1] + last[2], Source: message.source(last[0])}, true
+			return contact.Signature{Phone: last[1] + last[2], Source: message.summary().source(last[0])}, true
 		}
 		if left--; left == 0 {
 			break

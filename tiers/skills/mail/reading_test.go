@@ -178,11 +178,11 @@ func TestAMessageChangesNothing(t *testing.T) {
 
 func TestPassagesStandInTheirMessage(t *testing.T) {
 	r := connectedRig(t, everyday()...)
-	found := r.mailbox.Passages(t.Context(), "how much does the boiler service cost")
-	if len(found) != 1 || !strings.Contains(found[0].Text, "£85") || found[0].Heading != "Boiler service" {
+	found := r.mailbox.Passages(t.Context(), "how much does the boiler service cost", "")
+	if len(found) != 1 || !strings.Contains(found[0].Text, "£85") || found[0].Title != "Boiler service" {
 		t.Errorf("it found %+v", found)
 	}
-	if found := r.mailbox.Passages(t.Context(), "where is my passport"); found != nil {
+	if found := r.mailbox.Passages(t.Context(), "where is my passport", ""); found != nil {
 		t.Errorf("it found %+v", found)
 	}
 }
