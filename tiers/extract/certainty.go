@@ -60,6 +60,10 @@ func (r *reading) judge(c *candidate) bool {
 	if q.Asks != english.YesNo && (q.echoedBy(c.words) || !q.offeredBy(c.words)) {
 		return false
 	}
+	// A follow-up has few words, so a line that has far less of them than another has left the subject.
+	if r.After != "" && r.bestCoverage-q.coverage(led) > 0.45 {
+		return false
+	}
 	unmet, _ := q.qualifiers(own, around)
 	_, contradicted := q.qualifiers(own, led)
 	c.features = features{

@@ -31,7 +31,7 @@ func (e Earlier) FollowUp(text string) (string, bool) {
 	text = strings.TrimRight(text, "?.! ")
 	said, _ := english.ReadQuestion(text)
 	before, q := ask(e.Question), ask(text)
-	at := slices.IndexFunc(q.Words, func(w english.Word) bool { return q.points(w) })
+	at := slices.IndexFunc(q.Words, q.points)
 	switch {
 	case len(q.Words) == 0:
 		return text, false

@@ -176,7 +176,10 @@ func (v *view) readFileFollowUp(in input) reading {
 	}
 	text := asked(in)
 	q, _ := english.ReadQuestion(text)
-	goesOn := english.Split(in.Text).At(0).Low == "and" || english.Split(in.Text).At(1).Low == "about"
+	goesOn := english.Split(text).At(1).Low == "about"
+	if english.Split(in.Said).At(0).Low == "and" { // which is no part of in.Text
+		text, goesOn = "and "+text, true
+	}
 	asks := in.Odds("question") >= plausibly
 	if !asks && (!q.Asked && !goesOn || q.AboutListener()) || len(v.find(q, true)) > 0 {
 		return nil
