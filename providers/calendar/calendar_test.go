@@ -34,7 +34,13 @@ func occurrences(t *testing.T, text string) []calendar.Occurrence {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return e.Between(year(2026), year(2027))
+	found := e.Between(year(2026), year(2027))
+	for _, o := range found {
+		if !e.Span().Meets(o.Start, o.Start.Add(time.Second)) {
+			t.Errorf("%s is outside the event's span", o.Start)
+		}
+	}
+	return found
 }
 
 // expect checks the starts in 2026, as Berlin's clocks show them.
@@ -184,7 +190,8 @@ func TestEditsKeepWhatIsUnknown(t *testing.T) {
 	}
 
 	text = file(event(monday, "RRULE:FREQ=WEEKLY;BYDAY=MO,WE"))
-	if _, _, err = calendar.ChangeAll(text, shifted(all[0], 24*time.Hour), now); !errors.Is(err, calendar.ErrIntricate) {
+	_, _, err = calendar.ChangeAll(text, shifted(all[0], 24*time.Hour), now)
+	if !errors.Is(err, calendar.ErrIntricate) {
 		t.Errorf("a series on two weekdays was moved by a day: %v", err)
 	}
 }

@@ -20,7 +20,7 @@ var (
 func Create(uid string, o Occurrence, rule string, now time.Time) string {
 	c := &component{name: "VEVENT", properties: []property{{name: "UID", value: uid}}}
 	root, form := newCalendar(c), utcStamp(o.Start)
-	if rule != "" && !o.AllDay {
+	if rule != "" && !o.AllDay && !strings.HasSuffix(zoneID(o.Start), "UTC") {
 		form = stamp{zone: o.Start.Location(), tzid: zoneID(o.Start)}
 		root = newCalendar(defineZone(form.tzid, o.Start), c)
 	}
@@ -220,12 +220,12 @@ func (e editor) moveAll(to Occurrence) (key time.Time, err error) {
 // from its start can follow it to another day.
 func (e editor) shifted(rule string, key time.Time) (string, error) {
 	parts, otherDay := ruleParts(rule), !dateOf(key).Equal(dateOf(e.key))
+	byStartsDay := parts["FREQ"] == "WEEKLY" && parts["BYDAY"] == weekdays[e.main.start.civil.Weekday()]
 	var kept []string
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
 		ofTime := name == "BYHOUR" || name == "BYMINUTE" || name == "BYSECOND"
-		startsDay := name == "BYDAY" && parts["FREQ"] == "WEEKLY" && parts[name] == weekdays[e.main.start.civil.Weekday()]
 		switch {
-		case name == "FREQ", otherDay && startsDay:
+		case name == "FREQ", name == "BYDAY" && otherDay && byStartsDay:
 		case ofTime, otherDay && strings.HasPrefix(name, "BY"):
 			return "", ErrIntricate
 		default:
@@ -233,7 +233,8 @@ func (e editor) shifted(rule string, key time.Time) (string, error) {
 		}
 	}
 	first := e.main.start.civil.Add(key.Sub(e.key))
-	if byDate := parts["FREQ"] == "MONTHLY" || parts["FREQ"] == "YEARLY"; byDate && otherDay && first.Day() != key.Day() {
+	byDate := parts["FREQ"] == "MONTHLY" || parts["FREQ"] == "YEARLY"
+	if byDate && otherDay && first.Day() != key.Day() {
 		return "", ErrIntricate
 	}
 	rule = strings.Join(append([]string{"FREQ=" + parts["FREQ"]}, kept...), ";")

@@ -132,7 +132,8 @@ func (e *Event) readRepeats(c *component, k clocks) (err error) {
 		return err
 	}
 	// That is how some programs delete a series from its first occurrence on.
-	if len(e.rules) == 1 && !e.rules[0].last.IsZero() && e.rules[0].last.Before(dateOf(start.civil)) && !c.has("RDATE") {
+	endsFirst := len(e.rules) == 1 && !e.rules[0].last.IsZero() && e.rules[0].last.Before(dateOf(start.civil))
+	if endsFirst && !c.has("RDATE") {
 		e.main.cancelled = true
 	}
 	if c.has("RDATE") {

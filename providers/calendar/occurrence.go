@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 )
@@ -46,6 +47,43 @@ func near(civil time.Time, lasts length, from, until time.Time) bool {
 	return start-margin < until.Unix() && start+int64(lasts.roughly()/time.Second)+margin >= from.Unix()
 }
 
+// Span is a range of Unix times that has all of an event's occurrences, in any location.
+type Span struct{ from, until int64 }
+
+// Meets reports whether the event may have an occurrence in a range.
+func (s Span) Meets(from, until time.Time) bool {
+	return s.from < until.Unix() && s.until >= from.Unix()
+}
+
+// Span lets a search pass over most events without looking into them.
+func (e *Event) Span() Span {
+	s := Span{from: math.MaxInt64, until: math.MinInt64}
+	if e.onward != nil {
+		return Span{from: math.MinInt64, until: math.MaxInt64}
+	}
+	cover := func(civil time.Time, lasts length) {
+		s.from = min(s.from, civil.Add(-widestOffset).Unix())
+		s.until = max(s.until, civil.Add(lasts.roughly()).Add(widestOffset).Unix())
+	}
+	if e.main != nil {
+		cover(e.main.start.civil, e.main.length)
+	}
+	for _, p := range e.replaced {
+		cover(p.start.civil, p.length)
+	}
+	for key, lasts := range e.added {
+		cover(key, lasts)
+	}
+	for _, r := range e.rules {
+		if r.last.IsZero() {
+			s.until = math.MaxInt64
+		} else {
+			cover(r.last, e.main.length)
+		}
+	}
+	return s
+}
+
 // Between lists the occurrences that overlap a range, by their start. Dates and floating times
 // follow from's location, and so does the result. The cost grows with the length of the range.
 func (e *Event) Between(from, until time.Time) (found []Occurrence) {
@@ -63,7 +101,9 @@ func (e *Event) Between(from, until time.Time) (found []Occurrence) {
 			found = append(found, o)
 		}
 	}
-	slices.SortFunc(found, func(a, b Occurrence) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Key, b.Key)) })
+	slices.SortFunc(found, func(a, b Occurrence) int {
+		return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Key, b.Key))
+	})
 	return found[:min(len(found), MostOccurrences)]
 }
 

@@ -109,7 +109,8 @@ func (k clocks) read(p property, value string) (stamp, error) {
 	case err != nil || s.date:
 	case s.utc && k.home != nil:
 		// In an hour that comes twice, the home clock cannot say which is meant.
-		if home := (stamp{civil: civilOf(s.civil.In(k.home)), zone: k.home, utc: true}); home.in(time.UTC).Equal(s.civil) {
+		home := stamp{civil: civilOf(s.civil.In(k.home)), zone: k.home, utc: true}
+		if home.in(time.UTC).Equal(s.civil) {
 			s = home
 		}
 	case s.utc:

@@ -25,7 +25,9 @@ func (c *Client) List(ctx context.Context, s Service, collection string) (map[st
 }
 
 // Fetch passes items of a collection to each, a batch at a time. One that has gone is left out.
-func (c *Client) Fetch(ctx context.Context, s Service, collection string, urls []string, each func(Object) error) error {
+func (c *Client) Fetch(
+	ctx context.Context, s Service, collection string, urls []string, each func(Object) error,
+) error {
 	for batch := range slices.Chunk(urls, fetchedAtOnce) {
 		var body strings.Builder
 		fmt.Fprintf(&body, `<s:%s-multiget xmlns="DAV:" xmlns:s=%q>`, s.collection, s.namespace)

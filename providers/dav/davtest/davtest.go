@@ -65,7 +65,8 @@ func start() (_ *url.URL, err error) {
 	}
 	server := exec.Command("radicale", "--config=", "--server-hosts=127.0.0.1:0", "--logging-level=info",
 		"--auth-type=htpasswd", "--auth-htpasswd-filename="+passwords, "--auth-htpasswd-encryption=plain",
-		"--auth-delay=0", "--rights-type=owner_only", "--storage-filesystem-folder="+filepath.Join(radicale.dir, "data"))
+		"--auth-delay=0", "--rights-type=owner_only",
+		"--storage-filesystem-folder="+filepath.Join(radicale.dir, "data"))
 	log, err := server.StderrPipe()
 	if err != nil {
 		return nil, err

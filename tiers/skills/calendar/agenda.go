@@ -33,7 +33,8 @@ func (a Agenda) Reply(now time.Time) actions.Reply {
 	if past {
 		have = "You had "
 	} else {
-		left = slices.DeleteFunc(slices.Clone(left), func(e Entry) bool { return e.Kind == eventKind && e.End.Before(now) })
+		over := func(e Entry) bool { return e.Kind == eventKind && e.End.Before(now) }
+		left = slices.DeleteFunc(slices.Clone(left), over)
 	}
 	if len(left) < len(a.Events) {
 		thing = "more thing"

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -113,6 +112,12 @@ type book struct {
 	revision int64
 	items    map[string]*item // by id
 	broken   int
+	spans    []spanned // all the items, compact enough to be searched in full
+}
+
+type spanned struct {
+	ical.Span
+	item *item
 }
 
 func (d *diary) book(ctx context.Context) (*book, error) {
@@ -149,12 +154,16 @@ func bind(copies *shelf, own []ownEvent, waiting []change, before *book) *book {
 			it.waiting, b.items[it.id] = true, it
 		}
 	}
-	maps.DeleteFunc(b.items, func(_ string, it *item) bool {
+	for id, it := range b.items {
 		if it.broken {
 			b.broken++
 		}
-		return it.event == nil
-	})
+		if it.event == nil {
+			delete(b.items, id)
+		} else {
+			b.spans = append(b.spans, spanned{Span: it.event.Span(), item: it})
+		}
+	}
 	return b
 }
 
@@ -183,8 +192,9 @@ const mostGathered = 100_000
 
 // between lists the events that overlap a range, by their start.
 func (b *book) between(from, until time.Time) (events []event) {
-	for _, it := range b.items {
-		if len(events) >= mostGathered && it.event.Repeats() {
+	for _, s := range b.spans {
+		it := s.item
+		if !s.Meets(from, until) || len(events) >= mostGathered && it.event.Repeats() {
 			continue
 		}
 		for _, o := range it.event.Between(from, until) {
@@ -198,8 +208,9 @@ func (b *book) between(from, until time.Time) (events []event) {
 // first gives the earliest events that fit in a range, one of each series and at most so many.
 // Each must also have the words.
 func (b *book) first(from, until time.Time, most int, words []string, fits func(event) bool) (events []event) {
-	for _, it := range b.items {
-		if !hasAll(it.words, words) {
+	for _, s := range b.spans {
+		it := s.item
+		if !s.Meets(from, until) || !hasAll(it.words, words) {
 			continue
 		}
 		o, found := it.event.First(from, until, func(o ical.Occurrence) bool {

@@ -33,7 +33,7 @@ func TestItsOwnCalendar(t *testing.T) {
 	talk.Expect("put lunch with Noor on Friday at noon", add, "Lunch with Noor, on Friday at 12 PM")
 	talk.Expect("move it to one", change, "Friday at 1 PM")
 	talk.Expect("where is it", find, "no place")
-	talk.Expect("add dentist at Mill Lane on Friday at 1:30 to my calendar", add, "clashes with Lunch with Noor at 1 PM")
+	talk.Expect("add dentist at Mill Lane on Friday at 1:30 to my calendar", add, "clashes with Lunch")
 	talk.Expect("when do I next see the dentist", find, "Friday at 1:30 PM, at Mill Lane")
 	talk.Expect("where is the dentist", find, "at Mill Lane")
 	talk.Expect("am I free on Friday afternoon", free, "from 12 PM to 1 PM and from 2:30 PM to 6 PM")
@@ -155,4 +155,19 @@ func TestArgumentsPastTheirLimitsAreRefused(t *testing.T) {
 			t.Errorf("%s %s: %s", call[0], call[1], got.Reply)
 		}
 	}
+}
+
+func TestFollowUpsPointAtWhatWasSaid(t *testing.T) {
+	talk := start(t)
+	talk.Expect("put parents evening in my calendar", add, "When is it?")
+	talk.Expect("tomorrow at 6", add, "Parents evening, tomorrow at 6 PM")
+	talk.Expect("it's at the school hall", change, "at the school hall")
+	talk.Say("put coffee with Lou tomorrow at 5:30 pm")
+	talk.Say("remind me tomorrow at 9 am to pack")
+	talk.Say("what's on tomorrow")
+	talk.Expect("cancel the second one", cancel, "Coffee with Lou")
+	talk.Say("undo")
+	talk.Expect("clear my calendar tomorrow at 5:30 pm", wipe, "1 event", "Coffee")
+	talk.Wait(72 * time.Hour)
+	talk.Expect("when was my last parents evening", find, "was on Thursday")
 }

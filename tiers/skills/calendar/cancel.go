@@ -21,8 +21,10 @@ type cancelArgs struct {
 
 // Cancelled is the events that were taken out of the calendar.
 type Cancelled struct {
-	Events []Entry `json:"events"`
-	Series bool    `json:"series,omitempty" jsonschema:"all of the event's series went with it"`
+	Label  string    `json:"label,omitempty"`
+	At     time.Time `json:"at,omitzero"`
+	Events []Entry   `json:"events"`
+	Series bool      `json:"series,omitempty" jsonschema:"all of the event's series went with it"`
 	Delivery
 
 	text string
@@ -54,7 +56,8 @@ func (d *diary) cancel(c actions.Context, args cancelArgs) (*actions.Outcome[Can
 			return nil, err
 		}
 	}
-	result := Cancelled{Events: []Entry{e.entry()}, Series: all, text: "Cancelled " + subject + "."}
+	result := Cancelled{Label: e.title(), At: e.Start, Events: []Entry{e.entry()}, Series: all}
+	result.text = "Cancelled " + subject + "."
 	return carryOut(d, c, []edit{e.becomes(left)}, "cancel "+subject, result.with), nil
 }
 
@@ -109,6 +112,7 @@ func (b *book) clearing(p period, now time.Time) (going, kept []event) {
 		beyond := e.End.Sub(e.Start) >= day-time.Hour && (e.Start.Before(p.From) || e.End.After(p.Until))
 		switch {
 		case e.End.Before(now) && p.Until.After(now):
+		case p.clock != nil && !e.Start.Equal(p.From):
 		case e.of.ReadOnly || beyond:
 			kept = append(kept, e)
 		default:

@@ -112,7 +112,8 @@ func (a changeArgs) applyTo(old event, now time.Time) (ical.Occurrence, error) {
 	}
 	same := o.Start.Equal(old.Start) && o.End.Equal(old.End) && o.Title == old.Title && o.Place == old.Place
 	if same {
-		return o, actions.Refuse(actions.Invalid, "That's how it is already: %s, %s.", old.entry().Name(), old.entry().when(now))
+		e := old.entry()
+		return o, actions.Refuse(actions.Invalid, "That's how it is already: %s, %s.", e.Name(), e.when(now))
 	}
 	return o, checkTimes(o, now)
 }

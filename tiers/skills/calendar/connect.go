@@ -51,9 +51,9 @@ func hosts(c connections.Connection) ([]string, error) {
 		return nil, explain(err)
 	}
 	host := "." + strings.ToLower(u.Hostname())
-	takesOnlyOAuth := slices.ContainsFunc(oauthDomains, func(domain string) bool { return strings.HasSuffix(host, domain) })
-	if takesOnlyOAuth && !published {
-		return nil, problem.New(connections.NeedsOAuth, "%s takes only an OAuth sign-in, which MAX lacks", u.Hostname()).
+	within := func(domain string) bool { return strings.HasSuffix(host, domain) }
+	if slices.ContainsFunc(oauthDomains, within) && !published {
+		return nil, problem.New(connections.NeedsOAuth, "%s takes only an OAuth sign-in, which MAX lacks", u.Host).
 			Advise("connect the calendar's private .ics link, which is read-only")
 	}
 	return dav.Hosts(u), nil

@@ -123,21 +123,25 @@ func fromTo(from, until time.Time) string {
 	return "from " + phrase.SayClock(from) + " to " + phrase.SayClock(until)
 }
 
+const few = 3
+
+func firstFew[T any](all []T) []T { return all[:min(len(all), few)] }
+
 // some words the first few of many things, and counts the rest.
 func some[T any](all []T, word func(T) string) string {
-	const most = 3
 	var said []string
-	for _, one := range all[:min(len(all), most)] {
+	for _, one := range firstFew(all) {
 		said = append(said, word(one))
 	}
-	if len(all) > most {
-		said = append(said, fmt.Sprintf("%d more", len(all)-most))
+	if len(all) > few {
+		said = append(said, fmt.Sprintf("%d more", len(all)-few))
 	}
 	return phrase.Join(said)
 }
 
 func sentences(first string, rest ...string) string {
-	return strings.Join(slices.DeleteFunc(append([]string{first}, rest...), func(s string) bool { return s == "" }), " ")
+	all := append([]string{first}, rest...)
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }
 
 // caveats are the sentences that end an answer which may not be the whole truth. empty says that

@@ -44,7 +44,7 @@ func (f Found) Reply(now time.Time) actions.Reply {
 	if f.several {
 		each := func(e Entry) string { return e.Name() + " " + e.when(now) }
 		text := sentences("You have "+some(f.Events, each)+".", f.Notes...)
-		return actions.Reply{Text: text, Refs: refsOf(f.Events[:min(len(f.Events), 3)]...)}
+		return actions.Reply{Text: text, Refs: refsOf(firstFew(f.Events)...)}
 	}
 	return actions.Reply{Text: sentences(f.describe(f.Events[0], now), f.Notes...), Refs: refsOf(f.Events[0])}
 }
@@ -111,13 +111,16 @@ func (b *book) look(q search, past bool) []event {
 	words := except(telling(q.Label), generic)
 	for days := 8; days < 2*366*searchYears; days *= 2 {
 		var last []event
-		for _, it := range b.items {
-			if !hasAll(it.words, words) {
+		from := midnight(q.now, -days)
+		for _, s := range b.spans {
+			it := s.item
+			if !s.Meets(from, q.now) || !hasAll(it.words, words) {
 				continue
 			}
-			for _, o := range it.event.Between(midnight(q.now, -days), q.now) {
+			for _, o := range it.event.Between(from, q.now) {
 				e := event{Occurrence: o, of: it}
-				if (last == nil || byStart(e, last[0]) > 0) && !o.End.After(q.now) && hasAll(wordsOf(o.Details), words) {
+				latest := last == nil || byStart(e, last[0]) > 0
+				if latest && !o.End.After(q.now) && hasAll(wordsOf(o.Details), words) {
 					last = []event{e}
 				}
 			}

@@ -67,7 +67,7 @@ func (a Availability) Reply(now time.Time) actions.Reply {
 	if len(a.Also) > 0 {
 		also = "Your calendar also shows " + some(a.Also, func(e Entry) string { return e.Title }) + "."
 	}
-	return actions.Reply{Text: sentences(sentences(text, also), a.Notes...), Refs: refsOf(a.Busy[:min(len(a.Busy), 3)]...)}
+	return actions.Reply{Text: sentences(sentences(text, also), a.Notes...), Refs: refsOf(firstFew(a.Busy)...)}
 }
 
 func (e event) busy() bool { return !e.Free && e.End.After(e.Start) }

@@ -68,7 +68,8 @@ func namedPeriod(words string, now time.Time) (p alarm.Period, ok bool) {
 		if lengths := phrase.Durations(words); len(lengths) > 0 {
 			days = max(1, int(lengths[0].Value/day))
 		}
-		return alarm.Period{From: now, Until: midnight(now, days+1), Name: "in the next " + phrase.Count(days, "day")}, true
+		name := "in the next " + phrase.Count(days, "day")
+		return alarm.Period{From: now, Until: midnight(now, days+1), Name: name}, true
 	case s.Is(lastPeriod):
 		unit, then := s.Words[len(s.Words)-1].Text, midnight(now, -7)
 		if unit == "month" {
@@ -121,7 +122,8 @@ func timedPeriod(t timing, now time.Time) period {
 		return between(from, until, now)
 	}
 	name := alarm.Day(from, now).Name + " at " + phrase.SayClock(from)
-	return period{Period: alarm.Period{From: from, Until: from.Add(usualLength), Name: name}, exact: true, clock: t.start}
+	hour := alarm.Period{From: from, Until: from.Add(usualLength), Name: name}
+	return period{Period: hour, exact: true, clock: t.start}
 }
 
 func between(from, until, now time.Time) period {

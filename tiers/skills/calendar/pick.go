@@ -37,7 +37,8 @@ func split(text string) []string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		text = pattern.Folded(text)
 	}
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	parts := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(text), parts)
 	for i, word := range words {
 		if len(word) > 3 && !slices.Contains(hollow, word) {
 			words[i] = strings.TrimSuffix(word, "s")
@@ -132,7 +133,7 @@ func (b *book) matches(q search) (events []event, sure bool) {
 		if q.Next {
 			events = events[:1]
 		}
-		named := words != nil || q.Next || q.period != nil && (strict == nil || q.period.clock != nil)
+		named := words != nil || q.Next || q.period != nil && q.period.clock != nil
 		return events, named
 	}
 	return nil, false
@@ -180,7 +181,8 @@ func (d *diary) pick(c actions.Context, s Selection) (*book, event, error) {
 	events, sure := b.matches(q)
 	switch {
 	case len(events) == 0:
-		return nil, event{}, actions.Refuse(actions.NotFound, "%s", sentences(q.missing(), d.Services.Staleness(family, c.Now)))
+		text := sentences(q.missing(), d.Services.Staleness(family, c.Now))
+		return nil, event{}, actions.Refuse(actions.NotFound, "%s", text)
 	case len(events) > 1 || !sure:
 		return nil, event{}, askWhich(events, c.Now)
 	case events[0].of.ReadOnly:

@@ -152,7 +152,8 @@ func momentsIn(text string, in input) string {
 // onDayInMind gives a bare time of day the day that was just looked at.
 func onDayInMind(when string, in input) string {
 	var last Stretch
-	if !in.Topic.Is("calendar.agenda") && !in.Topic.Is("calendar.free") || json.Unmarshal(in.Topic.Result, &last) != nil {
+	looked := in.Topic.Is("calendar.agenda") || in.Topic.Is("calendar.free")
+	if !looked || json.Unmarshal(in.Topic.Result, &last) != nil {
 		return when
 	}
 	t, _ := readTiming(when, in.Now)

@@ -15,10 +15,11 @@ import (
 // This file reads requests about an event that is already there.
 
 var (
-	placed  = pattern.Must(`[the] (first|second|third|fourth|fifth|last|other) one`)
-	theNext = pattern.Must(`next (meeting|appointment|event|thing|one)|(my|the) next {label}|what is next|upcoming`)
-	ofAll   = pattern.Must(`all [the|my|of]|every|series|repeating|recurring`)
-	ofOne   = pattern.Must(`(just|only) (this|that) [one|time|week]|skip|(this|that) (one|time) only`)
+	placed   = pattern.Must(`[the] (first|second|third|fourth|fifth|last|other) one`)
+	theNext  = pattern.Must(`next (meeting|appointment|event|thing|one)|(my|the) next {label}|what is next|upcoming`)
+	ofAll    = pattern.Must(`all [the|my|of]|every|series|repeating|recurring`)
+	pointing = pattern.Must(`it|that|this|the (event|meeting|appointment|series|whole)`)
+	ofOne    = pattern.Must(`(just|only) (this|that) [one|time|week]|skip|(this|that) (one|time) only`)
 )
 
 // readSelection reports false if the words point at something that is no event.
@@ -73,7 +74,7 @@ func (d *diary) claims(in input, s Selection) bool {
 	if !in.Exact || in.Has(ofCalendar) {
 		return true
 	}
-	if what := in.Slots["what"]; what != "" && telling(s.Label) == nil && s.Among == nil {
+	if what := in.Slots["what"]; what != "" && telling(s.Label) == nil && s.Among == nil && s.ID == "" {
 		return false // "cancel tomorrow" or "move it" may be about an alarm
 	}
 	return !in.Has(ofOtherSkills) && len(d.fitting(in, s, false)) > 0
@@ -110,6 +111,9 @@ func (d *diary) readCancel(in input) reading {
 	if !ok || !d.claims(in, s) {
 		return nil
 	}
+	if telling(s.Label) == nil && s.Which == "" && !in.Has(pointing) {
+		s.Among = nil // the tagger may have missed another event's name
+	}
 	return in.Call(cancelArgs{Selection: s, Scope: readScope(in)})
 }
 
@@ -131,6 +135,9 @@ func (d *diary) readChange(in input) reading {
 	}
 	args := changeArgs{Selection: s, Scope: readScope(in), Place: slot(in, "item")}
 	to := slot(in, "to")
+	if to == "" && args.Place != "" && isEventTime(args.Place) { // "it's at four"
+		to, args.Place = args.Place, ""
+	}
 	amount, _ := without(to, byAmount)
 	lengths := phrase.Durations(amount)
 	switch isLength := len(lengths) == 1 && onlyGlue(phrase.Cut(amount, lengths[0].Span)); {
@@ -211,7 +218,7 @@ func (d *diary) readFind(in input) reading {
 }
 
 var asksOfEvent = pattern.Must(`(when|what time|what day|where) (is|are) {what}|
-	(when|what time) (does|do) {what} (start|begin)`)
+	(when|what time) (does|do) {what} (start|begin)|when was my last {what}|when did i last (see|meet) {what}`)
 
 // byTitle beats a guess, and loses to a fact that answers the question.
 const byTitle = understanding.Awaited - 0.005
@@ -226,7 +233,8 @@ func (d *diary) recognize(in input) (reading, understanding.Confidence) {
 	if s.Label, s.Which = splitWhich(slots["what"], in); telling(s.Label) == nil {
 		return nil, 0
 	}
-	events, args := d.fitting(in, s, false), readQuestion(in, s)
+	args := readQuestion(in, s)
+	events := d.fitting(in, s, args.Past)
 	if len(events) == 0 {
 		return nil, 0
 	}

@@ -47,14 +47,17 @@ func start(t testing.TB) rig {
 
 // ics makes a calendar of events, whose lines are written with "|" between them.
 func ics(events ...string) string {
-	text := "BEGIN:VCALENDAR|VERSION:2.0|PRODID:test|BEGIN:VEVENT|" +
+	text := "BEGIN:VCALENDAR|VERSION:2.0|PRODID:test|" + zone + "|BEGIN:VEVENT|" +
 		strings.Join(events, "|END:VEVENT|BEGIN:VEVENT|") + "|END:VEVENT|END:VCALENDAR|"
 	return strings.ReplaceAll(text, "|", "\r\n")
 }
 
 const (
-	dentist = "UID:dentist|SUMMARY:Dentist|LOCATION:Mill Lane|DTSTART:20260305T150000Z|DTEND:20260305T160000Z|X-KEPT:yes"
-	standup = "UID:standup|SUMMARY:Standup|DTSTART;TZID=Europe/London:20260302T090000|DURATION:PT15M|RRULE:FREQ=DAILY"
+	zone = "BEGIN:VTIMEZONE|TZID:Office|BEGIN:STANDARD|DTSTART:20000101T000000|TZOFFSETFROM:+0100|TZOFFSETTO:+0100|" +
+		"END:STANDARD|END:VTIMEZONE"
+	dentist = "UID:dentist|SUMMARY:Dentist|LOCATION:Mill Lane|X-KEPT:yes|" +
+		"DTSTART:20260305T150000Z|DTEND:20260305T160000Z"
+	standup = "UID:standup|SUMMARY:Standup|DTSTART;TZID=Office:20260302T100000|DURATION:PT15M|RRULE:FREQ=DAILY"
 )
 
 func (r rig) connect(c connections.Connection, secret string) {

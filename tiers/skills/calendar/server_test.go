@@ -1,6 +1,7 @@
 package calendar_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -25,6 +26,8 @@ func count(requests []string, method string) int {
 
 func TestChangesReachTheServerAndAreUndoneThere(t *testing.T) {
 	talk := start(t)
+	london, _ := time.LoadLocation("Europe/London")
+	talk.Now = talk.Now.In(london)
 	server := talk.connectServer(dentist, standup)
 	talk.Expect("what's on tomorrow", agenda, "At 9 AM, Standup. At 3 PM, Dentist, at Mill Lane.")
 	talk.Expect("move the dentist to four", change, "4 PM", "!waiting")
@@ -33,7 +36,7 @@ func TestChangesReachTheServerAndAreUndoneThere(t *testing.T) {
 	talk.Expect("this one", cancel, "Cancelled")
 	talk.Expect("put yoga in my calendar every Monday at 6 pm", add, "Added", "!waiting")
 	talk.Expect("cancel the dentist", cancel, "Cancelled")
-	talk.holds(server, "EXDATE", "Yoga", "!Dentist")
+	talk.holds(server, "EXDATE", "DTSTART;TZID=Europe/London:20260309T180000", "!Dentist")
 	talk.refresh()
 	for range 4 {
 		talk.Expect("undo", undo, "Undone")
@@ -60,7 +63,7 @@ func TestALinkIsFetchedOnlyWhenItHasChanged(t *testing.T) {
 	text.Store(ics(dentist))
 	link := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := text.Load().(string)
-		etag := `"` + time.Duration(len(body)).String() + `"`
+		etag := fmt.Sprintf(`"%d"`, len(body))
 		if r.Header.Get("If-None-Match") == etag {
 			unchanged.Add(1)
 		}
@@ -158,7 +161,7 @@ func TestANewerChangeOnTheServerStands(t *testing.T) {
 	if rang := talk.Wait(0); len(rang) != 1 || !strings.Contains(rang[0], "dropped your change") {
 		t.Errorf("it announced %q", rang)
 	}
-	talk.Expect("undo", undo, "changed again since")
+	talk.Expect("undo", "control.refuse", "changed again since")
 	talk.Expect("what's on tomorrow", agenda, "3 PM", "!dropped")
 }
 
@@ -176,7 +179,7 @@ func TestAnEventWithGuestsNeedsAPlainYes(t *testing.T) {
 	talk.holds(server, "DTSTART:20260305T150000Z")
 	talk.Say("move the dentist to four")
 	talk.Expect("yes", change, "is now")
-	talk.Expect("undo", undo, "cannot be undone")
+	talk.Expect("undo", "control.refuse", "cannot be undone")
 	talk.holds(server, "DTSTART:20260305T160000Z", "noor@example.org")
 }
 

@@ -14,6 +14,8 @@ const (
 	day         = 24 * time.Hour
 	longestWhen = 200 // bytes
 	earliest    = 7   // an hour below this, with no "am", is in the afternoon
+
+	written = `\d\d?(?::\d\d)? ?(?:[ap]m)?` // a time of day in figures
 )
 
 // timing is what words say of an event's time.
@@ -30,7 +32,7 @@ var (
 	opening    = pattern.Must(`from|between`)
 	minutesTo  = pattern.Must(`five|ten|twenty|quarter|minutes|5|10|20|25`)
 	possessive = regexp.MustCompile(`(?i)(day|tomorrow|night|morning|afternoon|evening|week|month)['’]s\b`)
-	dashed     = regexp.MustCompile(`(?i)(^|\s)(\d\d?(?::\d\d)? ?(?:[ap]m)?) ?[-–] ?(\d\d?(?::\d\d)? ?(?:[ap]m)?(?:\s|$))`)
+	dashed     = regexp.MustCompile(`(?i)(^|\s)(` + written + `) ?[-–] ?(` + written + `(?:\s|$))`)
 )
 
 func sentence(text string) *pattern.Sentence { return pattern.NewSentence(text, nil) }
@@ -208,11 +210,15 @@ func isEventTime(text string) bool {
 	return ok && t != timing{}
 }
 
+// endsTitle is no time in "parents evening" or "quiz night".
+var endsTitle = pattern.Must(`morning|afternoon|evening|night|day|lunch|dinner|breakfast`)
+
 // splitTiming takes the longest ending that says when off some words.
 func splitTiming(text string) (rest, when string) {
 	s := sentence(text)
 	for i := range s.Words {
-		if when = s.Slice(i, len(s.Words)); isEventTime(when) {
+		when = s.Slice(i, len(s.Words))
+		if isEventTime(when) && !sentence(when).Is(endsTitle) {
 			return strings.TrimSpace(text[:s.Words[i].Start]), when
 		}
 	}
