@@ -15,6 +15,7 @@ import (
 	"max/tiers/actions"
 	"max/tiers/connections"
 	"max/tiers/runs"
+	"max/tiers/schedule"
 	"max/tiers/runs/tools"
 	"max/tiers/skills/agent"
 	"max/tiers/skills/alarm"
@@ -80,7 +81,7 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 	facts := memory.New(p.Log, memory.Config{
 		Embedder:   p.Embedder,
 		Library:    p.Library,
-		Forgetters: []memory.Forgetter{p.Runs.Forget, spendgate.Forget},
+		Forgetters: []memory.Forgetter{p.Runs.Forget, spendgate.Forget, schedule.Forget},
 		Kept:       func(now time.Time) []skill.Kept { return skill.Keeps(all)(now) },
 		Mail:       mailbox.Passages,
 		AfterWrong: offers.AfterWrong,
@@ -94,10 +95,10 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		timer.New(p.Log),
 		clock.New(),
 		alarm.New(p.Log, facts.DateOf),
-		calendar.New(p.Log),
+		calendar.New(calendar.Config{Log: p.Log, Services: p.Services, Elsewhere: facts.Answers, Now: time.Now}),
 		weather.New(p.Log, p.Services, region.Country),
 		news.New(p.Services),
-		briefing.New(p.Log, p.Actions),
+		briefing.New(p.Log, p.Actions, p.Services),
 		convert.New(),
 		currency.New(p.Services, region.Country),
 		calc.New(),

@@ -47,6 +47,12 @@ func (b briefer) gather(c actions.Context) (day Briefing) {
 		day.Weather = w
 	}
 	day.Agenda = part[calendar.Agenda](b, c, &day, "calendar.agenda", "your calendar")
+	if day.Agenda != nil { // of its notes, only the copy's age belongs in a briefing
+		day.Agenda.Notes = nil
+		if stale := b.services.Staleness("calendar", c.Now); stale != "" {
+			day.Agenda.Notes = []string{stale}
+		}
+	}
 	if m := part[mail.Unread](b, c, &day, mail.UnreadAction, "your mail"); m != nil && m.Connected {
 		day.Mail = m
 	}
@@ -114,17 +120,21 @@ func greeting(now time.Time) string {
 func sayAgenda(agenda calendar.Agenda, now time.Time, most int) string {
 	var said []string
 	for _, event := range agenda.Events {
-		if !event.At.Before(now) {
-			said = append(said, "At "+phrase.SayClock(event.At)+", "+clipped(event.Entry.Name())+".")
+		switch name := clipped(event.Name()); {
+		case event.AllDay || event.Start.Before(now) && event.End.After(agenda.Until):
+			said = append(said, "All day, "+name+".")
+		case !event.Start.Before(now):
+			said = append(said, "At "+phrase.SayClock(event.Start)+", "+name+".")
+		case event.End.After(now):
+			said = append(said, "Until "+phrase.SayClock(event.End)+", "+name+".")
 		}
 	}
 	if len(said) == 0 {
-		return "You have nothing on for the rest of today."
-	}
-	if more := len(said) - most; more > 0 {
+		said = []string{"You have nothing on for the rest of today."}
+	} else if more := len(said) - most; more > 0 {
 		said = append(said[:most], fmt.Sprintf("And %d more.", more))
 	}
-	return strings.Join(said, " ")
+	return strings.Join(append(said, agenda.Notes...), " ")
 }
 
 func clipped(title string) string {

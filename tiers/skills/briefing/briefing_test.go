@@ -61,6 +61,8 @@ func TestTimesOfASchedule(t *testing.T) {
 	r.Expect("set my daily briefing for 6:15", "briefing.schedule", "every day at 6:15 AM")
 	r.Expect("brief me every morning", "briefing.schedule", "At what time?")
 	r.Expect("seven", "briefing.schedule", "every day at 7 AM")
+	r.Expect("make it eight", "briefing.schedule", "every day at 8 AM,")
+	r.Expect("move my briefing to nine", "briefing.schedule", "every day at 9 AM,")
 	r.Expect("brief me every 5 minutes", "briefing.schedule", "once a day at most")
 	r.Expect("give me my briefing for today", briefing.Action)
 }

@@ -2,6 +2,7 @@ package briefing_test
 
 import (
 	"testing"
+	"time"
 
 	"max/audit"
 	"max/audit/settings"
@@ -26,11 +27,11 @@ func start(t *testing.T) rig {
 	talk := skilltest.Open(t)
 	services := connectionstest.New(talk.Log)
 	talk.Install(nil,
-		briefing.New(talk.Log, talk.Actions),
+		briefing.New(talk.Log, talk.Actions, services),
 		weather.New(talk.Log, services, func() string { return "IE" }),
 		news.New(services),
 		alarm.New(talk.Log, nil),
-		calendar.New(talk.Log),
+		calendar.New(calendar.Config{Log: talk.Log, Services: services, Now: func() time.Time { return talk.Now }}),
 	)
 	return rig{Talk: talk, services: services}
 }

@@ -10,6 +10,7 @@ import (
 	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/actions"
+	"max/tiers/connections"
 	"max/tiers/skills/skill"
 	"max/tiers/understanding"
 )
@@ -25,11 +26,12 @@ const scheduleAction = "briefing.schedule"
 type briefer struct {
 	log      *audit.Log
 	registry *actions.Registry
+	services *connections.Service
 }
 
 // New declares the briefing. A part whose action is not in the registry is left out.
-func New(log *audit.Log, registry *actions.Registry) skill.Skill {
-	b := briefer{log: log, registry: registry}
+func New(log *audit.Log, registry *actions.Registry, services *connections.Service) skill.Skill {
+	b := briefer{log: log, registry: registry, services: services}
 	spec := func(name, description string, risk actions.Risk) actions.Spec {
 		return actions.Spec{Name: name, Description: description, Risk: risk}
 	}
@@ -57,16 +59,22 @@ func New(log *audit.Log, registry *actions.Registry) skill.Skill {
 var regularly = pattern.Must(`daily|automatic|from now on`)
 
 func readSchedule(in understanding.Input) *understanding.Reading {
-	var when []string
+	args := scheduleArgs{When: in.Slots["when"], Daily: in.Has(regularly)}
+	var pieces []string
 	for _, m := range phrase.Moments(in.Text, in.Now) {
 		for _, span := range m.Spans {
-			when = append(when, in.Text[span.Start:span.End])
+			pieces = append(pieces, in.Text[span.Start:span.End])
 		}
 	}
-	if in.Exact && in.Slots["when"] != "" && !timed(in.Slots["when"], in) {
+	switch hour := "at " + strings.TrimPrefix(args.When, "to "); {
+	case len(pieces) == 0 && timed(hour, in): // a bare number is a time only here
+		args.When = hour
+	case in.Exact && args.When != "" && !timed(args.When, in):
 		return nil
+	default:
+		args.When = strings.Join(pieces, " ")
 	}
-	return in.Call(scheduleArgs{When: strings.Join(when, " "), Daily: in.Has(regularly)})
+	return in.Call(args)
 }
 
 // timed reports whether words are all about a time of day or a repeat, unlike "for today".

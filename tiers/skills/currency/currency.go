@@ -46,7 +46,7 @@ func New(services *connections.Service, country func() string) skill.Skill {
 		Grammar: understanding.Grammar{
 			Data:    data,
 			Readers: map[string]understanding.Reader{action: read},
-			Kinds:   pattern.Kinds{"currency": isCurrency},
+			Kinds:   pattern.Kinds{"currency": isCurrency, "signed": isSigned},
 		},
 	}
 }

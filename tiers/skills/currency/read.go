@@ -92,7 +92,8 @@ func read(in understanding.Input) *understanding.Reading {
 		amount = &numbers[0].Value
 	}
 	var last Conversion
-	if in.Topic.Is(action) && json.Unmarshal(in.Topic.Result, &last) == nil && last.Value != nil && len(found) < 2 {
+	partial := in.Topic.Is(action) && len(found) < 2 && !in.Has(ofMoney)
+	if partial && json.Unmarshal(in.Topic.Result, &last) == nil && last.Value != nil {
 		return in.Call(last.following(found, amount, in.Has(reversing)))
 	}
 	isMoney := func(m mention) bool { return m.name != "pound" && m.name != "pounds" }
@@ -133,4 +134,11 @@ func (c Conversion) following(found []mention, amount *float64, reversed bool) a
 		args.From = found[0].name
 	}
 	return args
+}
+
+// isSigned accepts an amount such as $40. A slot may have lost the sign, so the reader counts the currencies.
+func isSigned(text string) bool {
+	text = strings.TrimLeft(text, "$€£¥₹ ")
+	found := phrase.Numbers(text)
+	return len(found) == 1 && phrase.Cut(text, found[0].Span) == ""
 }

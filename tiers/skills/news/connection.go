@@ -105,9 +105,10 @@ func refresh(ctx context.Context, link connections.Link, mirror *connections.Cop
 	group.SetLimit(atOnce)
 	for i, address := range addresses {
 		tag, modified, _ := strings.Cut(mirror.Tags[digest(address)+"/"+versionKey], "\n")
+		since := fetch.Version{ETag: tag, Modified: modified}
 		group.Go(func() error {
 			if faults[i] = mirror.Idle(); faults[i] == nil {
-				fetched[i], faults[i] = feeds.Fetch(ctx, link.Network, address, fetch.Version{ETag: tag, Modified: modified})
+				fetched[i], faults[i] = feeds.Fetch(ctx, link.Network, address, since)
 			}
 			return nil
 		})

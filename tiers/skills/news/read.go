@@ -60,18 +60,17 @@ func (d desk) readStory(in understanding.Input) *understanding.Reading {
 		return nil
 	}
 	meant := in.Dialogue.Resolve(in.Text, Ref, among)
-	if len(among) == 1 && len(meant) == 0 {
-		meant = among
-	}
 	if p, err := d.copy.Get(in); err == nil && len(stems(label)) > 0 {
-		read := those(p.entries, func(e entry) bool { return slices.Contains(among, e.ID) })
-		found := about(read, label)
-		if len(found) == 0 && len(meant) != 1 {
+		found := about(those(p.entries, func(e entry) bool { return slices.Contains(among, e.ID) }), label)
+		switch {
+		case len(found) == 1:
+			meant = []string{found[0].ID}
+		case len(found) == 0 && len(meant) != 1:
 			return understanding.Call(Action, Args{Topic: label})
 		}
-		if len(found) == 1 {
-			meant = []string{found[0].ID}
-		}
+	}
+	if len(among) == 1 && len(meant) == 0 {
+		meant = among
 	}
 	args := storyArgs{Among: among}
 	if len(meant) == 1 {

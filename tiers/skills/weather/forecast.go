@@ -136,8 +136,12 @@ func (a Args) check(now time.Time) error {
 	}
 	if _, _, found := periodIn(a.When, now); a.When != "" && !found {
 		a.When = ""
-		call := actions.NewCall("", a)
-		return actions.Ask(actions.Question{Text: "For which day?", Takes: actions.Moment, Argument: "when", Call: call})
+		return actions.Ask(actions.Question{
+			Text:     "For which day?",
+			Takes:    actions.Moment,
+			Argument: "when",
+			Call:     actions.NewCall("", a),
+		})
 	}
 	return nil
 }

@@ -3,11 +3,11 @@ package weather
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
 	"max/internal/pattern"
+	"max/tiers/actions"
 	"max/tiers/understanding"
 )
 
@@ -29,18 +29,23 @@ var subjects = []struct {
 }
 
 var (
-	rising     = pattern.Must(`sunrise|rise|rises|rising|dawn|daybreak|sunup|up|(get|first) light`)
-	setting    = pattern.Must(`sunset|set|sets|setting|dusk|sundown|nightfall|down|dark`)
-	fahrenheit = pattern.Must(`fahrenheit`)
-	celsius    = pattern.Must(`celsius|centigrade`)
-	atHome     = pattern.Must(`here|home|outside|outdoors|local|locally|near me|(my|our|this|the) (area|city|town)`)
-	noTown     = pattern.Must(`my|our|me|there|fahrenheit|celsius|centigrade|degrees|general|detail|weather|work`)
-	indoors    = pattern.Must(`kitchen|bedroom|room|oven|fridge|freezer|house|office|garage|space`)
-	afresh     = pattern.Must(`weather|forecast`)
-	leadsOn    = pattern.Must(`and|about|same|there|then`)
-	dayAfter   = pattern.Must(`[the] (day after|next day)`)
-	nextWet    = pattern.Must(`when [is|will] it next|next (rain|snow|sunny|dry)|which day`)
-	newPlace   = pattern.Must(`new`)
+	rising      = pattern.Must(`sunrise|rise|rises|rising|dawn|daybreak|sunup|up|(get|first) light`)
+	setting     = pattern.Must(`sunset|set|sets|setting|dusk|sundown|nightfall|down|dark`)
+	fahrenheit  = pattern.Must(`fahrenheit`)
+	celsius     = pattern.Must(`celsius|centigrade`)
+	atHome      = pattern.Must(`here|home|outside|outdoors|local|locally|near me|(my|our|this|the) (area|city|town)`)
+	noTown      = pattern.Must(`my|our|me|there|fahrenheit|celsius|centigrade|degrees|general|detail|weather|work`)
+	anyTown     = pattern.Must(`[the] (city|town|area|location|region|neighborhood|neighbourhood)`)
+	notForecast = pattern.Must(`pollen|air quality|pollution|smog|aqi|warning|warnings|alert|alerts|radar`)
+	verbs       = pattern.Must(`is|are|will|do|does|should|can|be`)
+	isItNow     = pattern.Must(`is it`)
+	goingTo     = pattern.Must(`going|gonna|supposed|then`)
+	indoors     = pattern.Must(`kitchen|bedroom|room|oven|fridge|freezer|house|office|garage|space`)
+	afresh      = pattern.Must(`weather|forecast`)
+	leadsOn     = pattern.Must(`and|about|same|there|then`)
+	dayAfter    = pattern.Must(`[the] (day after|next day)`)
+	nextWet     = pattern.Must(`when [is|will] it next|next (rain|snow|sunny|dry)|which day`)
+	newPlace    = pattern.Must(`new`)
 )
 
 func has(text string, p pattern.Pattern) bool { return pattern.NewSentence(text, nil).Has(p) }
@@ -58,6 +63,9 @@ func isTown(text string) bool {
 }
 
 func read(in understanding.Input) *understanding.Reading {
+	if in.Has(notForecast) { // the forecast would seem to answer it
+		return understanding.Call(otherAction, actions.None{})
+	}
 	place, rest := placeIn(in)
 	args := Args{Place: place, When: whenIn(in, rest), About: subjectIn(in, rest)}
 	if in.Has(fahrenheit) {
@@ -77,7 +85,8 @@ func placeIn(in understanding.Input) (place, rest string) {
 	if !in.Exact {
 		place = strings.Join(in.Tagged("label"), " ")
 	}
-	if place == "" || has(place, atHome) || has(place, noTown) || isPeriod(place) {
+	unnamed := place == "" || pattern.NewSentence(place, nil).Is(anyTown)
+	if unnamed || has(place, atHome) || has(place, noTown) || isPeriod(place) {
 		return "", in.Text
 	}
 	return place, strings.Replace(in.Text, place, "", 1)
@@ -142,20 +151,20 @@ func (a Args) following(in understanding.Input) Args {
 	var answer Forecast
 	_ = json.Unmarshal(in.Topic.Args, &before)
 	_ = json.Unmarshal(in.Topic.Result, &answer) // a failed turn has none
+	// "And on Friday" is a fragment. A whole question about the present or the sun starts from today.
+	fragment := !in.Has(verbs) || a.Scale != ""
+	ofToday := !fragment && (in.Class == sunClass || in.Has(isItNow) && !in.Has(goingTo))
 	if !in.Has(atHome) && answer.Known {
 		a.Place = cmp.Or(a.Place, before.Place)
 	}
 	if _, _, found := periodIn(a.When, in.Now); !found && in.Has(dayAfter) && !answer.At.IsZero() {
 		a.When, a.At = "", answer.At.AddDate(0, 0, 1)
-	} else if a.When == "" && answer.Known {
+	} else if a.When == "" && answer.Known && !ofToday {
 		a.When, a.At = before.When, before.At
 	}
-	if a.About == "" && !in.Has(afresh) && isFragment(in.Text) {
+	if a.About == "" && !in.Has(afresh) && fragment {
 		a.About = before.About
 	}
 	a.Scale = cmp.Or(a.Scale, before.Scale)
 	return a
 }
-
-// isFragment tells "and on Friday" from a whole question, such as "will it be sunny".
-func isFragment(text string) bool { return !slices.Contains(pattern.Texts(pattern.Words(text)), "it") }

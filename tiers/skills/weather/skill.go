@@ -20,6 +20,8 @@ var data embed.FS
 // Action gives a Forecast.
 const Action = "weather.forecast"
 
+const otherAction = "weather.other"
+
 type forecaster struct {
 	log      *audit.Log
 	services *connections.Service
@@ -38,7 +40,7 @@ func New(log *audit.Log, services *connections.Service, country func() string) s
 		Risk:        actions.Read,
 	}
 	other := actions.Spec{
-		Name:        "weather.other",
+		Name:        otherAction,
 		Description: "Say what the forecast does not cover.",
 		Risk:        actions.Read,
 		PersonOnly:  true,

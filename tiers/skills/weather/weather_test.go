@@ -79,6 +79,10 @@ func TestQuestionsAreAnsweredFromTheCopy(t *testing.T) {
 	r.Expect("will it rain today", weather.Action, "Yes.")
 	r.Expect("and tomorrow", weather.Action, "No.")
 	r.Expect("and the day after", weather.Action, "snow", "Friday")
+	r.Expect("weather on Friday", weather.Action, "1°C")
+	r.Expect("what's that in Fahrenheit", weather.Action, "Friday", "34°F")
+	r.Expect("when is sunset", weather.Action, "today")
+	r.Expect("weather in town", weather.Action, "Galway")
 	r.Now = r.Now.AddDate(0, 0, 20)
 	r.Expect("what's the weather", weather.Action, "too old")
 }

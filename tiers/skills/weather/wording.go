@@ -98,7 +98,7 @@ func (w wording) days(some []stretch) string {
 
 func (w wording) general() string {
 	if len(w.stretches) > 2 {
-		return sentences(w.temperature(), w.wetDays())
+		return sentences(w.temperature(), w.wetDays(""))
 	}
 	said := []string{w.atPresent()}
 	for i, s := range w.stretches {
@@ -169,9 +169,10 @@ func (w wording) spell(s stretch) string {
 }
 
 func (w wording) temperature() string {
-	if s := w.stretches[0]; len(w.stretches) == 1 && w.present != nil {
+	switch s := w.stretches[0]; {
+	case w.present != nil:
 		return sentences(w.atPresent(), phrase.Capital(s.name)+": "+w.degrees(s)+".")
-	} else if len(w.stretches) == 1 {
+	case len(w.stretches) == 1:
 		return phrase.Capital(s.name) + w.where + ": " + w.degrees(s) + "."
 	}
 	warmest := w.most(func(s stretch) float64 { return s.high })
@@ -180,11 +181,12 @@ func (w wording) temperature() string {
 		w.units.sayDegrees(warmest.high), warmest.name, w.units.sayDegrees(coldest.low), coldest.name)
 }
 
-func (w wording) wetDays() string {
+func (w wording) wetDays(where string) string {
 	var parts []string
 	for _, kind := range []string{rain, snow} {
 		if some := w.those(func(s stretch) bool { return s.wet() && falling(s) == kind }); len(some) > 0 {
-			parts = append(parts, kind+" "+w.days(some))
+			parts = append(parts, kind+where+" "+w.days(some))
+			where = ""
 		}
 	}
 	switch {
@@ -213,7 +215,7 @@ func (w wording) rainAs(yes, maybe, no string) string {
 	case len(wet) == 0:
 		return sentences(no, "It looks dry"+w.when()+".")
 	case len(w.stretches) > 1:
-		return phrase.Capital(w.period.Name) + w.where + ": " + strings.Replace(w.wetDays(), "E", "e", 1)
+		return w.wetDays(w.where)
 	case falling(s) == snow:
 		return w.expect(s)
 	case s.chance != nil && *s.chance < likely:
