@@ -141,7 +141,7 @@ func dated(text string, now time.Time) (p period, rest string, found bool) {
 	return period{Period: named}, rest, found
 }
 
-func isClockTime(m phrase.Moment) bool { return m.HasTime && !(m.Relative && m.HasDate) }
+func isClockTime(m phrase.Moment) bool { return m.HasTime && (!m.Relative || !m.HasDate) }
 
 func nightOf(day, now time.Time) period {
 	name := onDay(day, now) + " night"
