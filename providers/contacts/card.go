@@ -142,7 +142,8 @@ func oneLine(text string) string {
 }
 
 func joined(parts []string, between string) string {
-	return oneLine(strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), between))
+	filled := slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" })
+	return oneLine(strings.Join(filled, between))
 }
 
 // addTo puts a preferred detail first.

@@ -30,7 +30,8 @@ func ReadFile(path string) ([]Card, error) {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(transform.NewReader(io.LimitReader(file, largestFile), unicode.BOMOverride(transform.Nop)))
+	decoded := transform.NewReader(io.LimitReader(file, largestFile), unicode.BOMOverride(transform.Nop))
+	content, err := io.ReadAll(decoded)
 	if err != nil {
 		return nil, err
 	}

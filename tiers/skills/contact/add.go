@@ -65,7 +65,7 @@ func (s *addressBook) add(c actions.Context, args addArgs) (*actions.Outcome[Add
 		return nil, err
 	}
 	people := slices.DeleteFunc(s.Named(c, args.Name), func(p Contact) bool {
-		writable := slices.ContainsFunc(books, func(book connections.Connection) bool { return book.ID == p.connection })
+		writable := slices.ContainsFunc(books, func(b connections.Connection) bool { return b.ID == p.connection })
 		return !writable || p.ID != args.Name && !Among(NameWords(args.Name), p.name)
 	})
 	switch len(people) {
@@ -103,8 +103,8 @@ func detailsToAdd(args addArgs) (added Added, _ error) {
 		} else if address, ok := SpokenAddress(given); ok {
 			added.Email = address
 		} else if given != "" {
-			return added, actions.Refuse(actions.Invalid, "“%s” is no number and no email address, so I've added nothing.",
-				mail.OneLine(given, longest))
+			return added, actions.Refuse(actions.Invalid,
+				"“%s” is no number and no email address, so I've added nothing.", mail.OneLine(given, longest))
 		}
 	}
 	if added.Phone+added.Email == "" {

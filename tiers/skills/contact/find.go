@@ -67,7 +67,7 @@ func (s *addressBook) people(c actions.Context, name string) (found []Contact, f
 		return found, false
 	}
 	for _, sender := range s.Mail.Senders(c, name) {
-		card := contacts.Card{Name: cmp.Or(sender.Name, sender.Address), Emails: []contacts.Detail{{Value: sender.Address}}}
+		card := contacts.Card{Name: cmp.Or(sender.Name, sender.Address), Emails: with(nil, sender.Address)}
 		found = append(found, Contact{ID: sender.Address, Card: card})
 	}
 	return found, true
@@ -145,7 +145,7 @@ func whichOf(name string, people []Contact) actions.Question {
 	var names []string
 	for _, c := range people {
 		choice := actions.Choice{ID: c.ID, Name: c.Name, Words: strings.Join(c.Known, " ")}
-		twin := slices.ContainsFunc(people, func(other Contact) bool { return other.Name == c.Name && other.ID != c.ID })
+		twin := slices.ContainsFunc(people, func(p Contact) bool { return p.Name == c.Name && p.ID != c.ID })
 		if apart := slices.Concat(c.Emails, c.Phones, c.Addresses); twin && len(apart) > 0 {
 			choice.Name += " (" + apart[0].Value + ")"
 		}
@@ -171,7 +171,8 @@ func (f Found) text(now time.Time) string {
 	c, noun := f.Contact, nouns[f.Detail]
 	switch {
 	case f.Source != nil:
-		return fmt.Sprintf("I have no number for %s in your contacts, but their email gives %s.", c.Name, c.Phones[0].Value)
+		return fmt.Sprintf("I have no number for %s in your contacts, but their email gives %s.",
+			c.Name, c.Phones[0].Value)
 	case f.FromMail && f.Detail == email:
 		return fmt.Sprintf("%s wrote from %s.", c.Name, c.Emails[0].Value)
 	case f.FromMail && len(c.Emails) > 0:

@@ -60,7 +60,11 @@ func (b *Book) Skill(elsewhere Elsewhere) skill.Skill {
 				Description: "Look up a contact's number, email, address or birthday.",
 				Risk:        actions.Read,
 			}, s.find),
-			actions.Define(actions.Spec{Name: listAction, Description: "List the contacts.", Risk: actions.Read}, s.list),
+			actions.Define(actions.Spec{
+				Name:        listAction,
+				Description: "List the contacts.",
+				Risk:        actions.Read,
+			}, s.list),
 			actions.Define(actions.Spec{
 				Name:        addAction,
 				Description: "Add a contact, or a number or an email address to one.",

@@ -71,6 +71,9 @@ func (m *Mailbox) find(c actions.Context, f Filter) (found []*message, _ error) 
 			`I can't tell when "%s" is. Try "today", "since Monday" or "in the last hour".`, f.When)
 	}
 	senders, words := m.sendersNamed(c, in, f.From), hashes(keyword.QueryTerms(f.About))
+	if who := contact.ToListener(f.From); who != f.From && len(senders)+len(m.Contacts.Named(c, f.From)) == 0 {
+		return nil, actions.Refuse(actions.Invalid, "I can't tell which sender is %s. Try their name.", who)
+	}
 	for _, message := range in.messages {
 		flags := (message.unread || !f.Unread) && (message.flagged || !f.Flagged)
 		from := f.From == "" || senders[message.From]
@@ -242,7 +245,8 @@ func (m *Mailbox) picked(c actions.Context, id string, f Filter) ([]*message, er
 	}
 	found, err := m.find(c, f)
 	if err == nil && len(found) == 0 {
-		err = actions.Refuse(actions.NotFound, "%s", sentences(none(f, m.days()), m.Services.Staleness(kindName, c.Now)))
+		text := sentences(none(f, m.days()), m.Services.Staleness(kindName, c.Now))
+		err = actions.Refuse(actions.NotFound, "%s", text)
 	}
 	return found, err
 }

@@ -13,7 +13,10 @@ import (
 )
 
 var (
-	asking = pattern.Must(`ask|asking|asks|inviting|invite`)
+	asking      = pattern.Must(`ask|asking|asks|inviting|invite`)
+	askingFirst = pattern.Must(`ask [her|him|them] {question}`)
+	endsInAnd   = pattern.Must(`{request} (and|to)`)
+	endsInAbout = pattern.Must(`{request} (about|regarding|re)`)
 	// reported words tell of a question, and are not one: "ask if she's free".
 	reported = pattern.Must(`(if|whether|to|for|about) {rest}`)
 	direct   = pattern.Must(`[what|when|where|who|why|how|which] [time]
@@ -37,10 +40,12 @@ func textIn(in input) string {
 		text += after
 	}
 	text = strings.TrimSpace(text)
-	if before := strings.TrimRight(in.Said[:at], " "); strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "“") {
+	if before := in.Said[:at]; strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "“") {
 		text = strings.TrimRight(strings.TrimSuffix(text, "."), `"”`)
 	}
-	if !pattern.NewSentence(in.Said[:at], nil).Has(asking) {
+	if slots, asks := pattern.NewSentence(text, nil).Slots(askingFirst); asks && says(in.Said[:at], endsInAnd) {
+		text = slots["question"]
+	} else if !pattern.NewSentence(in.Said[:at], nil).Has(asking) {
 		if courteous := in.Said != in.Text && !says(text, direct); courteous { // "could you email…?" asks MAX
 			return strings.TrimSuffix(text, "?")
 		}
@@ -68,6 +73,9 @@ func addressIn(in input) Addressing {
 
 func readWrite(in input) reading {
 	args := writeArgs{Addressing: addressIn(in), Subject: in.Slots["item"], Text: textIn(in)}
+	if before, _, _ := strings.Cut(in.Text, in.Slots["label"]); args.Subject == "" && says(before, endsInAbout) {
+		args.Subject, args.Text = in.Slots["label"], "" // a topic is not the words to send
+	}
 	return understanding.Call(writeAction, args)
 }
 
@@ -113,11 +121,19 @@ func (m *Mailbox) readTold(in input) reading {
 	return m.readReply(in)
 }
 
-// draftIn is the draft that the last reply was about, or empty.
-func draftIn(in input) string { return append(in.Topic.IDs(draftKind), "")[0] }
+// draftIn is the draft that the talk is still of, or empty. A question about it points at nothing
+// of its own.
+func draftIn(in input) string {
+	ids := in.Topic.IDs(draftKind)
+	if len(ids) == 0 && slices.ContainsFunc([]string{changeAction, discardAction, sendAction}, in.Topic.Is) {
+		ids = in.Dialogue.Latest(draftKind)
+	}
+	return append(ids, "")[0]
+}
 
 var (
-	namesDraft = pattern.Must(`draft|drafted|reply|unsent|outbox|i (just|was) (wrote|writing)|i (dictated|started|wrote)`)
+	namesDraft = pattern.Must(`draft|drafted|reply|unsent|outbox|
+		i (just|was) (wrote|writing)|i (dictated|started|wrote)`)
 )
 
 // ofMessage reports whether "it" is a message that came, which is not to be taken for a draft.
@@ -145,7 +161,11 @@ func readDiscard(in input) reading {
 	if ofMessage(in) {
 		return understanding.Call(manageAction, actions.None{})
 	}
-	return understanding.Call(discardAction, draftArgs{ID: draftIn(in)})
+	call := understanding.Call(discardAction, draftArgs{ID: draftIn(in)})
+	if draftIn(in) == "" && !in.Has(namesDraft) {
+		return call.Checking("Shall I discard your latest email draft?")
+	}
+	return call
 }
 
 func (m *Mailbox) readSend(in input) reading {
@@ -166,7 +186,7 @@ func (m *Mailbox) readUnsend(in input) reading {
 	if attempt, _ := attempts.Get(m.Log, draftIn(in)); !attempt.Sent {
 		return nil
 	}
-	return understanding.Call(manageAction, manageArgs{Unsend: true})
+	return understanding.Call(manageAction, Declined{Unsend: true})
 }
 
 // readComposed takes "it" for the text that a language model has just drafted.

@@ -51,6 +51,7 @@ func TestReading(t *testing.T) {
 	r.Expect("and from Gwen", checkAction, "No emails from Gwen today")
 	r.Expect("search my mail for projectors", checkAction, "Slides")
 	r.Expect("any mail about boiler service", checkAction, "Gwen Price")
+	r.Expect("any mail from my boss", checkAction, "can't tell which sender is your boss")
 	r.Expect("any mail from Old Friend", checkAction, "No emails from Old Friend in the last 90 days")
 	if got := r.MustDo(UnreadAction, `{}`).Reply; got != "You have 2 unread emails, from Noor Haddad and Gwen Price." {
 		t.Error(got)

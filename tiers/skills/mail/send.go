@@ -29,7 +29,10 @@ type Attempt struct {
 	Sent       bool      `json:"sent" jsonschema:"false means that nobody can tell"`
 }
 
-const attempts = audit.Table[Attempt]("mail_attempt")
+const (
+	attempts      = audit.Table[Attempt]("mail_attempt")
+	attemptAction = "mail.attempt" // of its audit rows
+)
 
 func (a Attempt) say(now time.Time) string {
 	if a.Sent {
@@ -73,7 +76,7 @@ func (m *Mailbox) send(c actions.Context, args sendArgs) (*actions.Outcome[*Sent
 	}
 	if from, _ := m.Services.Get(d.Connection); !canSend(from) {
 		return nil, actions.Refuse(actions.Invalid,
-			"I can't send from %s: it was connected without the server that sends. Connect it again with that.", from.Name)
+			"I can't send from %s. Connect it again, with the server that sends.", from.Name)
 	}
 	expected := Sent{Message: d, MessageID: d.sentID(), Filed: true, Run: args.Run}
 	begin := func(context.Context, func(string)) (*actions.Outcome[*Sent], error) {
@@ -87,7 +90,7 @@ func (m *Mailbox) send(c actions.Context, args sendArgs) (*actions.Outcome[*Sent
 func (m *Mailbox) toSend(c actions.Context, args sendArgs) (Draft, error) {
 	call := actions.NewCall(sendAction, args)
 	if args.ID != "" && args.Text+args.Subject != "" {
-		return Draft{}, actions.Refuse(actions.Invalid, "Give either a draft or a text. %s changes a draft.", changeAction)
+		return Draft{}, actions.Refuse(actions.Invalid, "Give either a draft or a text, and not both.")
 	}
 	if args.Text+args.Subject != "" {
 		return m.compose(c, args.writeArgs, call)
@@ -101,7 +104,12 @@ func (m *Mailbox) toSend(c actions.Context, args sendArgs) (Draft, error) {
 
 // claim stores the attempt, unless there is one.
 func (m *Mailbox) claim(c actions.Context, d Draft) error {
-	entry := audit.Entry{Actor: c.Actor, Action: "mail.attempt", What: "About to send " + d.sentID(), Why: "They said yes"}
+	entry := audit.Entry{
+		Actor:  c.Actor,
+		Action: attemptAction,
+		What:   "About to send " + d.sentID(),
+		Why:    "The person said yes",
+	}
 	return m.note(entry, func(tx *audit.Tx) error {
 		if a, tried := attempts.Get(tx, d.ID); tried {
 			return actions.Refuse(actions.NotAllowed, "%s", a.say(c.Now))
@@ -130,7 +138,7 @@ func (m *Mailbox) deliver(ctx context.Context, s *Sent) error {
 		return actions.Refuse(Uncertain, "The server broke off. %s", Attempt{To: namesOf(d.To)}.say(time.Time{}))
 	}
 	if err != nil {
-		entry := audit.Entry{Actor: audit.Max, Action: "mail.attempt", What: "Did not send " + s.MessageID, Why: cause(err)}
+		entry := audit.Entry{Actor: audit.Max, Action: attemptAction, What: "Not sent: " + s.MessageID, Why: cause(err)}
 		_ = m.note(entry, func(tx *audit.Tx) error { return attempts.Delete(tx, d.ID) }) // or it stays in doubt
 		return actions.Refuse(problem.Of(err).Code, "It wasn't sent: %s.", cause(err))
 	}

@@ -4,6 +4,7 @@ package mail
 
 import (
 	"embed"
+	"time"
 
 	"max/audit"
 	"max/tiers/actions"
@@ -80,7 +81,7 @@ func (m *Mailbox) Skill() skill.Skill {
 			actions.Define(personal(replyAction, "Draft a reply, which is not sent.", actions.Change), m.reply),
 			actions.Define(personal(changeAction, "Change the draft email.", actions.Change), m.change),
 			actions.Define(personal(discardAction, "Discard the draft email.", actions.Change), m.discard),
-			actions.Define(personal(outboxAction, "List the drafts, and say what was sent last.", actions.Read), m.outbox),
+			actions.Define(personal(outboxAction, "List the drafts, and what was sent last.", actions.Read), m.outbox),
 			actions.Define(personal(sendAction, "Send a draft, or a new email.", actions.Final), m.send),
 			actions.Define(personal(manageAction, "Say what is left to a mail program.", actions.Read), manage),
 		},
@@ -109,15 +110,21 @@ func (m *Mailbox) connected(c actions.Context) (inbox, error) {
 	return m.view.Get(c)
 }
 
-type manageArgs struct {
+// Declined is a request that is left to a mail program.
+type Declined struct {
 	Unsend bool `json:"unsend,omitempty" jsonschema:"the wish was to take back a message that has gone"`
 }
 
-func manage(_ actions.Context, args manageArgs) (*actions.Outcome[actions.Message], error) {
-	if args.Unsend {
-		return actions.Answer(actions.Message{Text: "An email that has been sent can't be taken back."}), nil
-	}
-	const text = "I can't do that yet. I can read your inbox, write and reply, but forwarding, attachments, " +
+// Reply implements actions.Result.
+func (d Declined) Reply(time.Time) actions.Reply {
+	text := "I can't do that yet. I can read your inbox, write and reply, but forwarding, attachments, " +
 		"deleting, marking, other folders and alerts need your mail program."
-	return actions.Answer(actions.Message{Text: text}), nil
+	if d.Unsend {
+		text = "An email that has been sent can't be taken back."
+	}
+	return actions.Reply{Text: text, Aside: true}
+}
+
+func manage(_ actions.Context, args Declined) (*actions.Outcome[Declined], error) {
+	return actions.Answer(args), nil
 }

@@ -65,8 +65,8 @@ var (
 	// quoting is how mail programs introduce the message that is answered.
 	quoting = regexp.MustCompile(`(?m)^(On .{5,200}\n?.{0,100}wrote:|-+ ?Original Message ?-+)\s*$`)
 	// phoneLine is a number with a word or a plus sign that marks it as a telephone's.
-	phoneLine = regexp.MustCompile(`(?i)(?:\b(?:tel|phone|telephone|mobile|mob|cell|call|ring|my number)\b[a-z .:]{0,16}|` +
-		`\b[mtp]: ?)(\+?\(?\d[\d ().-]{5,18}\d)|(\+\d[\d ().-]{7,18}\d)`)
+	phoneLine = regexp.MustCompile(`(?i)(?:\b(?:tel|phone|telephone|mobile|mob|cell|call|ring|my number)\b` +
+		`[a-z .:]{0,16}|\b[mtp]: ?)(\+?\(?\d[\d ().-]{5,18}\d)|(\+\d[\d ().-]{7,18}\d)`)
 )
 
 // ownWords is a text without the earlier messages that it quotes, unless it is nothing else.

@@ -34,7 +34,7 @@ func TestReplyChangeAndSend(t *testing.T) {
 	r.Say("send the draft")
 	r.Expect("yes", sendAction, "Sent to Noor Haddad.", "!couldn't")
 	r.Expect("undo that", manageAction, "can't be taken back")
-	r.Expect("send it", sendAction, "no draft")
+	r.Expect("send it", sendAction, "I sent the email")
 	r.Say("yes")
 	r.Say("undo")
 	r.sync()
@@ -58,6 +58,33 @@ func TestWritingAsksWhatItLacks(t *testing.T) {
 	r.Expect("the boiler one", replyAction, "gwen@boilers.example", "It's fine.")
 	r.Say("anything from Noor today")
 	r.Expect("reply all count me in", replyAction, "noor@work.example", "sam@ortiz.example", "“Count me in.”", "!home")
+}
+
+func TestItIsNeverAnotherDraft(t *testing.T) {
+	r := connectedRig(t, everyday()...)
+	r.Say("email Noor that one")
+	r.Say("drop Gwen a line to say two")
+	r.Expect("no it's for Sam Lee", changeAction, "slee@school.example", "Two.")
+	r.Say("discard it")
+	r.Expect("throw it away", discardAction, "no draft")
+	r.Say("read my latest email")
+	r.Expect("send it to Sam Lee", manageAction)
+	r.Expect("scrap it", manageAction)
+	r.holds(mailtest.Drafts, "One.")
+}
+
+func TestOnlyThePersonsWordsBecomeTheText(t *testing.T) {
+	r := assemble(t, skilltest.Open(t), skilltest.Classifier(t)).connect()
+	for request, want := range map[string]string{
+		"email Noor and ask if the hall is booked":      whatShallItSay,
+		"mail Noor about the carpets":                   whatShallItSay,
+		"email Noor and ask is the hall booked":         "Text: “Is the hall booked?”",
+		"could you email Noor that the hall is booked?": "Text: “The hall is booked.”",
+	} {
+		if got := r.Plan(request).Reply; !strings.Contains(got, want) {
+			t.Errorf("%q gave %q", request, got)
+		}
+	}
 }
 
 func TestDraftsFollowAnUndoAndOutlastTheNetwork(t *testing.T) {
