@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,7 +65,8 @@ func factLine(f facts.Fact) string {
 		f.ID, f.From.Format(time.DateOnly), oneLine(text), f.Source.Kind, f.Source.Seq, f.Source.Quote)
 }
 
-// forget asks first unless it was given an id, which leaves no doubt about what is meant.
+// forget asks first unless it was given an id, which leaves no doubt about what is meant. An id
+// is no yes to deleting a note, a list item or a reminder.
 func (c *call) forget(ctx context.Context, m *core.Core, what string, yes bool) error {
 	found, err := m.Memory.Matching(ctx, what)
 	if err != nil {
@@ -75,20 +77,28 @@ func (c *call) forget(ctx context.Context, m *core.Core, what string, yes bool) 
 	}
 	var ids []string
 	for _, f := range found {
-		ids, yes = append(ids, f.ID), yes || f.ID == what
+		ids = append(ids, f.ID)
 	}
 	loss, err := m.Memory.Forgetting(ctx, ids)
 	if err != nil {
 		return err
 	}
-	if !yes && !c.confirmForgetting(ctx, loss) {
+	named := slices.Contains(ids, what) && len(loss.Kept) == 0
+	if !yes && !named && !c.confirmForgetting(ctx, loss) {
 		return errors.New("nothing was forgotten; answer y, or add --yes")
 	}
 	gone, err := do[memory.Forgotten](ctx, m, "memory.forget", arguments{"ids": ids})
 	if err != nil {
 		return err
 	}
-	return c.print(gone, "Forgot %s.", phrase.Count(len(gone.IDs), "fact"))
+	return c.print(gone, "Forgot %s.", factsAndCopies(len(gone.IDs), gone.Kept))
+}
+
+func factsAndCopies(count, copies int) string {
+	if copies == 0 {
+		return phrase.Count(count, "fact")
+	}
+	return fmt.Sprintf("%s and %d of your notes, list items and reminders", phrase.Count(count, "fact"), copies)
 }
 
 func (c *call) confirmForgetting(ctx context.Context, loss memory.Forgetting) bool {
@@ -98,8 +108,11 @@ func (c *call) confirmForgetting(ctx context.Context, loss memory.Forgetting) bo
 	for _, sentence := range loss.Sentences {
 		fmt.Fprintf(c.Err, "%s\t%q\n", printable(sentence.Path), sentence.Quote)
 	}
+	for _, kept := range loss.Kept {
+		fmt.Fprintf(c.Err, "%s\t%q\n", printable(kept.Where), kept.Text)
+	}
 	fmt.Fprintf(c.Err, "Forget %s? This cannot be undone, and the kept backups are replaced. [y/N] ",
-		phrase.Count(len(loss.Facts), "fact"))
+		factsAndCopies(len(loss.Facts), len(loss.Kept)))
 	answer := make(chan string, 1)
 	go func() { // reading cannot be interrupted, so it is left behind when ctx ends
 		line, _ := bufio.NewReader(c.In).ReadString('\n')

@@ -271,6 +271,28 @@ export interface Actions {
       question?: string;
     };
   };
+  "answer.interpret": {
+    args: {
+      among: Array<string>;
+      text: string;
+    };
+    result: {
+      call?: {
+        action: string;
+        args?: unknown;
+      } | null;
+      model?: string;
+    };
+  };
+  "answer.trial": {
+    args: Record<string, never>;
+    result: {
+      model: string;
+      of: number;
+      right: number;
+      seconds_each: number;
+    };
+  };
   "audit.accept": {
     args: Record<string, never>;
     result: {
@@ -290,30 +312,403 @@ export interface Actions {
       };
     };
   };
+  "briefing.cancel": {
+    args: Record<string, never>;
+    result: {
+      before: {
+        at?: string;
+        repeat?: {
+          rule: string;
+          start: string;
+        } | null;
+      };
+    };
+  };
+  "briefing.give": {
+    args: Record<string, never>;
+    result: {
+      agenda?: {
+        at: string;
+        events: Array<{
+          all_day: boolean;
+          calendar?: string;
+          end: string;
+          id: string;
+          kind: string;
+          place: string;
+          read_only?: boolean;
+          repeats?: boolean;
+          start: string;
+          title: string;
+          waiting?: boolean;
+        }> | null;
+        more?: number;
+        notes?: Array<string> | null;
+        until: string;
+      } | null;
+      failed?: Array<string> | null;
+      mail?: {
+        connected: boolean;
+        count: number;
+        senders: number;
+        stale?: string;
+        writers: Array<{
+          address: string;
+          contact: boolean;
+          count: number;
+          latest: {
+            attachments?: Array<string> | null;
+            flagged?: boolean;
+            from: {
+              address: string;
+              name?: string;
+            };
+            id: string;
+            received: string;
+            subject: string;
+            unread: boolean;
+          };
+          name?: string;
+        }> | null;
+      } | null;
+      news?: {
+        connected: boolean;
+        more: number;
+        stale?: string;
+        stories: Array<{
+          id: string;
+          link?: string;
+          published?: string;
+          source: string;
+          summary?: string;
+          title: string;
+        }> | null;
+      } | null;
+      weather?: {
+        at?: string;
+        connected: boolean;
+        credit?: string;
+        days?: Array<{
+          at: string;
+          condition?: string;
+          description?: string;
+          high: number;
+          low: number;
+          rain_chance?: number | null;
+          sunrise?: string;
+          sunset?: string;
+        }> | null;
+        hours?: Array<{
+          at: string;
+          condition?: string;
+          description?: string;
+          rain_chance?: number | null;
+          temperature: number;
+        }> | null;
+        known: boolean;
+        link?: string;
+        now?: {
+          at: string;
+          condition?: string;
+          description?: string;
+          rain_chance?: number | null;
+          temperature: number;
+        } | null;
+        place?: string;
+        stale?: string;
+        summary: string;
+        units?: {
+          depth: string;
+          temperature: string;
+          wind: string;
+        };
+        until?: string;
+      } | null;
+    };
+  };
+  "briefing.schedule": {
+    args: {
+      at?: string;
+      daily?: boolean;
+      when?: string;
+    };
+    result: {
+      at?: string;
+      before?: {
+        at?: string;
+        repeat?: {
+          rule: string;
+          start: string;
+        } | null;
+      } | null;
+      repeat?: {
+        rule: string;
+        start: string;
+      } | null;
+    };
+  };
+  "briefing.status": {
+    args: Record<string, never>;
+    result: {
+      at?: string;
+      repeat?: {
+        rule: string;
+        start: string;
+      } | null;
+    };
+  };
+  "calendar.add": {
+    args: {
+      all_day?: boolean;
+      at?: string;
+      label: string;
+      place?: string;
+      seconds?: number;
+      when?: string;
+    };
+    result: {
+      at: string;
+      clashes?: Array<{
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      }> | null;
+      event: {
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      };
+      label: string;
+      notes?: Array<string> | null;
+      waiting?: boolean;
+    };
+  };
   "calendar.agenda": {
     args: {
       at?: string;
+      until?: string;
       when?: string;
     };
     result: {
       at: string;
       events: Array<{
-        at: string;
-        entry: {
-          at: string;
-          dated?: boolean;
-          id: string;
-          kind: string;
-          label?: string;
-          link?: string;
-          repeat?: {
-            rule: string;
-            start: string;
-          } | null;
-          zone: string;
-        };
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
       }> | null;
+      more?: number;
+      notes?: Array<string> | null;
       until: string;
+    };
+  };
+  "calendar.cancel": {
+    args: {
+      among?: Array<string>;
+      id?: string;
+      label?: string;
+      next?: boolean;
+      scope?: string;
+      which?: string;
+    };
+    result: {
+      at?: string;
+      events: Array<{
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      }> | null;
+      label?: string;
+      notes?: Array<string> | null;
+      series?: boolean;
+      waiting?: boolean;
+    };
+  };
+  "calendar.change": {
+    args: {
+      among?: Array<string>;
+      at?: string;
+      id?: string;
+      label?: string;
+      longer?: number;
+      next?: boolean;
+      place?: string;
+      scope?: string;
+      seconds?: number;
+      shift?: number;
+      title?: string;
+      to?: string;
+      which?: string;
+    };
+    result: {
+      at: string;
+      clashes?: Array<{
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      }> | null;
+      event: {
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      };
+      label: string;
+      notes?: Array<string> | null;
+      waiting?: boolean;
+    };
+  };
+  "calendar.clear": {
+    args: {
+      at?: string;
+      until?: string;
+      when?: string;
+    };
+    result: {
+      at?: string;
+      events: Array<{
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      }> | null;
+      label?: string;
+      notes?: Array<string> | null;
+      series?: boolean;
+      waiting?: boolean;
+    };
+  };
+  "calendar.find": {
+    args: {
+      among?: Array<string>;
+      asks?: string;
+      id?: string;
+      label?: string;
+      next?: boolean;
+      past?: boolean;
+      which?: string;
+    };
+    result: {
+      at?: string;
+      description?: string;
+      events: Array<{
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      }> | null;
+      guests?: Array<string> | null;
+      notes?: Array<string> | null;
+    };
+  };
+  "calendar.free": {
+    args: {
+      at?: string;
+      seconds?: number;
+      until?: string;
+      when?: string;
+    };
+    result: {
+      also?: Array<{
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      }> | null;
+      at: string;
+      busy: Array<{
+        all_day: boolean;
+        calendar?: string;
+        end: string;
+        id: string;
+        kind: string;
+        place: string;
+        read_only?: boolean;
+        repeats?: boolean;
+        start: string;
+        title: string;
+        waiting?: boolean;
+      }> | null;
+      free: boolean;
+      gaps: Array<{
+        end: string;
+        start: string;
+      }> | null;
+      notes?: Array<string> | null;
+      until: string;
+    };
+  };
+  "calendar.manage": {
+    args: Record<string, never>;
+    result: {
+      text: string;
     };
   };
   "chance.coin": {
@@ -820,6 +1215,109 @@ export interface Actions {
       name: string;
     };
   };
+  "contact.add": {
+    args: {
+      email?: string;
+      name: string;
+      phone?: string;
+      reach?: string;
+    };
+    result: {
+      card: {
+        addresses?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+        birthday?: string;
+        emails?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+        known?: Array<string> | null;
+        name: string;
+        phones?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+      };
+      connection: string;
+      email?: string;
+      name: string;
+      new: boolean;
+      phone?: string;
+      uid?: string;
+      url: string;
+    };
+  };
+  "contact.find": {
+    args: {
+      detail?: string;
+      kind?: string;
+      name: string;
+    };
+    result: {
+      contact: {
+        addresses?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+        birthday?: string;
+        emails?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+        id: string;
+        known?: Array<string> | null;
+        name: string;
+        phones?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+      };
+      detail?: string;
+      from_mail?: boolean;
+      kind?: string;
+      source?: {
+        page: number;
+        path: string;
+        quote: string;
+      } | null;
+      stale?: string;
+    };
+  };
+  "contact.list": {
+    args: {
+      limit?: number;
+    };
+    result: {
+      contacts: Array<{
+        addresses?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+        birthday?: string;
+        emails?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+        id: string;
+        known?: Array<string> | null;
+        name: string;
+        phones?: Array<{
+          label?: string;
+          value: string;
+        }> | null;
+      }> | null;
+      count: number;
+      stale?: string;
+    };
+  };
+  "contact.manage": {
+    args: Record<string, never>;
+    result: {
+      text: string;
+    };
+  };
   "control.acknowledge": {
     args: {
       thanks?: boolean;
@@ -920,6 +1418,20 @@ export interface Actions {
       what: string;
     };
   };
+  "convert.currency": {
+    args: {
+      amount?: number;
+      from: string;
+      to?: string;
+    };
+    result: {
+      amount?: number;
+      date?: string;
+      from?: string;
+      to?: string;
+      value?: number | null;
+    };
+  };
   "convert.units": {
     args: {
       from: string;
@@ -1013,6 +1525,15 @@ export interface Actions {
         updated: string;
         workflow: string;
       };
+    };
+  };
+  "files.list": {
+    args: Record<string, never>;
+    result: {
+      left: number;
+      paths: Array<string> | null;
+      read: number;
+      unread: number;
     };
   };
   "files.rebuild": {
@@ -1207,6 +1728,301 @@ export interface Actions {
       word: string;
     };
   };
+  "mail.change": {
+    args: {
+      also?: boolean;
+      chosen?: string;
+      id?: string;
+      replace?: string;
+      subject?: string;
+      text?: string;
+      to?: string;
+    };
+    result: {
+      behind?: string;
+      discarded?: boolean;
+      draft: {
+        changed: string;
+        connection: string;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        revision: string;
+        subject: string;
+        text: string;
+        thread?: Array<string> | null;
+        to: Array<{
+          address: string;
+          name?: string;
+        }> | null;
+      };
+      replaces?: string;
+    } | null;
+  };
+  "mail.check": {
+    args: {
+      about?: string;
+      flagged?: boolean;
+      from?: string;
+      limit?: number;
+      unread?: boolean;
+      when?: string;
+    };
+    result: {
+      count: number;
+      days: number;
+      filter: {
+        about?: string;
+        flagged?: boolean;
+        from?: string;
+        unread?: boolean;
+        when?: string;
+      };
+      last?: {
+        attachments?: Array<string> | null;
+        flagged?: boolean;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        received: string;
+        subject: string;
+        unread: boolean;
+      } | null;
+      messages: Array<{
+        attachments?: Array<string> | null;
+        flagged?: boolean;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        received: string;
+        subject: string;
+        unread: boolean;
+      }> | null;
+      stale?: string;
+    };
+  };
+  "mail.discard": {
+    args: {
+      id?: string;
+    };
+    result: {
+      behind?: string;
+      discarded?: boolean;
+      draft: {
+        changed: string;
+        connection: string;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        revision: string;
+        subject: string;
+        text: string;
+        thread?: Array<string> | null;
+        to: Array<{
+          address: string;
+          name?: string;
+        }> | null;
+      };
+      replaces?: string;
+    } | null;
+  };
+  "mail.draft": {
+    args: Record<string, never>;
+    result: {
+      drafts: Array<{
+        changed: string;
+        connection: string;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        revision: string;
+        subject: string;
+        text: string;
+        thread?: Array<string> | null;
+        to: Array<{
+          address: string;
+          name?: string;
+        }> | null;
+      }> | null;
+      last?: {
+        at: string;
+        connection: string;
+        draft: string;
+        sent: boolean;
+        to: string;
+      } | null;
+    };
+  };
+  "mail.manage": {
+    args: {
+      unsend?: boolean;
+    };
+    result: {
+      unsend?: boolean;
+    };
+  };
+  "mail.read": {
+    args: {
+      about?: string;
+      flagged?: boolean;
+      from?: string;
+      id?: string;
+      unread?: boolean;
+      when?: string;
+      word?: number;
+    };
+    result: {
+      message: {
+        attachments?: Array<string> | null;
+        flagged?: boolean;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        received: string;
+        subject: string;
+        unread: boolean;
+      };
+      next?: number;
+      stale?: string;
+      text: string;
+      word?: number;
+    };
+  };
+  "mail.reply": {
+    args: {
+      about?: string;
+      all?: boolean;
+      flagged?: boolean;
+      from?: string;
+      id?: string;
+      text?: string;
+      unread?: boolean;
+      when?: string;
+    };
+    result: {
+      behind?: string;
+      discarded?: boolean;
+      draft: {
+        changed: string;
+        connection: string;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        revision: string;
+        subject: string;
+        text: string;
+        thread?: Array<string> | null;
+        to: Array<{
+          address: string;
+          name?: string;
+        }> | null;
+      };
+      replaces?: string;
+    } | null;
+  };
+  "mail.send": {
+    args: {
+      chosen?: string;
+      id?: string;
+      run?: string;
+      subject?: string;
+      text?: string;
+      to?: string;
+    };
+    result: {
+      filed: boolean;
+      message: {
+        changed: string;
+        connection: string;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        revision: string;
+        subject: string;
+        text: string;
+        thread?: Array<string> | null;
+        to: Array<{
+          address: string;
+          name?: string;
+        }> | null;
+      };
+      message_id: string;
+      run?: string;
+    } | null;
+  };
+  "mail.unread": {
+    args: Record<string, never>;
+    result: {
+      connected: boolean;
+      count: number;
+      senders: number;
+      stale?: string;
+      writers: Array<{
+        address: string;
+        contact: boolean;
+        count: number;
+        latest: {
+          attachments?: Array<string> | null;
+          flagged?: boolean;
+          from: {
+            address: string;
+            name?: string;
+          };
+          id: string;
+          received: string;
+          subject: string;
+          unread: boolean;
+        };
+        name?: string;
+      }> | null;
+    };
+  };
+  "mail.write": {
+    args: {
+      chosen?: string;
+      subject?: string;
+      text?: string;
+      to?: string;
+    };
+    result: {
+      behind?: string;
+      discarded?: boolean;
+      draft: {
+        changed: string;
+        connection: string;
+        from: {
+          address: string;
+          name?: string;
+        };
+        id: string;
+        revision: string;
+        subject: string;
+        text: string;
+        thread?: Array<string> | null;
+        to: Array<{
+          address: string;
+          name?: string;
+        }> | null;
+      };
+      replaces?: string;
+    } | null;
+  };
   "math.calculate": {
     args: {
       expression: string;
@@ -1243,6 +2059,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1253,13 +2070,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.correct": {
@@ -1274,6 +2142,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1284,13 +2153,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.describe": {
@@ -1302,6 +2222,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1312,13 +2233,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.end": {
@@ -1330,6 +2302,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1340,13 +2313,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.forget": {
@@ -1358,6 +2382,7 @@ export interface Actions {
     };
     result: {
       forgotten: Array<string> | null;
+      kept?: number;
       sentences?: number;
     };
   };
@@ -1408,6 +2433,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1418,13 +2444,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.remember": {
@@ -1437,6 +2514,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1447,13 +2525,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.retract": {
@@ -1465,6 +2594,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1475,13 +2605,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.right": {
@@ -1493,6 +2674,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1503,13 +2685,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.search": {
@@ -1538,6 +2771,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1548,13 +2782,64 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
     };
   };
   "memory.wrong": {
@@ -1566,6 +2851,7 @@ export interface Actions {
       awaits?: string;
       certainty?: string;
       facts?: Array<string> | null;
+      items?: Array<string> | null;
       loose?: boolean;
       model?: string;
       person?: string;
@@ -1576,13 +2862,108 @@ export interface Actions {
         path: string;
         quote: string;
       }> | null;
+      saved?: string;
       sources?: Array<{
         page: number;
         path: string;
         quote: string;
       }> | null;
+      table?: {
+        column: number;
+        date: number;
+        day?: string;
+        doubts?: Array<string> | null;
+        filters?: Array<{
+          column: number;
+          from?: string;
+          not?: boolean;
+          number?: number;
+          or_columns?: Array<number> | null;
+          test: string;
+          to?: string;
+          values?: Array<string> | null;
+        }> | null;
+        grouped?: boolean;
+        has_value: boolean;
+        label: number;
+        labels?: Array<string> | null;
+        matched: number;
+        operation: string;
+        rows: Array<{
+          cells: Array<string> | null;
+          number: number;
+          quote: string;
+        }> | null;
+        spending?: boolean;
+        synonyms?: Record<string, string>;
+        table: {
+          columns: Array<{
+            doubt?: string;
+            kind: string;
+            ledger?: boolean;
+            name: string;
+            newest_first?: boolean;
+            unit?: string;
+          }> | null;
+          page: number;
+          path: string;
+          rows: number;
+          section?: string;
+          title?: string;
+        } | null;
+        texts?: Array<string> | null;
+        unit?: string;
+        unread?: number;
+        value: number;
+      } | null;
       text: string;
+      value?: number | null;
       via?: Array<string> | null;
+      words?: string;
+    };
+  };
+  "news.alerts": {
+    args: Record<string, never>;
+    result: {
+      text: string;
+    };
+  };
+  "news.headlines": {
+    args: {
+      count?: number;
+      skip?: number;
+      source?: string;
+      topic?: string;
+      when?: string;
+    };
+    result: {
+      connected: boolean;
+      more: number;
+      stale?: string;
+      stories: Array<{
+        id: string;
+        link?: string;
+        published?: string;
+        source: string;
+        summary?: string;
+        title: string;
+      }> | null;
+    };
+  };
+  "news.story": {
+    args: {
+      among?: Array<string>;
+      id?: string;
+    };
+    result: {
+      story: {
+        id: string;
+        link?: string;
+        published?: string;
+        source: string;
+        summary?: string;
+        title: string;
+      };
     };
   };
   "note.add": {
@@ -2477,6 +3858,98 @@ export interface Actions {
     };
     result: {
       value: number;
+    };
+  };
+  "weather.forecast": {
+    args: {
+      about?: string;
+      at?: string;
+      place?: string;
+      scale?: string;
+      when?: string;
+    };
+    result: {
+      at?: string;
+      connected: boolean;
+      credit?: string;
+      days?: Array<{
+        at: string;
+        condition?: string;
+        description?: string;
+        high: number;
+        low: number;
+        rain_chance?: number | null;
+        sunrise?: string;
+        sunset?: string;
+      }> | null;
+      hours?: Array<{
+        at: string;
+        condition?: string;
+        description?: string;
+        rain_chance?: number | null;
+        temperature: number;
+      }> | null;
+      known: boolean;
+      link?: string;
+      now?: {
+        at: string;
+        condition?: string;
+        description?: string;
+        rain_chance?: number | null;
+        temperature: number;
+      } | null;
+      place?: string;
+      stale?: string;
+      summary: string;
+      units?: {
+        depth: string;
+        temperature: string;
+        wind: string;
+      };
+      until?: string;
+    };
+  };
+  "weather.other": {
+    args: Record<string, never>;
+    result: {
+      at?: string;
+      connected: boolean;
+      credit?: string;
+      days?: Array<{
+        at: string;
+        condition?: string;
+        description?: string;
+        high: number;
+        low: number;
+        rain_chance?: number | null;
+        sunrise?: string;
+        sunset?: string;
+      }> | null;
+      hours?: Array<{
+        at: string;
+        condition?: string;
+        description?: string;
+        rain_chance?: number | null;
+        temperature: number;
+      }> | null;
+      known: boolean;
+      link?: string;
+      now?: {
+        at: string;
+        condition?: string;
+        description?: string;
+        rain_chance?: number | null;
+        temperature: number;
+      } | null;
+      place?: string;
+      stale?: string;
+      summary: string;
+      units?: {
+        depth: string;
+        temperature: string;
+        wind: string;
+      };
+      until?: string;
     };
   };
 }

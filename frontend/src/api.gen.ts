@@ -9,10 +9,12 @@ export interface Bindings {
   BackUp: () => Promise<string>;
   Backups: () => Promise<Array<AuditKept> | null>;
   Changes: (arg1: Array<number> | null) => Promise<Record<string, boolean> | null>;
+  ChooseConnectionFile: (arg1: string) => Promise<string>;
   ChoosePaths: (arg1: boolean) => Promise<Array<string> | null>;
   ChooseServerFiles: () => Promise<Array<string> | null>;
   CloudModels: () => Promise<Array<SpendgateModel> | null>;
   Compact: (arg1: boolean) => Promise<void>;
+  ConnectionHosts: (arg1: string, arg2: string, arg3: string, arg4: Record<string, string> | null) => Promise<Array<string> | null>;
   Converse: (arg1: string, arg2: unknown, arg3: string) => Promise<TurnRecord>;
   Devices: () => Promise<Array<DeviceInfo> | null>;
   Do: (arg1: string, arg2: unknown) => Promise<TurnRecord>;
@@ -32,7 +34,8 @@ export interface Bindings {
   LocalModel: () => Promise<string>;
   MCPServer: () => Promise<MCPServer>;
   Missing: () => Promise<Array<Need> | null>;
-  Neighbours: (arg1: string) => Promise<Array<Fact> | null>;
+  Namesakes: () => Promise<Record<string, string> | null>;
+  Neighbours: (arg1: string) => Promise<Array<MemoryEdge> | null>;
   Notes: () => Promise<Array<NoteView> | null>;
   Passage: (arg1: TurnSource) => Promise<RetrievalPassage>;
   Passages: (arg1: string, arg2: number) => Promise<Array<RetrievalHit> | null>;
@@ -50,6 +53,7 @@ export interface Bindings {
   Shown: (arg1: number) => Promise<void>;
   Spend: (arg1: string) => Promise<SpendgateSpend>;
   Status: () => Promise<Status>;
+  SuggestedFeeds: () => Promise<Array<NewsSuggestion> | null>;
   TestSpeaker: () => Promise<void>;
   Timers: () => Promise<Array<Timer> | null>;
   Timings: (arg1: number) => Promise<Array<Timing> | null>;
@@ -210,6 +214,7 @@ export interface Fact {
   ended?: string;
   replaced_by?: string;
   wording: string;
+  node: FactsEntity;
 }
 
 export interface FactsEntity {
@@ -257,6 +262,14 @@ export interface MCPServer {
   env?: Record<string, string>;
 }
 
+export interface MemoryEdge {
+  from: FactsEntity;
+  label: string;
+  to: FactsEntity;
+  fact: string;
+  wording: string;
+}
+
 export interface ModelfilesProgress {
   name: string;
   phase: string;
@@ -268,6 +281,11 @@ export interface Need {
   name: string;
   size: number;
   rough: boolean;
+}
+
+export interface NewsSuggestion {
+  name: string;
+  address: string;
 }
 
 export interface NoteView {

@@ -113,11 +113,6 @@ func (g *Graph) History(id string) []Fact {
 	return g.Where(func(f Fact) bool { return line[f.ID] })
 }
 
-// Neighbours returns the facts that hold and have the entity at either end.
-func (g *Graph) Neighbours(key string) []Fact {
-	return g.Where(func(f Fact) bool { return f.Holds() && (f.Subject.Key == key || f.Object.Key == key) })
-}
-
 // Where returns the facts that pass a test, oldest first.
 func (g *Graph) Where(keep func(Fact) bool) []Fact {
 	found := []Fact{}

@@ -49,6 +49,19 @@ func Silence(tx *audit.Tx, id string) error {
 // Drop forgets a ring, once what rang has been set again.
 func Drop(tx *audit.Tx, id string) error { return rings.Delete(tx, id) }
 
+// Forget removes the rings that hold words which are being forgotten.
+func Forget(tx *audit.Tx, matches func(text string) bool) error {
+	for _, ring := range rings.All(tx) {
+		if !matches(string(ring.Thing)) {
+			continue
+		}
+		if err := tx.WithoutUndo(func() error { return Drop(tx, ring.ID) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func keepRing(tx *audit.Tx, due Due, now time.Time) error {
 	thing, err := json.Marshal(due.Thing)
 	if err != nil {

@@ -114,7 +114,12 @@ func (f family) other() family {
 func (f family) kept(now time.Time) (all []skill.Kept) {
 	for _, e := range f.pending() {
 		if e.Label != "" {
-			all = append(all, skill.Kept{Ref: e.ref(), Where: "your reminders", Text: e.Label + ", " + e.When(now)})
+			all = append(all, skill.Kept{
+				Ref:    e.ref(),
+				Where:  "your reminders",
+				Text:   e.Label + ", " + e.When(now),
+				Remove: func(tx *audit.Tx) error { return entries.Delete(tx, e.ID) },
+			})
 		}
 	}
 	return all

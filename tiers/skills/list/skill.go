@@ -80,9 +80,10 @@ func (k keeper) grammar() understanding.Grammar {
 func (k keeper) kept(time.Time) (all []skill.Kept) {
 	for _, it := range allItems(k.log) {
 		all = append(all, skill.Kept{
-			Ref:   actions.Ref{Kind: itemKind, ID: it.ID},
-			Where: "your " + it.List + " list",
-			Text:  it.Text,
+			Ref:    actions.Ref{Kind: itemKind, ID: it.ID},
+			Where:  "your " + it.List + " list",
+			Text:   it.Text,
+			Remove: func(tx *audit.Tx) error { return items.Delete(tx, it.ID) },
 		})
 	}
 	return all

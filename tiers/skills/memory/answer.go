@@ -46,6 +46,7 @@ type Answer struct {
 	Text      string         `json:"text"`
 	Certainty turn.Certainty `json:"certainty,omitempty"`
 	Sources   []turn.Source  `json:"sources,omitempty"`
+	Saved     string         `json:"saved,omitempty"` // the sentence that a correction stores, as MAX says it
 	Basis
 	Excerpt
 

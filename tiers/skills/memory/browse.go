@@ -74,29 +74,6 @@ func (m *Memory) History(ctx context.Context, id string) ([]facts.Fact, error) {
 	return slices.DeleteFunc(graph.History(id), func(f facts.Fact) bool { return f.Ended == facts.Undone }), nil
 }
 
-// Neighbours returns the facts that hold and have the entity with this key at either end.
-// Around the person, "my sister is Ingrid" is given as their own link, "sister", to Ingrid.
-func (m *Memory) Neighbours(ctx context.Context, key string) ([]facts.Fact, error) {
-	graph, err := m.store.Graph(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if key != you.Key {
-		return graph.Neighbours(key), nil
-	}
-	touches := func(f facts.Fact) bool { return f.Subject.Key == key || f.Object.Key == key }
-	around := graph.Where(func(f facts.Fact) bool {
-		own := strings.HasPrefix(strings.ToLower(f.Statement), strings.ToLower("my "+f.Subject.Name+" is "))
-		return f.Holds() && (own || touches(f))
-	})
-	for i, f := range around {
-		if !touches(f) {
-			around[i].Subject, around[i].Relation.Name = you, f.Subject.Name
-		}
-	}
-	return around, nil
-}
-
 // People returns the names of the people and pets in memory, for biasing recognition. It is
 // quick, and empty if the facts cannot be read.
 func (m *Memory) People(ctx context.Context) []string {

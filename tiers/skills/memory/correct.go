@@ -41,6 +41,9 @@ func (v *view) correct(c actions.Context, fix Correction) (answering, error) {
 	if len(english.Split(text).Terms()) == 0 {
 		return nil, actions.Need("text", actions.Words, "What is right?")
 	}
+	if c.Via == actions.Conversation && takesBack(text) {
+		return nil, actions.Need("text", actions.Words, onceMore)
+	}
 	m := mending{lesson: v.newLesson(facts.Mistaken), source: facts.Source{Kind: facts.Correction, Quote: text}}
 	if strings.Contains(c.Said, text) {
 		m.source.Quote = c.Said
@@ -79,7 +82,11 @@ func (m *mending) mendFact(id, text string) error {
 		return nil
 	}
 	s := english.ReadStatement(english.FirstPerson(text))
-	if amended, ok := old.Said.Amend(s.Text, ""); ok && !s.Complete() {
+	if !s.Complete() && old.Said.Relation != english.Says && len(old.Said.Value) > 0 {
+		amended, ok := old.Said.Amend(s.Text, "")
+		if !ok {
+			return actions.Refuse(actions.Invalid, wholeSentence)
+		}
 		s = english.ReadStatement(amended)
 	}
 	m.replace(old, s)
@@ -179,6 +186,7 @@ func (m *mending) outcome() answering {
 	}
 	answer := Answer{
 		Text:    english.Sentence(lead + m.said[0]),
+		Saved:   english.Sentence(m.said[0]),
 		Sources: []turn.Source{{Path: "memory:" + m.ids[0], Quote: m.source.Quote}},
 		Basis: Basis{
 			Question: m.basis.Question,

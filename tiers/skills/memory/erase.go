@@ -15,6 +15,7 @@ import (
 type mark struct {
 	subject, value english.Words
 	secret         string // a value that gives it away alone, such as a code
+	code           bool   // the value is a number or a password of three characters or more
 	own            bool   // it is said of the person, so a text must speak of them too
 }
 
@@ -31,7 +32,8 @@ func markOf(e *match.Entry) mark {
 	}
 	value := s.Value.In(s.Text)
 	rare := len(value) >= 4 && english.KindOf(s.Value) != english.Time && !english.Known(s.Value.Key())
-	if rare && s.Subject.Has("slot") && (s.Value.Offers(english.Number) || s.Subject.Has("private")) {
+	m.code = len(value) >= 3 && s.Subject.Has("slot") && (s.Value.Offers(english.Number) || s.Subject.Has("private"))
+	if rare && m.code {
 		m.secret = strings.ToLower(value)
 	}
 	return m
@@ -70,6 +72,17 @@ func (m mark) statedIn(text string) bool {
 	return len(m.subject) > 0 && subject == 1 && value == 1
 }
 
+// codeIn reports whether a text holds the fact's code. Such a text is offered for deleting, so a short
+// or commonplace code counts only beside its subject.
+func (m mark) codeIn(text string) bool {
+	if !m.code {
+		return false
+	}
+	subject, value := m.shares(text)
+	alone := m.secret != "" && strings.Contains(strings.ToLower(text), m.secret)
+	return value == 1 && (alone || subject >= 0.5)
+}
+
 var thePerson = regexp.MustCompile(`(?i)\b(?:i|im|ive|me|my|we|our|you|your)\b`)
 
 // tracedIn reports whether a text gives the fact away. It errs on the side of erasing.
@@ -82,7 +95,7 @@ func (m mark) tracedIn(text string) bool {
 	return hasSecret || subject >= 0.5 && value >= 0.66
 }
 
-// erase removes facts and sentences from all that MAX keeps, with the given audit rows besides.
+// erase removes facts, sentences and notes from all that MAX keeps, with the given audit rows besides.
 func (v *view) erase(tx *audit.Tx, lost loss, rows []int64) error {
 	ids := idsOf(lost.entries)
 	var marks []mark
@@ -92,6 +105,12 @@ func (v *view) erase(tx *audit.Tx, lost loss, rows []int64) error {
 	for _, q := range lost.quotes {
 		marks = append(marks, markOf(match.EntryOf(q.Quote)), mark{value: content(english.Split(q.Quote))})
 		if err := v.config.Library.Suppress(tx, q.Passage, q.Quote); err != nil {
+			return err
+		}
+	}
+	for _, k := range lost.kept {
+		ids = append(ids, k.Ref.ID) // its rows name it
+		if err := tx.WithoutUndo(func() error { return k.Remove(tx) }); err != nil {
 			return err
 		}
 	}

@@ -116,11 +116,11 @@ func TestQuestionsFollowRelations(t *testing.T) {
 		if people := h.People(t.Context()); !slices.Equal(people, []string{"Anna", "Tom"}) {
 			t.Errorf("people: %v", people)
 		}
-		if around, err := h.Neighbours(t.Context(), "anna"); err != nil || len(around) != 2 {
+		if around, err := h.Neighbours(t.Context(), "anna"); err != nil || len(around) != 4 {
 			t.Errorf("around Anna: %+v, %v", around, err)
 		}
 		around, err := h.Neighbours(t.Context(), "i")
-		if err != nil || len(around) != 1 || around[0].Relation.Name != "sister" || around[0].Object.Key != "anna" {
+		if err != nil || len(around) != 1 || around[0].Label != "sister" || around[0].To.Key != "anna" {
 			t.Errorf("around the person: %+v, %v", around, err)
 		}
 	}

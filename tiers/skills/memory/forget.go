@@ -15,6 +15,7 @@ import (
 	"max/tiers/extract"
 	"max/tiers/skills/memory/english"
 	"max/tiers/skills/memory/match"
+	"max/tiers/skills/skill"
 	"max/tiers/turn"
 )
 
@@ -30,6 +31,7 @@ type Unwanted struct {
 type Forgotten struct {
 	IDs       []string `json:"forgotten"`
 	Sentences int      `json:"sentences,omitempty"` // of documents
+	Kept      int      `json:"kept,omitempty"`      // notes, list items and reminders
 }
 
 // Reply implements actions.Result.
@@ -52,6 +54,7 @@ const (
 type loss struct {
 	entries []*match.Entry
 	quotes  []extract.Quote
+	kept    []skill.Kept
 }
 
 func (l loss) empty() bool { return len(l.entries)+len(l.quotes) == 0 }
@@ -77,7 +80,11 @@ func (v *view) forget(c actions.Context, unwanted Unwanted) (*actions.Outcome[Fo
 			asked = append(asked, e.Seq)
 		}
 	}
-	result := Forgotten{IDs: append([]string{}, idsOf(lost.entries)...), Sentences: len(lost.quotes)}
+	result := Forgotten{
+		IDs:       append([]string{}, idsOf(lost.entries)...),
+		Sentences: len(lost.quotes),
+		Kept:      len(lost.kept),
+	}
 	return actions.Commit(result, func(tx *audit.Tx) error { return v.erase(tx, lost, asked) }).Warn(warning), nil
 }
 
@@ -156,7 +163,7 @@ func (v *view) answersTo(q english.Question) (found loss) {
 	return found
 }
 
-// withCopies adds each fact's history, and the other facts and the passages that say the same.
+// withCopies adds each fact's history, and the other facts, passages, notes and the like that say the same.
 func (v *view) withCopies(named loss) loss {
 	versions := v.withHistory(named.entries)
 	states := func(text string) bool {
@@ -178,6 +185,14 @@ func (v *view) withCopies(named loss) loss {
 			}
 		}
 	}
+	marks := make([]mark, len(all.entries))
+	for i, e := range all.entries {
+		marks[i] = markOf(e)
+	}
+	all.kept = filter(v.kept(), func(k skill.Kept) bool {
+		hasCode := slices.ContainsFunc(marks, func(m mark) bool { return m.codeIn(k.Text) })
+		return k.Remove != nil && (hasCode || states(k.Text))
+	})
 	return all
 }
 
@@ -205,14 +220,34 @@ func (v *view) warning(lost loss) string {
 	for _, q := range lost.quotes {
 		parts = append(parts, fmt.Sprintf("what %s says: “%s”", extract.Place(q.Source), extract.OneLine(q.Quote)))
 	}
+	for _, k := range lost.kept {
+		parts = append(parts, fmt.Sprintf("delete from %s: “%s”", k.Where, opening(k.Text)))
+	}
 	return "Forget " + strings.Join(parts, ", and ") + "? " + finality
+}
+
+// opening is enough of a text to know it by, and says if there is more.
+func opening(text string) string {
+	const most = 25
+	words := strings.Fields(text)
+	if len(words) <= most {
+		return strings.Join(words, " ")
+	}
+	return strings.Join(words[:most], " ") + "… and " + phrase.Count(len(words)-most, "more word")
+}
+
+// Copy is a note, a list item or a reminder that holds what is to be forgotten.
+type Copy struct {
+	Where string `json:"where"` // "your notes"
+	Text  string `json:"text"`
 }
 
 // Forgetting is all that memory.forget would take.
 type Forgetting struct {
 	Facts     []facts.Fact  `json:"facts"`
 	Sentences []turn.Source `json:"sentences"` // of documents
-	Warning   string        `json:"warning"`   // the question that a yes must answer
+	Kept      []Copy        `json:"kept,omitempty"`
+	Warning   string        `json:"warning"` // the question that a yes must answer
 }
 
 // Forgetting lists what forgetting these facts would take.
@@ -229,6 +264,9 @@ func (m *Memory) Forgetting(ctx context.Context, ids []string) (Forgetting, erro
 	all := Forgetting{Facts: factsOf(lost.entries), Sentences: []turn.Source{}, Warning: v.warning(lost)}
 	for _, q := range lost.quotes {
 		all.Sentences = append(all.Sentences, q.Source)
+	}
+	for _, k := range lost.kept {
+		all.Kept = append(all.Kept, Copy{Where: k.Where, Text: k.Text})
 	}
 	return all, nil
 }

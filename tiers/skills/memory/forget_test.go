@@ -48,7 +48,8 @@ func (h *home) traces(word string) (found []string) {
 		}
 		return nil
 	}))
-	if strings.Contains(strings.ToLower(fmt.Sprintf("%s", any(h.dialogue.State(audit.CommandLine)))), word) {
+	state := fmt.Sprintf("%s", any(h.dialogue.State(audit.CommandLine))) //nolint:staticcheck // %s shows bytes as text
+	if strings.Contains(strings.ToLower(state), word) {
 		found = append(found, "the conversation")
 	}
 	return found

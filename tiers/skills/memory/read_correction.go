@@ -58,7 +58,7 @@ func newValue(in input) string {
 		return asTyped(in, cmp.Or(in.Slots["to"], in.Slots["bare"]))
 	}
 	if slots, ok := pattern.NewSentence(in.Said, nil).Slots(contrasting); ok {
-		return in.Said[strings.Index(in.Said, slots["right"]):]
+		return in.Said[max(strings.Index(in.Said, slots["right"]), 0):]
 	}
 	from, to := spans[0].Start, spans[len(spans)-1].End
 	for _, w := range english.Split(in.Text) {

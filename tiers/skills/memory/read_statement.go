@@ -29,9 +29,8 @@ var (
 	rememberTo   = pattern.Must(`(remember|forget) [me] to`)
 	somethingNew = pattern.Must(`this|something`)
 	// The sense of a statement changes if it loses one of these.
-	qualifying    = pattern.Must(`not|never|if|maybe|perhaps|probably|might|i (think|believe|guess|reckon)|used to`)
-	asking        = pattern.Must(`what|how|please|(can|could|would|will) you`)
-	secondThought = pattern.Must(`no (wait|sorry|hang on)|wait no|i mean|or rather`)
+	qualifying = pattern.Must(`not|never|if|maybe|perhaps|probably|might|i (think|believe|guess|reckon)|used to`)
+	asking     = pattern.Must(`what|how|please|(can|could|would|will) you`)
 )
 
 // readRemember takes "remember that…". An errand is left to the reminders.
@@ -49,6 +48,9 @@ func (v *view) readRemember(in input) reading {
 	isErrand := len(pattern.NewSentence(text, nil).Ends(errand, 0)) > 0 && !in.Has(rememberThat)
 	if isErrand && (in.Exact || in.Has(rememberTo)) || in.Has(rememberTo) && !s.Complete() {
 		return nil
+	}
+	if takesBack(in.Text) {
+		return in.Call(Telling{Text: in.Text}) // which asks for it again
 	}
 	keep := in.Call(Telling{Text: text, Person: personIn(in)})
 	switch {
@@ -111,6 +113,9 @@ func stating(in input) float64 { return in.Odds("statement") + in.Odds(correctAc
 // readLasting keeps an unprompted statement if it is surely a lasting fact, and offers to if it may be.
 func (v *view) readLasting(in input) reading {
 	t := Telling{Text: cmp.Or(taggedFact(in), in.Text), Person: personIn(in)}
+	if takesBack(in.Text) && checkLength(in.Text) == nil && !strings.HasSuffix(in.Text, "?") {
+		return understanding.Call(rememberAction, Telling{Text: in.Text}) // which asks for it again
+	}
 	if fix := v.readChange(in, t.Text); fix != nil {
 		return fix
 	}
@@ -174,7 +179,7 @@ func (v *view) readEnded(in input) reading {
 	if checkLength(text) != nil {
 		return nil
 	}
-	if len(v.learn(Telling{Text: text, Person: personIn(in)}).ended) > 0 {
+	if takesBack(in.Text) || len(v.learn(Telling{Text: text, Person: personIn(in)}).ended) > 0 {
 		return v.readLasting(in)
 	}
 	if end := v.readEnding(in, text); end != nil {

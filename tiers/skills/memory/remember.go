@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/retrieval/facts"
 	"max/tiers/actions"
@@ -36,10 +37,33 @@ func checkLength(text string) error {
 	return nil
 }
 
+const onceMore = "I heard you correct yourself. Say it once more, as it should be."
+
+var secondThought = pattern.Must(`no (wait|sorry|hang on|actually)|(wait|actually|sorry) no|i mean|sorry i meant|
+	or rather|scratch that`)
+
+// takesBack reports whether the speaker corrects something that they said earlier in the text.
+func takesBack(text string) bool {
+	words := english.Split(text)
+	for i, w := range words {
+		literal := words.At(i - 1).Among("is was with has what") // "there is no wait"
+		if literal || len(words[:i].Terms()) < 2 {
+			continue
+		}
+		if len(pattern.NewSentence(text[w.Start:], nil).Ends(secondThought, 0)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // remember stores each statement in a text, and says back what it understood.
-func (v *view) remember(_ actions.Context, t Telling) (answering, error) {
+func (v *view) remember(c actions.Context, t Telling) (answering, error) {
 	if err := checkLength(t.Text); err != nil {
 		return nil, err
+	}
+	if c.Via == actions.Conversation && takesBack(t.Text) {
+		return nil, actions.Need("text", actions.Words, onceMore)
 	}
 	l := v.learn(t)
 	if len(l.ids) == 0 {

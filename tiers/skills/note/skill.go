@@ -68,8 +68,13 @@ func (k keeper) grammar() understanding.Grammar {
 
 func (k keeper) kept(time.Time) (all []skill.Kept) {
 	for _, n := range notes.All(k.log) {
-		ref := actions.Ref{Kind: kind, ID: n.ID}
-		all = append(all, skill.Kept{Ref: ref, Where: "your notes", Text: n.Text, At: n.At})
+		all = append(all, skill.Kept{
+			Ref:    actions.Ref{Kind: kind, ID: n.ID},
+			Where:  "your notes",
+			Text:   n.Text,
+			At:     n.At,
+			Remove: func(tx *audit.Tx) error { return notes.Delete(tx, n.ID) },
+		})
 	}
 	return all
 }

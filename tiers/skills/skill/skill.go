@@ -20,7 +20,8 @@ type Skill struct {
 	Effects []actions.Recoverable
 	// Due is what it has waiting to ring, if it rings.
 	Due schedule.Source
-	// Keeps lists the person's words that it holds, if any, so that questions can search them.
+	// Keeps lists the person's words that it holds, if any, so that questions can search them
+	// and forgetting can offer them.
 	Keeps func(now time.Time) []Kept
 	// Resident is work to do in the background while MAX runs, if it has any.
 	Resident func(context.Context)
@@ -32,6 +33,8 @@ type Kept struct {
 	Where string // as it follows "in": "your notes", "your shopping list"
 	Text  string
 	At    time.Time // when it was written, if that is known
+	// Remove deletes it, when the person has MAX forget something that it holds.
+	Remove func(*audit.Tx) error
 }
 
 // Install registers the skills' actions, and returns the understanding of their grammars.

@@ -62,7 +62,7 @@ func (z *summarizer) documents(ctx context.Context) []retrieval.Document {
 	if err != nil && ctx.Err() == nil {
 		slog.Warn("cannot list what was read", "error", err)
 	}
-	return docs
+	return slices.DeleteFunc(docs, func(d retrieval.Document) bool { return d.Outcome == retrieval.Skipped })
 }
 
 var separators = strings.NewReplacer("_", " ", "-", " ", ".", " ")

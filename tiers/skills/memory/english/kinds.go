@@ -100,18 +100,43 @@ func (s Statement) Amend(right, wrong string) (string, bool) {
 	if len(fresh.Terms()) == 0 || len(old) == 0 || s.Relation == Says {
 		return "", false
 	}
-	if part, ok := counterpart(old, fresh); ok {
+	part, ok := numbered(old, fresh)
+	if !ok {
+		part, ok = counterpart(old, fresh)
+	}
+	if !ok && old[0].Preposition() && old.At(1).Temporal() && KindOf(old) != Time && !fresh.Offers(Time) {
+		return "", false // the value has several parts, and this fits none
+	}
+	switch {
+	case ok:
 		old = part
 		for fresh[0].Term == "" {
 			fresh = fresh[1:]
 		}
 		right = right[fresh[0].Start:]
-	} else if prepositions[old[0].Low] && !prepositions[fresh[0].Low] && len(old) > 1 {
+	case prepositions[old[0].Low] && !prepositions[fresh[0].Low] && len(old) > 1:
 		old = old[1:]
-	} else if s.Relation == Located && (!old[0].Preposition() && fresh[0].Preposition() || old[0].Low == "to") {
+	case s.Relation == Located && (!old[0].Preposition() && fresh[0].Preposition() || old[0].Low == "to"):
 		return s.Subject.In(s.Text) + " is " + right, true
 	}
 	return s.Text[:old[0].Start] + right + s.Text[old[len(old)-1].End:], true
+}
+
+// numbered finds the old words that number the same thing as the fresh ones: "gate 12" for "gate 14".
+func numbered(old, fresh Words) (Words, bool) {
+	number := func(w Word) bool { return w.Numeric() || len(w.Low) == 1 }
+	named := fresh.Without(func(w Word) bool { return w.Term == "" })
+	if len(named) < 2 || !number(named[len(named)-1]) || named[0].Numeric() {
+		return nil, false
+	}
+	sameName := func(a, b Word) bool { return a.Term == b.Term }
+	size := len(named) - 1
+	for i := 0; i+size < len(old); i++ {
+		if slices.EqualFunc(old[i:i+size], named[:size], sameName) && number(old[i+size]) {
+			return old[i : i+size+1], true
+		}
+	}
+	return nil, false
 }
 
 // counterpart finds the run of old words that is of the same sort as all the fresh ones.

@@ -134,7 +134,7 @@ func (s *Statement) readCopula() {
 }
 
 func (s *Statement) readHaving() {
-	s.Relation = "has"
+	s.Relation = Has
 	value := s.Value
 	called := value.index("called named")
 	when := slices.IndexFunc(value, func(w Word) bool { return prepositions[w.Low] || w.Temporal() })

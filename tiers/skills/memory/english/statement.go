@@ -33,6 +33,7 @@ const (
 	Named   = "is named"
 	Located = "is at"
 	Timed   = "is on"
+	Has     = "has"
 	Says    = "says" // no verb was found
 )
 
@@ -227,7 +228,7 @@ func (s Statement) human() bool {
 	}
 	const deeds = `lives moved works born allergic married drives plays speaks studies drinks eats takes wears
 		owes teaches goes`
-	state := s.Relation == "is also" || s.Relation == "has" || strings.HasPrefix(s.Relation, "measures")
+	state := s.Relation == "is also" || s.Relation == Has || strings.HasPrefix(s.Relation, "measures")
 	return state || s.Words.Has("feeling") || s.Words.index(deeds) >= 0
 }
 
