@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -22,6 +23,9 @@ func schemaOf[T any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: knownTypes})
 	if err != nil {
 		panic(err) // a test makes the schemas of every action
+	}
+	if slices.Equal(schema.Types, []string{"null", "object"}) { // a result that is a pointer is never nil
+		schema.Type, schema.Types = "object", nil
 	}
 	return schema
 }
