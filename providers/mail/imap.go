@@ -186,7 +186,7 @@ func (s *Session) Fetch(uids []uint32, bytes int64, take func(Raw) error) error 
 			err = take(raw)
 		}
 		if err != nil {
-			go command.Close() //nolint:errcheck // it only drains the reader, so that the session can close
+			go command.Close() // it only drains the reader, so that the session can close
 			return err
 		}
 	}

@@ -85,7 +85,7 @@ func ReadEnvelope(content []byte) (e Envelope) {
 	if id, _ := header.MessageID(); validID(id) {
 		before, _ := header.MsgIDList("References")
 		before = slices.DeleteFunc(before, func(id string) bool { return !validID(id) })
-		e.Thread = append(before[max(0, len(before)-mostReferences):], id)
+		e.Thread = slices.Concat(before[max(0, len(before)-mostReferences):], []string{id})
 	}
 	return e
 }

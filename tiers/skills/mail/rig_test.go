@@ -111,7 +111,7 @@ func (r *rig) hasSent(count int) {
 }
 
 func everyday() []mailtest.Letter {
-	ago := func(hours time.Duration) time.Time { return time.Now().Add(-hours * time.Hour) }
+	ago := func(hours int) time.Time { return time.Now().Add(-time.Duration(hours) * time.Hour) }
 	return []mailtest.Letter{
 		{From: "Old Friend <old@far.example>", Subject: "Long ago", Text: "Hello.", At: ago(100 * 24)},
 		{From: noor, Subject: "Slides", Text: "The projector is booked.", At: ago(72), Read: true},
