@@ -5,6 +5,7 @@ declare global {
     go: { api: { API: Bindings } };
     runtime: {
       EventsOn: <Name extends keyof Events>(name: Name, listener: (data: Events[Name]) => void) => () => void;
+      BrowserOpenURL: (url: string) => void;
       ClipboardSetText: (text: string) => Promise<boolean>;
       OnFileDrop: (listener: (x: number, y: number, paths: string[]) => void, onlyOnTargets: boolean) => void;
     };

@@ -40,7 +40,30 @@ function damagedData({ backup }: Data): string {
 }
 
 /** By code. The message is Go's own account of the cause, which may be shown but is never read. */
-const wordings: Record<string, (data: Data, message: string) => string> = {
+type Wordings = Record<string, (data: Data, message: string) => string>;
+
+function noPassword({ variable }: Data, message: string): string {
+  if (!variable) return `${sentence(message)} Enter it, and connect again.`;
+  return `The environment variable ${variable} should hold the password, but it is empty. Set it, then restart MAX.`;
+}
+
+const connectionWordings: Wordings = {
+  bad_address: (_, message) => `${sentence(message)} Check what you entered.`,
+  bad_certificate: (_, message) =>
+    `${sentence(message)} No password was sent to it. Check the address, or ask whoever runs the server.`,
+  needs_oauth: (_, message) => `${sentence(message)} For a calendar, use its published link; for contacts, a file.`,
+  no_key_store: () =>
+    "This PC has no key store that MAX can use for the password. " +
+    "Put it in an environment variable, restart MAX, and give the variable’s name here.",
+  no_password: noPassword,
+  no_tls: (_, message) => `${sentence(message)} Try its address with imaps:// or smtps:// in front.`,
+  unknown_host: ({ host = "that host" }) => `MAX cannot find ${host}. Check its spelling, and that this PC is online.`,
+  unreachable: () => "The server does not answer. Check its address and that this PC is online, or try again later.",
+  wrong_password: (_, message) =>
+    `${sentence(message)} Most providers want an app password here, not the one for their website.`,
+};
+
+const wordings: Wordings = {
   audit_broken: () => "MAX changes nothing while its audit log is broken. Accept the break in Activity to go on.",
   backup_failed: ({ folder = "its folder" }) => `MAX could not make a backup. Check the free space in ${folder}.`,
   bad_arguments: () => "MAX could not use what was entered.",
@@ -68,6 +91,11 @@ const wordings: Record<string, (data: Data, message: string) => string> = {
 /** A problem in the window's terms: its cause, then where to mend it. */
 export function explain({ code, message, data }: ProblemReport): string {
   return wordings[code]?.(data ?? {}, message) ?? sentence(message);
+}
+
+/** As explain, for a connection. Some codes, such as no_key_store, have another remedy there. */
+export function explainConnection(problem: ProblemReport): string {
+  return connectionWordings[problem.code]?.(problem.data ?? {}, problem.message) ?? explain(problem);
 }
 
 /** A binding's error holds its report as JSON. Any other error gets the code "failed". */

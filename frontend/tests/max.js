@@ -26,6 +26,7 @@ function likeWails() {
   window.go = { api: { API: new Proxy({}, { get: (_, method) => call(method) }) } };
   window.runtime = {
     EventsOn: (name, listener) => events.addEventListener(name, ({ data }) => listener(JSON.parse(data))),
+    BrowserOpenURL: (url) => (window.opened = url),
     ClipboardSetText: async (text) => Boolean((window.copied = text)),
     OnFileDrop: (listener) => (window.dropFiles = (paths) => listener(0, 0, paths)),
   };

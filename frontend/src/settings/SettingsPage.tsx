@@ -5,6 +5,7 @@ import { api } from "../backend";
 import { useQuery } from "../state/query";
 import { TabbedPage } from "../ui/layout";
 import { Cloud } from "./Cloud";
+import { Connections } from "./Connections";
 import { General } from "./General";
 import { Health } from "./Health";
 import { Models } from "./Models";
@@ -18,5 +19,5 @@ export function SettingsPage(): VNode {
   useEffect(() => {
     if (data) stored.value = data;
   }, [data]);
-  return <TabbedPage title="Settings" tabs={{ Voice, Models, Cloud, Tools, Sharing, General, Health }} />;
+  return <TabbedPage title="Settings" tabs={{ Voice, Models, Connections, Cloud, Tools, Sharing, General, Health }} />;
 }

@@ -56,6 +56,7 @@ export async function follow(): Promise<void> {
       case "row":
       case "reading":
       case "health":
+      case "refreshed":
       case "notice":
         refresh();
     }

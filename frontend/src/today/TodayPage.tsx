@@ -4,6 +4,7 @@ import { api } from "../backend";
 import { useQuery } from "../state/query";
 import { Loaded, Page } from "../ui/layout";
 import { Alarms } from "./Alarms";
+import { Day } from "./Day";
 import { Lists } from "./Lists";
 import { Notes } from "./Notes";
 import { Timers } from "./Timers";
@@ -11,6 +12,7 @@ import { Timers } from "./Timers";
 export function TodayPage(): VNode {
   return (
     <Page title="Today">
+      <Day />
       <Timers />
       <Loaded query={useQuery(api.Alarms)}>
         {(all) => (

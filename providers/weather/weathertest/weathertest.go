@@ -37,8 +37,15 @@ var places = []weather.Place{
 	{Name: "Paris", Region: "Texas", Country: "United States", CountryCode: "US", Zone: "America/Chicago"},
 }
 
-// Start serves the forecast as it stands at now. It knows Galway, Tokyo, and Paris in France and in Texas.
+// Start is Serve for the length of a test.
 func Start(t testing.TB, now time.Time) *Server {
+	s := Serve(now)
+	t.Cleanup(s.Close)
+	return s
+}
+
+// Serve serves the forecast as it stands at now. It knows Galway, Tokyo, and Paris in France and in Texas.
+func Serve(now time.Time) *Server {
 	s := &Server{now: now}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/search", s.search)
@@ -48,7 +55,6 @@ func Start(t testing.TB, now time.Time) *Server {
 		s.Requests.Add(1)
 		mux.ServeHTTP(w, r)
 	}))
-	t.Cleanup(s.Close)
 	return s
 }
 
