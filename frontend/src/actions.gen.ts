@@ -1759,7 +1759,7 @@ export interface Actions {
         }> | null;
       };
       replaces?: string;
-    } | null;
+    };
   };
   "mail.check": {
     args: {
@@ -1832,7 +1832,7 @@ export interface Actions {
         }> | null;
       };
       replaces?: string;
-    } | null;
+    };
   };
   "mail.draft": {
     args: Record<string, never>;
@@ -1932,7 +1932,7 @@ export interface Actions {
         }> | null;
       };
       replaces?: string;
-    } | null;
+    };
   };
   "mail.send": {
     args: {
@@ -1964,7 +1964,7 @@ export interface Actions {
       };
       message_id: string;
       run?: string;
-    } | null;
+    };
   };
   "mail.unread": {
     args: Record<string, never>;
@@ -2021,7 +2021,7 @@ export interface Actions {
         }> | null;
       };
       replaces?: string;
-    } | null;
+    };
   };
   "math.calculate": {
     args: {

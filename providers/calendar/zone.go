@@ -3,16 +3,15 @@ package calendar
 import (
 	"bytes"
 	"cmp"
-	_ "embed"
 	"encoding/binary"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	_ "time/tzdata" // Windows has no zone files
 
+	ics "github.com/arran4/golang-ical"
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
@@ -20,19 +19,6 @@ const (
 	mostObservances = 200
 	mostTransitions = 2000
 )
-
-//go:embed windows_zones.txt
-var windowsZoneList string
-
-var windowsZones = sync.OnceValue(func() map[string]string {
-	names := map[string]string{}
-	for line := range strings.Lines(windowsZoneList) {
-		if windows, iana, ok := strings.Cut(strings.TrimSpace(line), "="); ok {
-			names[strings.ToLower(windows)] = iana
-		}
-	}
-	return names
-})
 
 // knownZones is keyed by a name, or by the text of a definition. It holds nil for what is no zone.
 var knownZones, _ = lru.New[string, *time.Location](512)
@@ -53,8 +39,10 @@ func namedZone(id string) *time.Location {
 		return nil
 	}
 	return remembered(id, func() *time.Location {
-		name := cmp.Or(windowsZones()[strings.ToLower(id)], id)
-		for name != "" {
+		if zone := ics.WindowsTimezoneToIANA(id); zone != nil {
+			return zone
+		}
+		for name := id; name != ""; {
 			if zone, err := time.LoadLocation(name); err == nil {
 				return zone
 			}

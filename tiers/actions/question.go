@@ -12,6 +12,7 @@ const (
 	Duration  Takes = "duration"  // a number of seconds
 	Moment    Takes = "moment"    // words about time, on a line after any that the argument has
 	OneOf     Takes = "one_of"    // the ID of one of the choices
+	Afresh    Takes = "afresh"    // nothing: the next words are understood on their own
 	Agreement Takes = "agreement" // nothing: a yes or an okay makes the call
 	PlainYes  Takes = "plain_yes" // nothing: only a plain yes makes the call
 )

@@ -1,6 +1,7 @@
 package dialogue
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -49,6 +50,7 @@ type queued struct {
 // Announce adds a result to the conversation, and presents it once no other question is open.
 func (d *Dialogue) Announce(a Announcement) {
 	reply := a.Result.Reply(d.now())
+	reply.Skill = cmp.Or(reply.Skill, "control.announce")
 	record := reply.Record()
 	record.Heard = a.Request
 	result, _ := json.Marshal(a.Result) // plain data

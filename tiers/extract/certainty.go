@@ -15,8 +15,6 @@ import (
 const (
 	plainFrom = 0.55
 	sureFrom  = 0.93
-	// Questions about an article have near misses that the features do not see, such as who did it to whom.
-	sureInProseFrom = 0.985
 )
 
 // features are what is known for and against an answer, by name. Each is about -1 to 1.
@@ -52,6 +50,9 @@ func (r *reading) judge(c *candidate) bool {
 	prose := c.window.isProse() && !q.Self()
 	named := func(t term) bool { return t.exact }
 	if slices.ContainsFunc(q.missing(file), named) && !prose || q.aboutAnother(led) {
+		return false
+	}
+	if q.Asks == english.YesNo && len(q.missing(file)) > 0 {
 		return false
 	}
 	if l.passage.Labelled != "" && q.Asks != english.YesNo && q.pickedBy(l, c.words) {

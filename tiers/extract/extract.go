@@ -73,10 +73,9 @@ type Answer struct {
 	scanned   bool
 }
 
-// Sure reports whether the answer can be given without a hedge. Recognised text may have slips.
-func (a *Answer) Sure() bool {
-	return a.Chance >= sureFrom && !a.scanned && (!a.prose || a.Chance >= sureInProseFrom)
-}
+// Sure reports whether the answer can be given without a hedge. Recognised text may have slips, and
+// questions about an article have near misses that no feature sees, such as who did it to whom.
+func (a *Answer) Sure() bool { return a.Chance >= sureFrom && !a.scanned && !a.prose }
 
 // Models rank and read. An error from either makes the answer a quoted sentence, or none.
 type Models interface {

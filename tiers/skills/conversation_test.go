@@ -113,7 +113,7 @@ func TestACompoundRequestIsOneChange(t *testing.T) {
 	if len(timer.List(talk.Log, talk.Now))+len(list.All(talk.Log)) != 0 {
 		t.Error("one undo did not reverse both parts")
 	}
-	talk.Say("set a timer for five minutes, then add jam to the list")
+	talk.Say("add jam to the list, then set a timer for five minutes")
 	talk.Expect("make that ten", "timer.change", "10 minutes")
 	talk.Expect("start a timer and put rice on the list", "list.add", "list: rice.", "For how long?")
 	talk.Expect("two minutes", "timer.set", "2 minutes")

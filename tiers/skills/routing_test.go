@@ -14,6 +14,17 @@ import (
 // A request with no skill is wrongly captured if it lands in one of these.
 var capturing = []string{"timer", "alarm", "reminder", "list", "note", "clock", "math", "convert", "volume"}
 
+// services are the families that SLURP's scenarios should reach. Its calendar holds reminders too.
+var (
+	services = map[string][]string{
+		"calendar": {"calendar", "reminder"},
+		"email":    {"mail", "contact"},
+		"weather":  {"weather"},
+		"news":     {"news"},
+	}
+	connected = []string{"calendar", "mail", "contact", "weather", "news", "briefing"}
+)
+
 func rows(b *testing.B, parts ...string) (table [][]string) {
 	content, err := os.ReadFile(testkit.Data(b, parts...))
 	if err != nil {
@@ -79,6 +90,28 @@ func BenchmarkRouting(b *testing.B) {
 			}
 		})
 	}
+	b.Run("services", func(b *testing.B) {
+		var right, captured [2]share
+		for i, row := range rows(b, "commands", "slurp.tsv") {
+			scenario, _, _ := strings.Cut(row[0], "_")
+			got := talk.Plan(row[1]).Skill
+			want, served := services[scenario]
+			wrong := slices.Contains(connected, turn.Family(got))
+			if served {
+				wrong = !slices.Contains(want, turn.Family(got))
+				right[i%2].count(!wrong)
+			} else {
+				captured[i%2].count(wrong)
+			}
+			if wrong && i%2 == 0 {
+				misses = append(misses, fmt.Sprintf("services\t%t\t%s\t%s\t%s\n", served, row[0], got, row[1]))
+			}
+		}
+		for half, name := range []string{"studied", "unseen"} {
+			b.ReportMetric(right[half].percent(), "%right-"+name)
+			b.ReportMetric(captured[half].percent(), "%captured-"+name)
+		}
+	})
 	b.Run("general", func(b *testing.B) {
 		var kept [2]share
 		for i, text := range generalQuestions(b) {

@@ -12,6 +12,8 @@ const (
 	leastOdds      = 0.01
 	// People seldom speak of a thing that is not there. The odds of such a reading are cut to this share.
 	ofNothing = 0.1
+
+	personal = "question personal"
 )
 
 // candidate is a class that the classifier finds possible, as its skill reads the words.
@@ -29,8 +31,7 @@ func (u *Understanding) candidates(in Input) map[string]candidate {
 		}
 		c := candidate{reading: u.readTagged(in, class)}
 		if c.reading != nil && isAction(class) {
-			context := actions.Context{Context: in, Now: in.Now, Said: in.Said, History: in.Dialogue.History}
-			c.plan = u.registry.Plan(context, c.reading.Call)
+			c.plan = u.plan(in, c.reading)
 		}
 		found[class] = c
 	}
@@ -41,7 +42,7 @@ func (u *Understanding) candidates(in Input) map[string]candidate {
 func (o odds) given(candidates map[string]candidate) odds {
 	weighed, total := maps.Clone(o), 1.0
 	for class, c := range candidates {
-		if err := c.plan.Err(); err != nil && problem.Of(err).Code == actions.NotFound {
+		if fails(c.plan, actions.NotFound) {
 			weighed[class] *= ofNothing
 			total -= o[class] - weighed[class]
 		}
@@ -50,4 +51,26 @@ func (o odds) given(candidates map[string]candidate) odds {
 		weighed[class] /= total
 	}
 	return weighed
+}
+
+// knownAnyway reads a question for a service that is not connected as one about the person, if
+// their own sources answer it: a saved email, or a phone number in a file.
+func (u *Understanding) knownAnyway(in Input, c candidate) *Reading {
+	if !fails(c.plan, actions.NotConnected) || u.changes(*c.reading) || in.Odds(personal) < leastOdds {
+		return nil
+	}
+	reading := u.readTagged(in, personal)
+	if reading == nil || len(u.plan(in, reading).Reply().Sources) == 0 {
+		return nil
+	}
+	return reading
+}
+
+func (u *Understanding) plan(in Input, r *Reading) actions.Plan {
+	c := actions.Context{Context: in, Now: in.Now, Said: in.Said, History: in.Dialogue.History}
+	return u.registry.Plan(c, r.Call)
+}
+
+func fails(plan actions.Plan, code problem.Code) bool {
+	return plan.Err() != nil && problem.Of(plan.Err()).Code == code
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"max/internal/pattern"
 	"max/tiers/turn"
 	"max/tiers/understanding/classify"
 )
@@ -106,10 +107,22 @@ func (u *Understanding) guessed(in Input) Meaning {
 			continue
 		}
 		doubtful := group < sure || o[class] < group/2 || heard.of(groupOf(class)) < plausible/2
-		if doubtful && c.reading.Check == "" && isAction(class) && u.changes(*c.reading) {
+		if known := u.knownAnyway(in, c); known != nil {
+			return single(known, guessed*Confidence(min(1, o.belief(class))))
+		}
+		if (doubtful || speaksOfADeed(in)) && c.reading.Check == "" && isAction(class) && u.changes(*c.reading) {
 			c.reading.Check = c.plan.Check()
 		}
 		return single(c.reading, guessed*Confidence(min(1, o.belief(class))))
 	}
 	return Meaning{}
+}
+
+// aboutADeed opens a sentence that has a request's words and asks for nothing.
+var aboutADeed = pattern.Must(`should (i|we)|did (you|i)|why (did|have) you|what (happens|would happen) if|
+	i (never|did not) (ask|asked|say|said|tell|told)|
+	(she|he|they|someone|somebody) [just|already] (set|added|put|started|cancelled|canceled|deleted|cleared)`)
+
+func speaksOfADeed(in Input) bool {
+	return len(pattern.NewSentence(in.Text, nil).Ends(aboutADeed, 0)) > 0
 }

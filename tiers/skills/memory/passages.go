@@ -171,7 +171,7 @@ const fewWords = 3
 // answer, a model has none either.
 func (v *view) readFileFollowUp(in input) reading {
 	v.topic = topicOf(in.Dialogue.History, v.now)
-	if v.topic == nil || in.Odds("emergency") >= plausibly {
+	if v.topic == nil || in.Odds("emergency")+in.Odds("math")+in.Odds("convert") >= plausibly {
 		return nil
 	}
 	text := asked(in)

@@ -63,7 +63,7 @@ func (v *view) remember(c actions.Context, t Telling) (answering, error) {
 		return nil, err
 	}
 	if c.Via == actions.Conversation && takesBack(t.Text) {
-		return nil, actions.Need("text", actions.Words, onceMore)
+		return nil, actions.Need("text", actions.Afresh, onceMore)
 	}
 	l := v.learn(t)
 	if len(l.ids) == 0 {

@@ -89,7 +89,8 @@ func TestAFollowUpGoesByTheLastAction(t *testing.T) {
 	for after, class := range map[string]string{
 		"timer.set": "timer.cancel", "alarm.set": "alarm.cancel", "reminder.set": "reminder.cancel",
 	} {
-		if with, without := read(t, text, after).Odds[class], read(t, text, "").Odds[class]; with < 0.5 || without > 0.5 {
+		with, without := read(t, text, after).Odds[class], read(t, text, "").Odds[class]
+		if with < 0.5 || without > 0.5 {
 			t.Errorf("%s is %.2f after %s, and %.2f after nothing", class, with, after, without)
 		}
 	}

@@ -34,7 +34,8 @@ func wordingOf(e classify.Example) wording {
 	var w wording
 	previous := -1
 	for _, word := range features.Split(e.Text) {
-		span := slices.IndexFunc(e.Spans, func(s classify.Span) bool { return s.Start < word.End && word.Start < s.End })
+		covers := func(s classify.Span) bool { return s.Start < word.End && word.Start < s.End }
+		span := slices.IndexFunc(e.Spans, covers)
 		switch span {
 		case -1:
 			w = append(w, part{words: []features.Word{word}})
