@@ -56,8 +56,8 @@ func TestEveryKindOfWAVGivesTheSameWords(t *testing.T) {
 		"-r 44100", "-r 48000 -c 2", "-r 22050 -b 24", "-e float -b 32", "-r 96000 -c 4 -e float -b 64", "-b 32",
 	} {
 		path := filepath.Join(t.TempDir(), format+".wav")
-		args := append(append([]string{"-R", source}, strings.Fields(format)...), path)
-		if out, err := exec.Command("sox", args...).CombinedOutput(); err != nil {
+		conversion := append(append([]string{"-R", source}, strings.Fields(format)...), path)
+		if out, err := exec.Command("sox", conversion...).CombinedOutput(); err != nil {
 			t.Fatalf("sox: %v: %s", err, out)
 		}
 		args = append(args, path)

@@ -53,6 +53,6 @@ func Need(argument string, takes Takes, text string) error {
 // Ask is Need for any question. An empty Call stands for the one that is being decided.
 func Ask(q Question) error { return asking{q} }
 
-type asking struct{ question Question } //nolint:errname // it is no fault
+type asking struct{ question Question }
 
 func (a asking) Error() string { return a.question.Text }

@@ -74,6 +74,6 @@ func Refuse(code problem.Code, format string, args ...any) error {
 	return refusal{problem.New(code, format, args...)}
 }
 
-type refusal struct{ error } //nolint:errname // it reads as a noun
+type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }

@@ -19,6 +19,9 @@ var (
 	}
 )
 
+// noSuchThing is the id of "the other one" when there is no other. It must not come to mean this one.
+const noSuchThing = "none"
+
 // Latest lists the things of one kind that were last spoken of, however long ago in the conversation.
 func (s State) Latest(kind string) []string {
 	for _, topic := range s.earlier {
@@ -44,7 +47,11 @@ func (s State) Ringing(kind string) []string {
 func (s State) Resolve(text, kind string, all []string) []string {
 	words, latest := pattern.NewSentence(text, nil), s.Latest(kind)
 	if words.Has(theOther) {
-		return slices.DeleteFunc(slices.Clone(all), func(id string) bool { return slices.Contains(latest, id) })
+		others := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return slices.Contains(latest, id) })
+		if len(others) == 0 && len(all) > 0 {
+			return []string{noSuchThing}
+		}
+		return others
 	}
 	listed := all
 	if len(latest) > 1 {

@@ -65,6 +65,7 @@ type Answer struct {
 	Chance  float64 // that the answer is right
 
 	sentence  string
+	column    string // of the words, if they are a table's cell
 	verdict   string // "Yes" or "No"
 	steps     bool
 	prose     bool
@@ -143,6 +144,9 @@ func (r *reading) answer() *Answer {
 	}
 	if err := r.rank(); err != nil {
 		return r.byWords()
+	}
+	if item := r.numbered(); item != nil {
+		return item
 	}
 	if list := r.list(); list != nil {
 		return list
@@ -290,6 +294,9 @@ func (r *reading) answerOf(c *candidate) *Answer {
 		written:   p.Date,
 		scanned:   p.OCR,
 		prose:     c.features["prose"] == 1,
+	}
+	if p.Labelled != "" {
+		a.column = c.line.labelOf(c.words)
 	}
 	if r.question.Asks == english.YesNo {
 		a.verdict = r.question.verdict(c.line)

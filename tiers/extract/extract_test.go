@@ -37,6 +37,24 @@ func TestAnyPassagesAreRead(t *testing.T) {
 	}
 }
 
+func TestFormsNumberedLinesAndCells(t *testing.T) {
+	needModels(t)
+	passages := []Passage{
+		{Path: "permit.pdf", Text: "Parking permit\nPermit number:\n\nZone:\n\nPermit number: QK-7702\n\nZone: North"},
+		{Path: "pool.docx", Title: "Pool rules", Text: "1. Shower first.\n\n2. No diving.\n\n3. No glass."},
+		{Path: "gym.html", Text: "Sauna\t£9\t£7", Labelled: "Session: Sauna; Guest price: £9; Member price: £7"},
+	}
+	for question, want := range map[string]string{
+		"what is the permit number":              "QK-7702",
+		"what is rule two of the pool rules":     "No diving",
+		"what is the member price for the sauna": "Member price: £7",
+	} {
+		if got := said(t, Reader{}, question, passages...); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q", question, got)
+		}
+	}
+}
+
 func TestTheLaterVersionIsSaidToHaveChanged(t *testing.T) {
 	needModels(t)
 	day := time.Date(2031, 3, 1, 0, 0, 0, 0, time.UTC)

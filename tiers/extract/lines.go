@@ -50,7 +50,9 @@ func linesOf(p *Passage) (lines []line) {
 		l.opens = before.passage == nil || strings.Count(p.Text[before.end:l.start], "\n") > 1
 		heading := l.plain == p.Heading && !strings.ContainsAny(l.plain, ":0123456789")
 		title := l.plain == p.Title && !l.field && !strings.HasSuffix(l.plain, ".") && span.End < len(p.Text)
-		if heading || title || strings.HasSuffix(l.plain, " wrote:") || len(english.Split(l.plain)) == 0 {
+		filledInBelow := strings.HasSuffix(l.plain, ":") && strings.Contains(p.Text, l.plain+" ") // a form's label
+		if heading || title || filledInBelow || strings.HasSuffix(l.plain, " wrote:") ||
+			len(english.Split(l.plain)) == 0 {
 			continue
 		}
 		switch introduced := before.passage != nil && before.mark == ""; {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"max/internal/pattern"
+	"max/internal/phrase"
 	"max/tiers/skills/memory/english"
 )
 
@@ -123,4 +124,25 @@ func (r *reading) answerOfList(l list, sure bool) *Answer {
 		}
 	}
 	return answer
+}
+
+var byNumber = pattern.Must(`(what is|what does|what about|read [me]) [the]
+	(rule|step|item|point|clause|question|number) [number] {n} [say|says] [(of|in|on) {source}] [say]`)
+
+// numbered answers "what is rule 3" with the line of that number in the most relevant passage.
+func (r *reading) numbered() *Answer {
+	slots, _ := pattern.NewSentence(r.question.Text, nil).Slots(byNumber)
+	wanted, best := phrase.Numbers(slots["n"]), r.windows[0]
+	if len(wanted) != 1 || phrase.Cut(slots["n"], wanted[0].Span) != "" {
+		return nil
+	}
+	if len(ask(slots["source"]).missing(r.fileScope(best.passage().Path))) > 0 {
+		return nil
+	}
+	for _, l := range linesOf(best.passage()) {
+		if mark := phrase.Numbers(strings.Trim(l.mark, ".) ")); len(mark) == 1 && mark[0].Value == wanted[0].Value {
+			return r.answerOf(&candidate{window: best, line: l, chance: plainFrom})
+		}
+	}
+	return nil
 }

@@ -27,6 +27,8 @@ func (a *Answer) Say(now time.Time) string {
 	text := a.Words
 	if whole {
 		text = a.sentence
+	} else if a.column != "" {
+		text = a.column + ": " + text
 	}
 	text, vague := english.Dated(strings.TrimRight(text, "."), a.written, now, a.aboutTime)
 	switch {

@@ -43,6 +43,14 @@ func TestWhatHasJustRungIsWhatTheTimerMeans(t *testing.T) {
 	}
 }
 
+func TestTheOtherOneIsNeverThisOne(t *testing.T) {
+	talk := converse(t)
+	talk.Say("set a rice timer for ten minutes")
+	if planned := talk.Turn("cancel the other one"); planned.Changes() {
+		t.Error(planned.Record().Reply)
+	}
+}
+
 func TestOneOfTwoRingingRemindersIsSnoozedByName(t *testing.T) {
 	talk := converse(t)
 	talk.Say("remind me to take my pills at 11 am")

@@ -12,10 +12,11 @@ import (
 	"max/tiers/understanding/classify"
 )
 
-// How probable a group of classes must be to answer or ask, and to change something without asking.
+// How probable a group of classes must be.
 const (
-	plausible = 0.4
-	sure      = 0.7
+	plausible = 0.4  // to be taken at all
+	likely    = 0.65 // for an action that the conversation is not already about
+	sure      = 0.7  // to change something without asking
 )
 
 const longestGuess = 120 // words; of a longer text, the classifier sees only so many
@@ -103,7 +104,7 @@ func (u *Understanding) guessed(in Input) Meaning {
 	o := heard.given(candidates)
 	for _, class := range o.ranked() {
 		c, group := candidates[class], o.of(groupOf(class))
-		if c.reading == nil || o[class] < plausible/10 || o[class] < group/10 || o.belief(class) < plausible {
+		if c.reading == nil || o[class] < plausible/10 || o[class] < group/10 || o.belief(class) < needed(in, class) {
 			continue
 		}
 		doubtful := group < sure || o[class] < group/2 || heard.of(groupOf(class)) < plausible/2
@@ -116,6 +117,13 @@ func (u *Understanding) guessed(in Input) Meaning {
 		return single(c.reading, guessed*Confidence(min(1, o.belief(class))))
 	}
 	return Meaning{}
+}
+
+func needed(in Input, class string) float64 {
+	if isAction(class) && !in.Topic.Is(groupOf(class)) {
+		return likely
+	}
+	return plausible
 }
 
 // aboutADeed opens a sentence that has a request's words and asks for nothing.

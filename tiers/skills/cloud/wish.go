@@ -36,7 +36,7 @@ func readWish(in understanding.Input) *understanding.Reading {
 	if before := in.Slots["before"]; before != "" {
 		_, after, _ := strings.Cut(in.Said, before)
 		switch mark := after[:1]; {
-		case !strings.Contains("?.,", mark):
+		case !strings.ContainsAny(mark, "?.,"):
 			return nil // "remind me to ask Claude"
 		case is(before, questioning):
 			args.Question = before + strings.TrimSuffix(mark, ",")

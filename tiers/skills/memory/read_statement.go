@@ -141,7 +141,7 @@ func (v *view) readLasting(in input) reading {
 	switch {
 	case len(l.ended) > 0 && (odds < toReplace || in.Has(secondThought) || unlike(first, l.replaced()[0].Said)):
 		return keep.Checking("I have that " + v.retell(l.replaced()) + ". " + question + " instead?")
-	case odds < toKeepAnyway && mayBeRequest(in, first), odds < toKeep,
+	case odds < toKeepAnyway && mayBeRequest(in, first), odds < toKeep, goesOnFromADeed(in),
 		!first.Complete() || first.Shows() || in.Has(asking) || in.Has(secondThought):
 		return keep.Checking(question + "?")
 	}
@@ -160,6 +160,12 @@ func unlike(fresh, old english.Statement) bool {
 	const longer = 2 // words
 	rambles := len(fresh.Value) > len(old.Value)+longer && english.KindOf(fresh.Value) == english.Other
 	return rambles && fresh.Relation != english.Located
+}
+
+// goesOnFromADeed reports whether the words add to what another skill has just done, as
+// "and the peas need three" does after a timer.
+func goesOnFromADeed(in input) bool {
+	return english.Split(in.Said).At(0).Low == "and" && len(in.Topic.Refs) > 0 && !in.Topic.Is("memory")
 }
 
 // inParallel fills in what a statement leaves to the one before: after "Kim's hat size is six",

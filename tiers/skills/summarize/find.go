@@ -92,17 +92,19 @@ func (z *summarizer) find(ctx context.Context, name string, byContent bool) (ret
 	}
 	path := named(docs, terms)
 	if path == "" && byContent && own(words) {
-		path = z.saying(ctx, name, terms)
+		kind := func(term string) bool { return english.Is(term, "paperwork") }
+		subject := slices.DeleteFunc(slices.Clone(terms), kind)
+		if len(subject) > 0 {
+			path, terms = named(docs, subject), subject
+		}
+		path = cmp.Or(path, z.saying(ctx, name, terms))
 	}
 	return at(path)
 }
 
 func (z *summarizer) saying(ctx context.Context, name string, terms []string) string {
-	if len(terms) > 1 {
-		terms = slices.DeleteFunc(terms, func(term string) bool { return english.Is(term, "paperwork") })
-	}
 	hits, _ := z.library.Search(ctx, name, 1) // a failed search finds none
-	if len(hits) == 0 || !holdsAll(hits[0].Text, terms) {
+	if len(hits) == 0 || !holdsAll(hits[0].Heading+" "+hits[0].Text, terms) {
 		return ""
 	}
 	return hits[0].Path
