@@ -15,7 +15,7 @@ const (
 	// beforeParts outranks reading a goal as separate requests, and yields to an emergency.
 	beforeParts = understanding.Urgent - 0.01
 	// plainlyGoal is how probable the classifier must find a goal for that.
-	plainlyGoal = 0.8
+	plainlyGoal = 0.9
 
 	mostClauses = 4
 )

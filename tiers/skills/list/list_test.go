@@ -61,6 +61,8 @@ func TestWordsAreSplitIntoItems(t *testing.T) {
 		"three and a half kilos of flour":        {"three and a half kilos of flour"},
 		"a pound and a half of mince and butter": {"a pound and a half of mince", "butter"},
 		"cheese and onion crisps and lemonade":   {"cheese and onion crisps", "lemonade"},
+		"eggs milk and bread":                    {"eggs", "milk", "bread"},
+		"chicken soup and apple juice":           {"chicken soup", "apple juice"},
 		"almond butter":                          {"almond butter"},
 		"rice, soy sauce, and some limes":        {"rice", "soy sauce", "limes"},
 	} {

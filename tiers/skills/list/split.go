@@ -23,18 +23,26 @@ var (
 		[item|items|thing|things|entry|task|one|something|stuff|it|them] [all]`)
 )
 
+// shortestJoined is the fewest words of an item with an "and" in it. "Milk and bread" is always two.
+const shortestJoined = 4
+
 // split parts words into items, and loses none but those that join them. Commas always part items.
-// tagged are the items that the tagger sees in the text: no "and" inside one parts it, and where
-// the person used no commas, two that touch are parted.
+// tagged are the items that the tagger sees in the text: no "and" inside a long one parts it, and
+// where the person used no commas, two that touch are parted.
 func split(text string, tagged []phrase.Span) (found []string) {
 	cuts := commas(text)
 	if len(cuts) == 0 {
-		cuts = touching(text, tagged)
+		cuts = append(touching(text, tagged), betweenKnown(text)...)
 	}
 	for _, at := range conjunction.FindAllStringIndex(text, -1) {
 		cuts = append(cuts, phrase.Span{Start: at[0], End: at[1]})
 	}
-	whole := slices.Concat(unbreakable(text), tagged)
+	whole := unbreakable(text)
+	for _, item := range tagged {
+		if len(strings.Fields(text[item.Start:item.End])) >= shortestJoined {
+			whole = append(whole, item)
+		}
+	}
 	cuts = slices.DeleteFunc(cuts, func(cut phrase.Span) bool {
 		inside := func(s phrase.Span) bool { return s.Start < cut.Start && cut.End < s.End }
 		return text[cut.Start] == ' ' && slices.ContainsFunc(whole, inside)
