@@ -105,8 +105,8 @@ func (c *call) doCommand() *cobra.Command {
 		}
 		err := c.eachText(ctx, args[1:], func(text string) error {
 			call := actions.Call{Action: args[0], Args: json.RawMessage(strings.TrimSpace(text))}
-			record, _ := m.Conversation.Do(ctx, caller, call) // the record has the error
-			if code := c.explain(record); code != 0 {
+			record, err := m.Conversation.Do(ctx, caller, call)
+			if code := c.explain(record, err); code != 0 {
 				outcome = code
 				if !c.json {
 					return nil
@@ -126,9 +126,13 @@ func (c *call) doCommand() *cobra.Command {
 }
 
 // explain writes why a call was not carried out, if it was not, and returns the exit code.
-func (c *call) explain(record turn.Record) exitCode {
+func (c *call) explain(record turn.Record, err error) exitCode {
 	if record.Error == nil {
 		return 0
+	}
+	cause := record.Error.Message
+	if err != nil {
+		cause = err.Error() // with its advice
 	}
 	switch record.Error.Code {
 	case actions.NeedsYes:
@@ -136,9 +140,9 @@ func (c *call) explain(record turn.Record) exitCode {
 	case actions.NeedsDetail:
 		c.warn(fmt.Sprintf("%s Give the argument %q.", record.Error.Message, record.Error.Data["argument"]))
 	case actions.UnknownAction, actions.BadArguments:
-		c.warn(record.Error.Message)
+		c.warn(cause)
 	default:
-		c.warn(record.Error.Message)
+		c.warn(cause)
 		return 1
 	}
 	return 2

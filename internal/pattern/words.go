@@ -25,6 +25,7 @@ var longForms = map[string]string{
 	"wont": "will not", "isnt": "is not", "wanna": "want to", "gonna": "going to",
 	"gimme": "give me", "nevermind": "never mind", "todo": "to do", "todos": "to dos",
 	"okay": "ok", "pls": "please", "plz": "please", "u": "you",
+	"we've": "we have", "they've": "they have", "you've": "you have",
 }
 
 // Words splits a text as patterns see it: without case or punctuation, and with

@@ -52,7 +52,7 @@ func (r *reading) judge(c *candidate) bool {
 	if slices.ContainsFunc(q.missing(file), named) && !prose || q.aboutAnother(led) {
 		return false
 	}
-	if q.Asks == english.YesNo && len(q.missing(file)) > 0 {
+	if q.Asks == english.YesNo && (len(q.missing(file)) > 0 || q.coverage(own) == 0) {
 		return false
 	}
 	if l.passage.Labelled != "" && q.Asks != english.YesNo && q.pickedBy(l, c.words) {

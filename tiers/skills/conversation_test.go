@@ -11,6 +11,7 @@ import (
 	"max/tiers/dialogue"
 	"max/tiers/skills/list"
 	"max/tiers/skills/timer"
+	"max/tiers/turn"
 )
 
 func TestAnAnswerReachesItsQuestionPastAnAnnouncement(t *testing.T) {
@@ -155,4 +156,21 @@ func TestTheLastChangeCanBeRecalledAndTheLastReplyRepeated(t *testing.T) {
 	talk.Expect("what did you just do", "control.recap", "flour")
 	talk.Say("what's 6 times 7")
 	talk.Expect("say that again", "control.repeat", "42")
+}
+
+func TestAChangedValueReplacesTheOldOne(t *testing.T) {
+	talk := converse(t)
+	talk.Say("remember that the shed code is 1122")
+	talk.Say("what time is it")
+	if talk.Say("we've changed the shed code, it's 7788 now").Status == turn.Asked {
+		talk.Say("yes")
+	}
+	talk.Expect("what's the shed code", "memory.recall", "7788", "!1122")
+}
+
+func TestADayPicksOutAnAlarmOtherThanTheLastOne(t *testing.T) {
+	talk := converse(t)
+	talk.Say("set an alarm for 9 am on Sunday")
+	talk.Say("set an alarm for 6 am on weekdays")
+	talk.Expect("cancel the Sunday one", "alarm.cancel", "9 AM")
 }

@@ -126,7 +126,7 @@ func (f family) targetOf(in understanding.Input, text string) (target, bool) {
 	case has(text, nextOne) && len(found) > 0:
 		p.ID = found[0].ID
 	case p.Label != "" && (len(found) > 0 || named || len(pointed) == 0 || has(text, theOne)):
-	case p.Which != "" && !dated && (len(found) > 0 || named):
+	case p.Which != "" && (!dated || has(text, theOne)) && (len(found) > 0 || named):
 	case len(pointed) == 1:
 		p.ID, p.Label = pointed[0], ""
 	case len(pointed) > 1:

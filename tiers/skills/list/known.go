@@ -45,6 +45,9 @@ var linking = pattern.Must(`and|of|for|to|from|with|in|on|at`)
 // "eggs milk": the first word is only ever a whole item, and so may the second be.
 func betweenKnown(text string) (cuts []phrase.Span) {
 	v, words := known(), pattern.Words(text)
+	if len(words) <= 2 { // two words alone are more often one thing
+		return nil
+	}
 	for i := 1; i < len(words); i++ {
 		before, next := words[i-1], words[i]
 		adjoin := next.Start == before.End+1 && text[before.End] == ' '

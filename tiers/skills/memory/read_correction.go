@@ -33,6 +33,24 @@ func (v *view) readChange(in input, text string) reading {
 	return fix
 }
 
+var changedTo = pattern.Must(`(i|we|they) [have] [just] (changed|reset) {thing}
+	(to|[and] [now] it is [now]) {value} [now]`)
+
+// recognizeNewValue takes "we changed the shed code, it's 7788 now" as "the shed code is 7788", if
+// one fact gives that thing's value.
+func (m *Memory) recognizeNewValue(in input) (reading, understanding.Confidence) {
+	slots, fits := pattern.NewSentence(in.Text, nil).Slots(changedTo)
+	if !fits {
+		return nil, 0
+	}
+	v := m.viewFor(in)
+	if v == nil || len(v.find(english.Ask("what is "+slots["thing"]), true)) != 1 {
+		return nil, 0
+	}
+	text := slots["thing"] + " is " + asTyped(in, strings.TrimSuffix(slots["value"], " now"))
+	return understanding.Call(rememberAction, Telling{Text: text}), understanding.Awaited
+}
+
 // recognizeUpdate takes words that surely state a fact, when the classifier's only doubt is whether
 // it is a new one or a correction. What is in memory settles that.
 func (m *Memory) recognizeUpdate(in input) (reading, understanding.Confidence) {

@@ -90,7 +90,8 @@ func taggedFact(in input) string {
 	if in.Class != rememberAction && (leansBack || pattern.NewSentence(before, nil).Has(qualifying)) {
 		from = 0
 	}
-	goesOn := slices.ContainsFunc(english.Split(after), english.Word.Numeric) || in.Has(secondThought)
+	hasValue := func(w english.Word) bool { return w.Numeric() || w.Among("name name's named called") }
+	goesOn := slices.ContainsFunc(english.Split(after), hasValue) || in.Has(secondThought)
 	if goesOn || english.ReadStatement(in.Text[from:]).Hedged {
 		to = len(in.Text)
 	}

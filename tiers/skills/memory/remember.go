@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"max/audit"
@@ -92,6 +93,9 @@ func (v *view) learn(t Telling) *lesson {
 			}
 			l.add(s, facts.Source{Kind: facts.Told, Quote: clause})
 			person, thing = cmp.Or(l.person, person), s.Subject.In(s.Text)
+			if slices.Contains([]string{"i", "we", "they"}, strings.ToLower(thing)) { // none of them is an "it"
+				thing = ""
+			}
 		}
 	}
 	return l
