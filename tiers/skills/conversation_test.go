@@ -174,3 +174,14 @@ func TestADayPicksOutAnAlarmOtherThanTheLastOne(t *testing.T) {
 	talk.Say("set an alarm for 6 am on weekdays")
 	talk.Expect("cancel the Sunday one", "alarm.cancel", "9 AM")
 }
+
+func TestAnotherKindOfAlarmChangesNone(t *testing.T) {
+	talk := converse(t)
+	talk.Say("set an alarm for 6 am")
+	talk.Say("undo that")
+	for _, text := range []string{"is the burglar alarm on", "what smoke alarms do I have", "turn off the car alarm"} {
+		if planned := talk.Turn(text); planned.Changes() {
+			t.Errorf("%q: %s", text, planned.Record().Reply)
+		}
+	}
+}

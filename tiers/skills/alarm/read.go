@@ -107,7 +107,7 @@ type target struct {
 // are about an alarm or a reminder at all.
 func (f family) targetOf(in understanding.Input, text string) (target, bool) {
 	if f.kind == alarm && in.Has(otherAlarm) {
-		return target{}, false
+		return target{family: f}, false
 	}
 	p, unknown := described(in, text, Pending(f.log))
 	named := in.Has(kindWords[f.kind])
