@@ -14,7 +14,8 @@ export interface Bindings {
   ChooseServerFiles: () => Promise<Array<string> | null>;
   CloudModels: () => Promise<Array<SpendgateModel> | null>;
   Compact: (arg1: boolean) => Promise<void>;
-  ConnectionHosts: (arg1: string, arg2: string, arg3: string, arg4: Record<string, string> | null) => Promise<Array<string> | null>;
+  ConnectionHosts: (arg1: string, arg2: string, arg3: string, arg4: Record<string, string> | null) =>
+    Promise<Array<string> | null>;
   Converse: (arg1: string, arg2: unknown, arg3: string) => Promise<TurnRecord>;
   Devices: () => Promise<Array<DeviceInfo> | null>;
   Do: (arg1: string, arg2: unknown) => Promise<TurnRecord>;

@@ -67,8 +67,11 @@ test("a tool is imported, allowed, approved and promoted, and the agent's change
   const reply = async (tool, args) => {
     await max.fixture("CloudCall", tool, JSON.stringify(args));
     const sent = (await max.fixture("Sent")).length;
-    await max.button("Approve", page.getByRole("region", { name: "Send this to" })).click();
+    const request = page.getByRole("region", { name: "Send this to" });
+    const approved = await request.getAttribute("aria-labelledby");
+    await max.button("Approve", request).click();
     await expect.poll(() => max.fixture("Sent")).toHaveLength(sent + 1);
+    await expect(page.locator(`[aria-labelledby="${approved}"]`)).toHaveCount(0); // or the next click could hit it
   };
   await reply("files_write_file", { path: file, content: "lemonade" });
   const card = page.getByRole("region", { name: "Use this tool?" });

@@ -30,7 +30,7 @@ func TestAQuestionAboutThePersonNeverReachesTheBareModel(t *testing.T) {
 	talk := converse(t)
 	for _, text := range []string{
 		"when is my car's service due", "what's our door code", "where did I leave the drill", "how old is my niece",
-		"what did the plumber quote us",
+		"what did the plumber quote us", "do I own a boat in Spain",
 	} {
 		if got := talk.Say(text); got.Certainty != turn.Unknown || len(talk.model.asked) != 0 {
 			t.Fatalf("%q: %s %q", text, got.Skill, got.Reply)

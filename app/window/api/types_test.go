@@ -54,7 +54,11 @@ func typeScript() string {
 		if method.Type.NumOut() > 0 && method.Type.Out(0) != reflect.TypeFor[error]() {
 			result = d.of(method.Type.Out(0))
 		}
-		fmt.Fprintf(&out, "  %s: (%s) => Promise<%s>;\n", method.Name, strings.Join(parameters, ", "), result)
+		line := fmt.Sprintf("  %s: (%s) => Promise<%s>;\n", method.Name, strings.Join(parameters, ", "), result)
+		if len(line) > 120 {
+			line = strings.Replace(line, "=> ", "=>\n    ", 1)
+		}
+		out.WriteString(line)
 	}
 	fmt.Fprintf(&out, "}\n\nexport interface Events {\n%s}\n", d.fields(reflect.TypeFor[events]()))
 	for _, name := range slices.Sorted(maps.Keys(d)) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"max/internal/pattern"
 	"max/tiers/dialogue"
 	"max/tiers/skills/answer/chat"
 	"max/tiers/understanding"
@@ -28,13 +29,23 @@ type recallArgs struct {
 // readQuestion keeps a question about the person from the bare model, which could only invent.
 func (a answerer) readQuestion(in understanding.Input) *understanding.Reading {
 	odds := in.Odds("question personal")
-	if odds >= likelyPersonal || (odds >= possiblyPersonal || !in.Classified()) && a.Personal(in) {
+	if asksWhatIsOwned(in) || odds >= likelyPersonal || (odds >= possiblyPersonal || !in.Classified()) &&
+		a.Personal(in) {
 		return understanding.Call("memory.recall", recallArgs{in.Text})
 	}
 	return understanding.Call(actionAsk, askArgs{Question: in.Said})
 }
 
-func (answerer) readTalk(in understanding.Input) *understanding.Reading {
+var owning = pattern.Must(`do (i|we) (have|own) (a|an|any) {thing}`)
+
+func asksWhatIsOwned(in understanding.Input) bool {
+	return pattern.NewSentence(in.Text, nil).Is(owning)
+}
+
+func (a answerer) readTalk(in understanding.Input) *understanding.Reading {
+	if asksWhatIsOwned(in) {
+		return a.readQuestion(in)
+	}
 	return understanding.Call(actionAsk, askArgs{Question: in.Said, Talk: true})
 }
 
