@@ -144,7 +144,7 @@ func (r *race) round(b *testing.B, row requests, condition string, total *timing
 	case named:
 		p.run("config", "set", "wake.mode", "name")
 		p.run("config", "set", "wake.follow_up_seconds", "0")
-		files, p.env = withName(b, files), append(p.env, display(b))
+		files, p.env = withName(b, files), append(p.env, "DISPLAY="+testkit.Display(b))
 		const script = `"$0" & while [ ! -S "$MAX_HOME/max.sock" ]; do sleep 0.1; done; "$0" listen --json`
 		assistant = []string{"sh", "-c", script, binary(b)}
 	case reading:

@@ -1,7 +1,6 @@
 package app_test
 
 import (
-	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,28 +14,6 @@ import (
 	"max/tiers/dialogue"
 )
 
-// display starts Xvfb on a free number, and returns the variable that names it.
-func display(t testing.TB) string {
-	t.Helper()
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset")
-	out, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		t.Fatalf("%v; `make test` installs it", err)
-	}
-	t.Cleanup(func() {
-		_ = server.Process.Signal(syscall.SIGTERM)
-		_ = server.Wait()
-	})
-	number, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatal(err)
-	}
-	return "DISPLAY=:" + strings.TrimSpace(number)
-}
-
 func (p *program) xdotool(args ...string) (string, error) {
 	command := exec.Command("xdotool", args...)
 	command.Env = p.env
@@ -47,7 +24,7 @@ func (p *program) xdotool(args ...string) (string, error) {
 // openWindow starts the real window, and a `max listen` that reports its turns.
 func (p *program) openWindow() (window, turns *resident) {
 	p.t.Helper()
-	p.env = append(p.env, display(p.t), "DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1")
+	p.env = append(p.env, "DISPLAY="+testkit.Display(p.t), "DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1")
 	window = p.start(nil)
 	testkit.Eventually(p.t, "the window", func() bool {
 		_, err := p.xdotool("search", "--onlyvisible", "--name", "^MAX$", "windowfocus")

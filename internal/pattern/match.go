@@ -79,6 +79,9 @@ func (s *Sentence) Slots(p Pattern) (slots map[string]string, ok bool) {
 	return slots, slots != nil
 }
 
+// Begins reports whether the pattern fits the start of the sentence.
+func (s *Sentence) Begins(p Pattern) bool { return len(s.Ends(p, 0)) > 0 }
+
 func (s *Sentence) match(p Pattern, at int, captures []Capture, found func(int, []Capture)) {
 	for ; len(p) > 0 && p[0].word != ""; p, at = p[1:], at+1 {
 		if at >= len(s.Words) || s.Words[at].Text != p[0].word {

@@ -39,6 +39,11 @@ type Spec struct {
 	Aliases map[string]string
 }
 
+// ForPerson declares an action that is kept from the agent and from MCP clients.
+func ForPerson(name, description string, risk Risk) Spec {
+	return Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
+}
+
 // Action is a Spec with the code that decides it.
 type Action struct {
 	Spec

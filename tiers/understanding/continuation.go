@@ -33,7 +33,7 @@ func (u *Understanding) Continues(ctx context.Context, first Meaning, rest strin
 		})
 	}
 	words := pattern.NewSentence(rest, nil)
-	joins := len(words.Ends(joining, 0)) > 0
+	joins := words.Begins(joining)
 	switch {
 	case words.Has(ownClause):
 		return false

@@ -107,14 +107,15 @@ func (u *Understanding) guessed(in Input) Meaning {
 		if c.reading == nil || o[class] < plausible/10 || o[class] < group/10 || o.belief(class) < needed(in, class) {
 			continue
 		}
-		doubtful := group < sure || o[class] < group/2 || heard.of(groupOf(class)) < plausible/2
+		confidence := guessed * Confidence(min(1, o.belief(class)))
 		if known := u.knownAnyway(in, c); known != nil {
-			return single(known, guessed*Confidence(min(1, o.belief(class))))
+			return single(known, confidence)
 		}
+		doubtful := group < sure || o[class] < group/2 || heard.of(groupOf(class)) < plausible/2
 		if (doubtful || speaksOfADeed(in)) && c.reading.Check == "" && isAction(class) && u.changes(*c.reading) {
 			c.reading.Check = c.plan.Check()
 		}
-		return single(c.reading, guessed*Confidence(min(1, o.belief(class))))
+		return single(c.reading, confidence)
 	}
 	return Meaning{}
 }
@@ -132,5 +133,5 @@ var aboutADeed = pattern.Must(`should (i|we)|did (you|i)|why (did|have) you|what
 	(she|he|they|someone|somebody) [just|already] (set|added|put|started|cancelled|canceled|deleted|cleared)`)
 
 func speaksOfADeed(in Input) bool {
-	return len(pattern.NewSentence(in.Text, nil).Ends(aboutADeed, 0)) > 0
+	return pattern.NewSentence(in.Text, nil).Begins(aboutADeed)
 }

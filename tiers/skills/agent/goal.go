@@ -40,7 +40,7 @@ const (
 func has(text string, p pattern.Pattern) bool { return pattern.NewSentence(text, nil).Has(p) }
 
 func begins(text string, p pattern.Pattern) bool {
-	return len(pattern.NewSentence(text, nil).Ends(p, 0)) > 0
+	return pattern.NewSentence(text, nil).Begins(p)
 }
 
 // isGoal is the kind of slot that follows "agent:". As a kind it explains its words, so no other

@@ -173,6 +173,6 @@ func elsewhere(text string, now time.Time) bool {
 		next := pattern.NewSentence(text[m.Spans[len(m.Spans)-1].End:], nil)
 		place, _ := next.Slots(placeTime)
 		named := understanding.IsName(place["place"]) && !has(place["place"], ourTime)
-		return m.HasTime && !m.Relative && (named || len(next.Ends(otherZone, 0)) > 0)
+		return m.HasTime && !m.Relative && (named || next.Begins(otherZone))
 	})
 }

@@ -86,7 +86,7 @@ func factorIn(in understanding.Input) (string, bool) {
 		return "", false
 	}
 	share := n.Value < 1 && in.Has(pointsBack)
-	return in.Text[n.Start:n.End], share || len(after.Ends(soManyOfThat, 0)) > 0
+	return in.Text[n.Start:n.End], share || after.Begins(soManyOfThat)
 }
 
 func readStart(in understanding.Input) *understanding.Reading {

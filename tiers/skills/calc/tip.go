@@ -119,11 +119,11 @@ func billIn(in understanding.Input) (args tipArgs, ok bool) {
 	for _, n := range phrase.Numbers(in.Text) {
 		before, after := pattern.NewSentence(in.Text[:n.Start], nil), pattern.NewSentence(in.Text[n.End:], nil)
 		switch {
-		case strings.HasSuffix(in.Text[:n.End], "%"), len(after.Ends(percentAfter, 0)) > 0:
+		case strings.HasSuffix(in.Text[:n.End], "%"), after.Begins(percentAfter):
 			percents = append(percents, n.Value)
-		case len(after.Ends(moneyAfter, 0)) > 0:
+		case after.Begins(moneyAfter):
 			amounts = append(amounts, n.Value)
-		case len(after.Ends(peopleAfter, 0)) > 0, endsWith(before, peopleBefore):
+		case after.Begins(peopleAfter), endsWith(before, peopleBefore):
 			people = append(people, n.Value)
 		case len(amounts) == 1 && n.Value < amounts[0] && endsWith(before, forWord): // "84 for three"
 			people = append(people, n.Value)

@@ -11,9 +11,7 @@ import (
 
 // cardActions are the buttons on a request's card. No words lead to them.
 func (o *Offers) cardActions() []*actions.Action {
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	return []*actions.Action{
 		actions.Define(spec("cloud.approve", "Send a waiting request once, and pay for it.", actions.Guarded),
 			o.approve),

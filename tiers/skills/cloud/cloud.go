@@ -37,9 +37,7 @@ func New(gate *spendgate.Gate) *Offers { return &Offers{gate} }
 
 // Skill declares what the person can say about cloud models.
 func (o *Offers) Skill() skill.Skill {
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	return skill.Skill{
 		Actions: append(o.cardActions(),
 			actions.Define(spec(actionAsk, "Queue a question for a cloud model, where it waits for approval.",

@@ -18,9 +18,7 @@ type config struct{ log *audit.Log }
 // New declares the actions. No words lead to them.
 func New(log *audit.Log) skill.Skill {
 	c := config{log}
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	return skill.Skill{Actions: []*actions.Action{
 		actions.Define(spec("config.get", "Show one setting.", actions.Read), c.get),
 		actions.Define(spec("config.set", "Change a setting.", actions.Guarded), c.set),

@@ -19,9 +19,7 @@ type connector struct{ service *connections.Service }
 // New declares the actions. No words lead to them.
 func New(service *connections.Service) skill.Skill {
 	c := connector{service}
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	return skill.Skill{Actions: []*actions.Action{
 		actions.Define(spec("connection.list", "List the connections, each with its state and age.", actions.Read),
 			c.list),

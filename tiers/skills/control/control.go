@@ -19,9 +19,7 @@ var data embed.FS
 
 // New declares the controls.
 func New(log *audit.Log) skill.Skill {
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	u := undoer{log}
 	return skill.Skill{
 		Actions: []*actions.Action{

@@ -47,9 +47,7 @@ func New(config Config) *Interpreter { return &Interpreter{config} }
 
 // Skill declares interpreting, and the trial.
 func (i *Interpreter) Skill() skill.Skill {
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	return skill.Skill{
 		Actions: []*actions.Action{
 			actions.Define(spec(actionInterpret, "Have the local model choose an action for some words.",

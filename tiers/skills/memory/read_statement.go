@@ -45,7 +45,7 @@ func (v *view) readRemember(in input) reading {
 	if len(s.Words.Terms()) == 0 {
 		return readRememberWhat(in, s)
 	}
-	isErrand := len(pattern.NewSentence(text, nil).Ends(errand, 0)) > 0 && !in.Has(rememberThat)
+	isErrand := pattern.NewSentence(text, nil).Begins(errand) && !in.Has(rememberThat)
 	if isErrand && (in.Exact || in.Has(rememberTo)) || in.Has(rememberTo) && !s.Complete() {
 		return nil
 	}

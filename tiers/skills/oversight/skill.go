@@ -32,9 +32,7 @@ type overseer struct{ runner *runs.Runner }
 // New declares what a person can do to a run.
 func New(runner *runs.Runner) skill.Skill {
 	o := overseer{runner: runner}
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	return skill.Skill{
 		Actions: []*actions.Action{
 			actions.Define(spec("runs.list", "List the runs of workflows and of the agent.", actions.Read), o.list),

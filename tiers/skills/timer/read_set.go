@@ -110,7 +110,7 @@ func amountsIn(text string) []phrase.Duration {
 	unit := unitOf([]timer{{Seconds: whole.Value.Seconds()}})
 	for _, n := range phrase.Numbers(text) {
 		next := pattern.NewSentence(text[n.End:], nil)
-		counts := n.Value == 1 || len(next.Ends(counted, 0)) > 0
+		counts := n.Value == 1 || next.Begins(counted)
 		if (n.End <= whole.Start || n.Start >= whole.End) && !n.Ordinal && !counts {
 			lengths = append(lengths, phrase.Duration{Span: n.Span, Value: durationOf(n.Value * unit.Seconds())})
 		}

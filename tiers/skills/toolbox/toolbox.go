@@ -29,9 +29,7 @@ type toolbox struct {
 // New declares the actions. No words lead to them.
 func New(log *audit.Log, client *tools.Client, registry *actions.Registry) skill.Skill {
 	t := toolbox{log: log, client: client, registry: registry}
-	spec := func(name, description string, risk actions.Risk) actions.Spec {
-		return actions.Spec{Name: name, Description: description, Risk: risk, PersonOnly: true}
-	}
+	spec := actions.ForPerson
 	return skill.Skill{Actions: []*actions.Action{
 		actions.Define(spec("tools.import", "Read a file that lists mcpServers. It starts nothing.",
 			actions.Change), t.importFile),

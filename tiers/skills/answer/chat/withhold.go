@@ -51,7 +51,7 @@ func substitute(sentence string, wary bool) string {
 	switch {
 	case words.Has(doseUnit):
 		return NoDose
-	case words.Has(ownClaim), wary && (len(words.Ends(openingClaim, 0)) > 0 || words.Has(stateClaim)):
+	case words.Has(ownClaim), wary && (words.Begins(openingClaim) || words.Has(stateClaim)):
 		return honestReply
 	}
 	return ""
@@ -61,7 +61,7 @@ func substitute(sentence string, wary bool) string {
 // may be a claim, and otherwise up to a figure whose unit is still to come.
 func safeToSay(sentence string) int {
 	words := pattern.NewSentence(sentence, nil)
-	if len(words.Words) <= 2 || len(words.Ends(aboutItself, 0)) > 0 {
+	if len(words.Words) <= 2 || words.Begins(aboutItself) {
 		return 0
 	}
 	for i, word := range words.Words {
