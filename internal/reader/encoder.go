@@ -12,6 +12,7 @@ import (
 
 	"max/internal/modelfiles"
 	"max/internal/onnx"
+	"max/internal/onnx/graph"
 )
 
 const weightsFile = "model.safetensors"
@@ -36,7 +37,7 @@ type encoder struct {
 	design
 
 	mu      sync.Mutex
-	weights *weights
+	weights *graph.Weights
 	model   *onnx.Model
 }
 
@@ -49,17 +50,17 @@ func (e *encoder) load() error {
 	if err := e.files.Check(); err != nil {
 		return err
 	}
-	w, err := openWeights(e.files.Path(weightsFile))
+	w, err := graph.OpenWeights(e.files.Path(weightsFile))
 	if err != nil {
 		return err
 	}
 	defer debug.FreeOSMemory() // the runtime has its own copy of the graph
-	graph, err := e.converted(w)
+	converted, err := e.converted(w)
 	if err == nil {
-		e.model, err = onnx.OpenBytes(e.keptAt(), graph, e.threads, []string{inputName}, []string{outputName})
+		e.model, err = onnx.OpenBytes(e.keptAt(), converted, e.threads, []string{inputName}, []string{outputName})
 	}
 	if err != nil {
-		_ = w.file.Close()
+		_ = w.Close()
 		return err
 	}
 	e.weights = w
@@ -69,15 +70,15 @@ func (e *encoder) load() error {
 func (d design) keptAt() string { return d.files.Path("converted.onnx") }
 
 // converted gives the kept graph, or else makes it and keeps it where the folder can be written to.
-func (d design) converted(w *weights) ([]byte, error) {
+func (d design) converted(w *graph.Weights) ([]byte, error) {
 	if kept, err := os.ReadFile(d.keptAt()); err == nil && crc32.ChecksumIEEE(kept) == d.checksum {
 		return kept, nil
 	}
-	graph, err := convert(d, w)
+	converted, err := convert(d, w)
 	if err == nil {
-		_ = atomic.WriteFile(d.keptAt(), bytes.NewReader(graph))
+		_ = atomic.WriteFile(d.keptAt(), bytes.NewReader(converted))
 	}
-	return graph, err
+	return converted, err
 }
 
 // run gives the outputs for each token. Tokens from the index second on are of the second type.
@@ -87,7 +88,7 @@ func (e *encoder) run(ctx context.Context, ids []int64, second int) ([]float32, 
 	}
 	table := func(name string) string { return e.prefix + "embeddings." + name + "_embeddings.weight" }
 	sums := make([]float32, len(ids)*e.width)
-	if err := e.weights.addTo(sums, table("position"), e.firstPosition); err != nil {
+	if err := e.weights.AddTo(sums, table("position"), e.firstPosition); err != nil {
 		return nil, err
 	}
 	for i, id := range ids {
@@ -95,10 +96,10 @@ func (e *encoder) run(ctx context.Context, ids []int64, second int) ([]float32, 
 		if i >= second {
 			tokenType = 1
 		}
-		if err := e.weights.addTo(sum, table("word"), int(id)); err != nil {
+		if err := e.weights.AddTo(sum, table("word"), int(id)); err != nil {
 			return nil, err
 		}
-		if err := e.weights.addTo(sum, table("token_type"), tokenType); err != nil {
+		if err := e.weights.AddTo(sum, table("token_type"), tokenType); err != nil {
 			return nil, err
 		}
 	}

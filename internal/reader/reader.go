@@ -15,6 +15,7 @@ import (
 
 	"max/internal/embed"
 	"max/internal/modelfiles"
+	"max/internal/onnx/graph"
 )
 
 // Lengths in tokens. What is beyond them is not read.
@@ -34,7 +35,7 @@ var finder = &encoder{design: design{
 	firstPosition: 2,
 	epsilon:       1e-5,
 	threads:       1,
-	head:          func(c *converter, tokens string) string { return c.linear(tokens, "qa_outputs") },
+	head:          func(c *converter, tokens string) string { return c.Linear(tokens, "qa_outputs") },
 	checksum:      0xaea546cb,
 }}
 
@@ -45,8 +46,8 @@ var ranker = &encoder{design: design{
 	epsilon: 1e-12,
 	threads: 1,
 	head: func(c *converter, tokens string) string {
-		pooled := c.node(standard, "Tanh", []string{c.linear(tokens, "bert.pooler.dense")})
-		return c.linear(pooled, "classifier")
+		pooled := c.Op("Tanh", c.Linear(tokens, "bert.pooler.dense"))
+		return c.Linear(pooled, "classifier")
 	},
 	checksum: 0x1ff96e3e,
 }}
@@ -66,12 +67,12 @@ func Load() error {
 func Convert() error {
 	defer debug.FreeOSMemory()
 	for _, e := range []*encoder{finder, ranker} {
-		w, err := openWeights(e.files.Path(weightsFile))
+		w, err := graph.OpenWeights(e.files.Path(weightsFile))
 		if err != nil {
 			return err
 		}
 		_, err = e.converted(w)
-		if err = errors.Join(err, w.file.Close()); err != nil {
+		if err = errors.Join(err, w.Close()); err != nil {
 			return err
 		}
 	}

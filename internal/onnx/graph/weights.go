@@ -1,4 +1,4 @@
-package reader
+package graph
 
 import (
 	"encoding/binary"
@@ -11,8 +11,8 @@ import (
 
 const floatSize = 4
 
-// weights is an open safetensors file of 32-bit numbers, whose checksum has been verified.
-type weights struct {
+// Weights is an open safetensors file of 32-bit numbers, whose checksum has been verified.
+type Weights struct {
 	file    *os.File
 	data    int64 // where the header ends
 	tensors map[string]tensor
@@ -23,12 +23,13 @@ type tensor struct {
 	Offsets [2]int64 `json:"data_offsets"`
 }
 
-func openWeights(path string) (*weights, error) {
+// OpenWeights reads the header of a file.
+func OpenWeights(path string) (*Weights, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	w := &weights{file: file}
+	w := &Weights{file: file}
 	var headerSize int64
 	if err = binary.Read(file, binary.LittleEndian, &headerSize); err == nil {
 		err = json.NewDecoder(io.LimitReader(file, headerSize)).Decode(&w.tensors)
@@ -41,15 +42,18 @@ func openWeights(path string) (*weights, error) {
 	return w, nil
 }
 
+// Close closes the file.
+func (w *Weights) Close() error { return w.file.Close() }
+
 // all reads a whole tensor, row by row.
-func (w *weights) all(name string) ([]float32, error) {
+func (w *Weights) all(name string) ([]float32, error) {
 	t := w.tensors[name]
 	values := make([]float32, (t.Offsets[1]-t.Offsets[0])/floatSize)
-	return values, w.addTo(values, name, 0)
+	return values, w.AddTo(values, name, 0)
 }
 
-// addTo adds to sum the numbers of a tensor from the start of a row on.
-func (w *weights) addTo(sum []float32, name string, row int) error {
+// AddTo adds to sum the numbers of a tensor from the start of a row on.
+func (w *Weights) AddTo(sum []float32, name string, row int) error {
 	t, known := w.tensors[name]
 	if !known {
 		return fmt.Errorf("%s has no tensor %s", w.file.Name(), name)
@@ -63,26 +67,4 @@ func (w *weights) addTo(sum []float32, name string, row int) error {
 		sum[i] += math.Float32frombits(binary.LittleEndian.Uint32(raw[i*floatSize:]))
 	}
 	return nil
-}
-
-// largestWeight leaves one bit unused. Processors without VNNI add pairs of products in 16 bits,
-// which the full range would overflow.
-const largestWeight = 63
-
-// quantize turns a layer's matrix, with a row for each output, into signed bytes with a column for
-// each output, and the scale of each column.
-func quantize(matrix []float32, outputs, inputs int) (columns []byte, scales []float32) {
-	columns, scales = make([]byte, len(matrix)), make([]float32, outputs)
-	for out := range outputs {
-		row := matrix[out*inputs : (out+1)*inputs]
-		peak := float32(1e-9)
-		for _, value := range row {
-			peak = max(peak, value, -value)
-		}
-		scales[out] = peak / largestWeight
-		for in, value := range row {
-			columns[in*outputs+out] = byte(int8(math.Round(float64(value / scales[out]))))
-		}
-	}
-	return columns, scales
 }
