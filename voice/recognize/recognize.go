@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"max/internal/modelfiles"
@@ -28,6 +29,7 @@ const (
 type Recognizer struct {
 	encoder, decoder *onnx.Model
 	words            *vocabulary
+	last             atomic.Pointer[attempt]
 }
 
 // Transcript is the likeliest wording of a stretch of sound.
@@ -111,7 +113,11 @@ func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcr
 		return Transcript{}, err
 	}
 	encoded := out[0]
-	t, err := r.decode(ctx, encoded, 5+int(tokensPerSecond*float64(len(samples))/audio.Rate))
+	limit := 5 + int(tokensPerSecond*float64(len(samples))/audio.Rate)
+	t, tokens, err := r.decode(ctx, encoded, r.last.Load().tokensFor(samples), limit)
+	if err == nil {
+		r.last.Store(&attempt{slices.Clone(opening(samples)), len(samples), tokens})
+	}
 	text := t.Text
 	own := sync.OnceValue(func() float64 { return r.likelihood(encoded, text) })
 	t.Doubt = func(wording string) float64 { return own() - r.likelihood(encoded, casedLike(text, wording)) }
@@ -130,33 +136,41 @@ func levelled(samples []float32) []float32 {
 
 // decode takes the likeliest token at each step. The model is quick to call clear speech
 // empty, so it may not end before its first word, and Reluctant notes that it wanted to.
-func (r *Recognizer) decode(ctx context.Context, encoded onnx.Tensor, limit int) (Transcript, error) {
-	var t Transcript
-	var tokens []int64
-	cache, token, total := emptyCache(), int64(startToken), 0.0
-	for len(tokens) < limit {
-		out, err := r.step([]int64{token}, encoded, cache, len(tokens) > 0)
+// The expected tokens are all tried in the first step, and those that prove right need no step of their own.
+func (r *Recognizer) decode(
+	ctx context.Context, encoded onnx.Tensor, expected []int64, limit int,
+) (t Transcript, tokens []int64, err error) {
+	cache, fed, total := emptyCache(), append([]int64{startToken}, expected...), 0.0
+	for ended := false; !ended && len(tokens) < limit; fed = tokens[max(0, len(tokens)-1):] {
+		first := len(tokens) == 0
+		out, err := r.step(fed, encoded, cache, !first)
 		if err = errors.Join(err, ctx.Err()); err != nil {
-			return t, err
+			return t, nil, err
+		}
+		rows := slices.Collect(slices.Chunk(out[0].Data, len(out[0].Data)/len(fed)))
+		if logits := rows[0]; first {
+			t.Reluctant, logits[endToken] = logits[endToken] == slices.Max(logits), float32(math.Inf(-1))
+		}
+		for i, logits := range rows {
+			token := int64(slices.Index(logits, slices.Max(logits)))
+			total += logChance(logits, token)
+			if ended = token == endToken || token < 0; ended {
+				break
+			}
+			if tokens = append(tokens, token); i+1 < len(fed) && fed[i+1] != token {
+				break
+			}
 		}
 		for i, present := range out[1:] {
-			if len(tokens) == 0 || i%4 < 2 { // only the first step computes the encoder's caches
+			if i%4 < 2 {
+				cache[i] = firstPositions(present, len(tokens))
+			} else if first { // only the first step computes the encoder's caches
 				cache[i] = present
 			}
 		}
-		logits := out[0].Data
-		if len(tokens) == 0 {
-			t.Reluctant, logits[endToken] = logits[endToken] == slices.Max(logits), float32(math.Inf(-1))
-		}
-		token = int64(slices.Index(logits, slices.Max(logits)))
-		total += logChance(logits, token)
-		if token == endToken || token < 0 {
-			break
-		}
-		tokens = append(tokens, token)
 	}
 	t.Text, t.Confidence = tidy(r.words.decode(tokens)), math.Exp(total/float64(len(tokens)+1))
-	return t, nil
+	return t, tokens, nil
 }
 
 func (r *Recognizer) step(

@@ -45,13 +45,7 @@ func TestDoubtGrowsWithTheDifference(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	testkit.Models(t, modelfiles.Recognizer)
-	r, err := Open()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer r.Close()
-	heard, err := r.Transcribe(t.Context(), sound.Samples)
+	heard, err := open(t).Transcribe(t.Context(), sound.Samples)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,4 +55,40 @@ func TestDoubtGrowsWithTheDifference(t *testing.T) {
 	if same > 0.01 || near <= same || far < near+3 {
 		t.Errorf("%q: doubts %.1f, %.1f, %.1f", heard.Text, same, near, far)
 	}
+}
+
+func TestWordsHeardWhileTheyAreSpokenComeOutTheSame(t *testing.T) {
+	r := open(t)
+	sound, err := audio.ReadWAV(testkit.Data(t, "speech", "named", "name_03.wav"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	samples := sound.At(audio.Rate).Samples
+	whole, err := r.Transcribe(t.Context(), samples)
+	for tenths := 5; tenths < 10 && err == nil; tenths += 2 {
+		if _, err = r.Transcribe(t.Context(), samples[:len(samples)*tenths/10]); err != nil {
+			break
+		}
+		if len(r.last.Load().tokensFor(samples)) == 0 {
+			t.Errorf("%d tenths of the sound gave no head start", tenths)
+		}
+		var again Transcript
+		if again, err = r.Transcribe(t.Context(), samples); !strings.EqualFold(again.Text, whole.Text) {
+			t.Errorf("after %d tenths: %q, want %q", tenths, again.Text, whole.Text)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T) *Recognizer {
+	t.Helper()
+	testkit.Models(t, modelfiles.Recognizer)
+	r, err := Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(r.Close)
+	return r
 }
