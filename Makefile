@@ -6,6 +6,8 @@ SHELL := bash
 
 export MAX_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/max
 export PATH := $(MAX_CACHE)/bin:$(PATH)
+# Each Go finds its own files, and make may use another Go than the one that GOROOT names.
+unexport GOROOT
 
 TAGS := desktop,production,webkit2_41
 BENCH ?= .
@@ -58,6 +60,7 @@ frontend: system
 
 system:
 	@build/system.sh build
+	@build/toolchains.sh
 
 system-test:
 	@build/system.sh test

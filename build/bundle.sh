@@ -5,13 +5,7 @@ source build/fetch.sh
 
 lib=build/bin/lib
 
-case $(uname -sm) in
-"Linux x86_64") platform=linux/x64 ;;
-"Linux aarch64") platform=linux/arm64 ;;
-*) die "make builds MAX on Linux for x86-64 and arm64, not on $(uname -sm)." ;;
-esac
-
-unpack "$lib/libonnxruntime.so" "package/bin/napi-v6/$platform/libonnxruntime.so.1" "${onnxruntime[@]}"
+unpack "$lib/libonnxruntime.so" "package/bin/napi-v6/linux/$npm_arch/libonnxruntime.so.1" "${onnxruntime[@]}"
 unpack "$lib/silero_vad.onnx" silero_vad/data/silero_vad.onnx "${silero[@]}"
 unpack "$lib/smart-turn-v3.2-cpu.onnx" pipecat/audio/turn/smart_turn/data/smart-turn-v3.2-cpu.onnx "${pipecat[@]}"
 
@@ -20,6 +14,6 @@ if have ollama; then
 elif from_conda ollama-0.24.0 'ollama=0.24.0=cpu*'; then
 	ln -sfn "$cache/ollama-0.24.0/bin/ollama" "$lib/ollama"
 else
-	say "Ollama is not installed, so MAX will run its skills but answer no open questions. To install it:"
+	say "Ollama could not be installed, so MAX will run its skills but answer no open questions. To install it:"
 	say "    curl -fsSL https://ollama.com/install.sh | sh"
 fi

@@ -16,18 +16,3 @@ intact() { [[ -f $1 && $(sha256sum <"$1") == "$2 "* ]]; }
 
 # at_least VERSION MINIMUM
 at_least() { [[ -n $1 ]] && printf '%s\n' "$2" "$1" | sort -CV; }
-
-# from_conda NAME SPEC installs SPEC from conda-forge in $cache/NAME. It fails without a conda client.
-from_conda() {
-	local client prefix=$cache/$1
-	[[ -e $prefix/.complete ]] && return
-	for client in micromamba mamba conda; do
-		have "$client" || continue
-		say "Getting $2 from conda-forge"
-		rm -rf "$prefix"
-		"$client" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$2" >&2 || return
-		touch "$prefix/.complete"
-		return
-	done
-	return 1
-}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the system packages that are missing, and makes sure of a Go and a Node.js that are new enough.
+# Installs the system packages that are missing.
 # Usage: system.sh build|test|dist|wine
 source "$(dirname "$0")/common.sh"
 
@@ -11,6 +11,7 @@ if [[ $1 == test ]]; then
 	packages+=(xclip xterm zenity xdg-utils file)
 	packages+=(zim-tools php-cli php-sqlite3 php-intl php-mbstring php-xml)
 	packages+=(dovecot-imapd)
+	packages+=(dunst libsecret-tools at-spi2-core python3-gi gir1.2-gtk-3.0)
 	packages+=(mpv mpv-mpris)
 	have chromium || have chromium-browser || packages+=(chromium)
 	have radicale || packages+=(radicale)
@@ -19,8 +20,7 @@ elif [[ $1 == dist ]]; then
 elif [[ $1 == wine ]]; then
 	packages+=(wine wine64)
 fi
-have go || packages+=(golang-go)
-have npm || packages+=(nodejs npm)
+have go || packages+=(golang-go) # even an old one can download a new one
 
 install_packages() {
 	local package missing=() sudo=()
@@ -44,20 +44,4 @@ if have apt-get; then
 	install_packages
 elif ! pkg-config --exists gtk+-3.0 webkit2gtk-4.1 portaudio-2.0 speexdsp || ! have espeak-ng; then
 	die "This system has no apt-get. Install its equivalents of these, then run make again: ${packages[*]}"
-fi
-
-# From 1.21 on, Go fetches the version that go.mod asks for.
-go_wanted=$(sed -n 's/^go //p' go.mod)
-go_found=$(go env GOVERSION || true)
-at_least "${go_found#go}" "$go_wanted" ||
-	die "MAX needs Go $go_wanted, and found ${go_found:-none}." \
-		"Install Go 1.21 or later from https://go.dev/dl, then run make again."
-
-node_wanted=20.19
-node_found=$(node --version || true)
-if ! at_least "${node_found#v}" "$node_wanted"; then
-	from_conda nodejs-22 'nodejs=22' ||
-		die "MAX needs Node.js $node_wanted or later, and found ${node_found:-none}." \
-			"Install it from https://nodejs.org, then run make again."
-	ln -sf "$cache"/nodejs-22/bin/{node,npm,npx} "$cache/bin/"
 fi

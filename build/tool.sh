@@ -2,6 +2,7 @@
 # Puts a pinned development tool in the cache's bin folder, which the Makefile has on PATH.
 # Usage: tool.sh gotestsum|golangci-lint|mediawiki|uv|mcp-server-filesystem
 source "$(dirname "$0")/common.sh"
+source build/fetch.sh
 
 from_go() { say "Building $1" && GOBIN=$prefix/bin go install "$1"; }
 

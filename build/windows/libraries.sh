@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Gets the Windows compiler, and builds PortAudio, speexdsp and espeak-ng with it, once, in the cache.
 source "$(dirname "$0")/../common.sh"
+source build/fetch.sh
 source build/windows/toolchain.sh
 
 # Debian's own MinGW cannot link DuckDB.
 from_conda "$(basename "$mingw")" gxx_impl_win-64=14.3 ||
-	die "The Windows build needs conda-forge's MinGW. Install micromamba, mamba or conda, then run make again."
+	die "Could not get conda-forge's MinGW. Check the connection, then run make again."
 
 sources=$cache/sources
 mkdir -p "$sources"/{lists/partial,parts} "$windows/licences"
