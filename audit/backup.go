@@ -48,7 +48,11 @@ func (l *Log) Backup(ctx context.Context, file string) error {
 		}
 		_ = old.Close()
 	}
-	return l.backup(ctx, file, filepath.Dir(file))
+	if err := l.backup(ctx, file, filepath.Dir(file)); err != nil {
+		return err
+	}
+	l.noteOwnBackup(file)
+	return nil
 }
 
 // backup drafts the file in drafts, which must be on the same disk.

@@ -117,6 +117,19 @@ func TestADamagedBackupChangesNothing(t *testing.T) {
 	})
 }
 
+func TestThePersonsOwnBackupsAreListedWhileTheyExist(t *testing.T) {
+	l := must(Open(t.TempDir()))
+	defer l.Close()
+	gone, file := backUp(t, l), backUp(t, l)
+	check(t, os.Remove(gone))
+	if all := l.AllBackups(); len(all) != 1 || all[0].Path != file || all[0].Kind != Own {
+		t.Errorf("%+v", all)
+	}
+	if kept := Backups(l.dir); kept != nil {
+		t.Errorf("forgetting would delete %+v", kept)
+	}
+}
+
 func TestABackupReplacesOnlyABackup(t *testing.T) {
 	l := filled(t, 1)
 	check(t, l.Backup(t.Context(), backUp(t, l)))

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"regexp"
 	"strings"
 )
 
@@ -9,7 +10,7 @@ import (
 type Search struct {
 	Filter
 	From    int64  // only rows from this number on
-	Text    string // stands in What or Why, in any case
+	Text    string // each of its words stands in What or Why, in any case and order
 	Holds   string // the first field of Data
 	Changes bool   // only rows with undo data
 }
@@ -29,7 +30,9 @@ func (l *Log) Browse(ctx context.Context, s Search) (rows []Row, err error) {
 	// Quotes inside JSON strings are escaped, so no text of a person's can look like this.
 	where(s.Holds != "", "contains(body, ?)", `,"data":{"`+s.Holds+`":`)
 	const whatAndWhy = `array_to_string(try(json_extract_string(body, ['$.what', '$.why'])), chr(10))`
-	where(s.Text != "", `contains(lower(`+whatAndWhy+`), lower(?))`, s.Text)
+	for _, pattern := range wordPatterns(s.Text) {
+		where(true, `regexp_matches(`+whatAndWhy+`, ?, 'i')`, pattern)
+	}
 	tail := "WHERE " + strings.Join(conditions, " AND ") + " ORDER BY seq DESC"
 	if s.Last > 0 {
 		tail, args = tail+" LIMIT ?", append(args, s.Last)
@@ -41,6 +44,26 @@ func (l *Log) Browse(ctx context.Context, s Search) (rows []Row, err error) {
 		})
 	})
 	return rows, err
+}
+
+var searchWord = regexp.MustCompile(`\d+|[\pL\pM]+`)
+
+// wordPatterns lets a word be part of a longer one, or lack its plural ending. A number must stand
+// whole. Text with no word in it is looked for as it is.
+func wordPatterns(text string) (patterns []string) {
+	const mostWords, shortestPlural = 20, 4
+	for _, word := range searchWord.FindAllString(strings.ToLower(text), mostWords) {
+		if strings.ContainsAny(word, "0123456789") {
+			word = `(^|\D)` + word + `(\D|$)`
+		} else if len(word) >= shortestPlural {
+			word = strings.TrimSuffix(word, "s")
+		}
+		patterns = append(patterns, word)
+	}
+	if patterns == nil && text != "" {
+		return []string{regexp.QuoteMeta(text)}
+	}
+	return patterns
 }
 
 // Undone is the set of rows whose change is reversed now.

@@ -35,6 +35,9 @@ func TestBrowse(t *testing.T) {
 	}{
 		{audit.Search{}, []int64{3, 2, 1}},
 		{audit.Search{Text: `"QUOTED" <ørn>`}, []int64{1}},
+		{audit.Search{Text: "plains, 100 ØRN?"}, []int64{1}},
+		{audit.Search{Text: "10"}, nil},
+		{audit.Search{Text: "quoted change"}, nil},
 		{audit.Search{Text: "%"}, []int64{1}},
 		{audit.Search{Text: "why"}, []int64{2}},
 		{audit.Search{Text: "hidden"}, nil},

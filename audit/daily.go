@@ -17,13 +17,14 @@ const (
 	dailiesKept  = 7
 )
 
-// The kinds of backup in the data folder.
+// The kinds of backup.
 const (
 	Daily    = "daily"
 	Replaced = "replaced" // what a restore replaced
+	Own      = "own"      // one that the person asked for, in a place of their choice
 )
 
-// Kept is a backup in the data folder.
+// Kept is a backup on disk.
 type Kept struct {
 	Path  string    `json:"path"`
 	Kind  string    `json:"kind"`

@@ -18,11 +18,13 @@ import (
 const (
 	databaseFile = "max.duckdb"
 	draftSuffix  = ".new"
+	memoryLimit  = "512MB"
 )
 
 // DuckDB would otherwise download extensions on demand and take 80% of the machine's memory. With one
 // thread a statement runs on its caller's, which would otherwise spin while a worker wakes up for it.
-const engineOptions = "?autoinstall_known_extensions=false&autoload_known_extensions=false&memory_limit=512MB&threads=1"
+const engineOptions = "?autoinstall_known_extensions=false&autoload_known_extensions=false&threads=1" +
+	"&memory_limit=" + memoryLimit
 
 // database is one open file. Only writer ever changes it.
 type database struct {
@@ -109,7 +111,9 @@ func (db *database) rewrite(path string, change string) (*database, error) {
 	if err := removeDraft(path); err != nil {
 		return db, err
 	}
-	err := db.exec(fmt.Sprintf(`CHECKPOINT store; ATTACH %s AS draft; COPY FROM DATABASE store TO draft;
+	// At its limit DuckDB would build a new block in the buffer of an old one, without clearing it.
+	err := db.exec(fmt.Sprintf(`SET memory_limit = '-1'; CHECKPOINT store;
+		ATTACH %s AS draft; COPY FROM DATABASE store TO draft;
 		USE draft; %s; CHECKPOINT draft`, quote(draft), change))
 	if err = errors.Join(err, db.close()); err == nil {
 		err = replace(draft, path)

@@ -40,6 +40,7 @@ type Log struct {
 
 	hooks     sync.Mutex
 	undoers   map[string]Undoer
+	checks    map[string]UndoCheck
 	restorers map[string]Restorer
 	watchers  map[*func(Row)]struct{}
 }
@@ -57,6 +58,7 @@ func Open(dir string) (*Log, error) {
 		dir:       dir,
 		lock:      flock.New(filepath.Join(dir, "max.lock")),
 		undoers:   map[string]Undoer{},
+		checks:    map[string]UndoCheck{},
 		restorers: map[string]Restorer{},
 		watchers:  map[*func(Row)]struct{}{},
 	}

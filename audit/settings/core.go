@@ -3,6 +3,9 @@ package settings
 import (
 	"errors"
 	"regexp"
+	"strings"
+
+	"max/internal/modelfiles"
 )
 
 // Settings of the voice and the local model.
@@ -34,6 +37,20 @@ var (
 		Check:   Between(0.5, 4),
 		Loosens: never,
 		Help:    "Multiplies how long MAX waits in a pause before it answers.",
+	})
+	VoiceName = define(Setting{
+		Key:     "voice.name",
+		Default: modelfiles.Voices[0].ID(),
+		Check:   OneOf(modelfiles.VoiceIDs()...),
+		Loosens: never,
+		Help:    "The voice that MAX speaks in (" + strings.Join(modelfiles.VoiceIDs(), ", ") + ").",
+	})
+	Recognizer = define(Setting{
+		Key:     "voice.recognizer",
+		Default: "automatic",
+		Check:   OneOf("automatic", "fast", "accurate"),
+		Loosens: never,
+		Help:    "Which recogniser hears a request (automatic, fast, accurate). Automatic goes by this PC's speed.",
 	})
 	Volume = define(Setting{
 		Key:     "voice.volume",
