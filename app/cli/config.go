@@ -54,5 +54,13 @@ func (c *call) setSetting(ctx context.Context, m *core.Core, args []string) erro
 	if err != nil {
 		return err
 	}
-	return c.print(s, "%s = %s", s.Key, s.Value)
+	if err := c.print(s, "%s = %s", s.Key, s.Value); err != nil || s.Key != settings.VoiceName.Key {
+		return err
+	}
+	report, finish := c.progress()
+	defer finish()
+	if err := m.Setup.GetVoice(ctx, s.Value, report); err != nil {
+		return fmt.Errorf("the voice is chosen, but MAX cannot speak in it yet: %w", err)
+	}
+	return nil
 }

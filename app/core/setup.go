@@ -34,9 +34,10 @@ func (*Setup) Missing() (sets []modelfiles.Set) {
 	return sets
 }
 
-// Wanted lists those and the missing reading models, which MAX can run without.
+// Wanted lists those and the missing ones that MAX can run without: the reading models and the chosen voice.
 func (s *Setup) Wanted() []modelfiles.Set {
-	return append(s.Missing(), slices.DeleteFunc(slices.Clone(modelfiles.Reading), modelfiles.Set.Present)...)
+	extras := slices.Concat(modelfiles.Reading, otherVoice(s.log))
+	return append(s.Missing(), slices.DeleteFunc(extras, modelfiles.Set.Present)...)
 }
 
 // ChatModelError means that the set-up got everything but the chat model. Tier 1 works.
@@ -70,6 +71,9 @@ func (s *Setup) Run(ctx context.Context, from string, report func(modelfiles.Pro
 	if err := s.getReading(get); err != nil {
 		return err
 	}
+	if err := s.getExtras(otherVoice(s.log), get); err != nil && !errors.Is(err, modelfiles.ErrMissing) {
+		return err
+	}
 	got, err := s.model.Install(ctx, ollama.Installation{Report: report, Folder: from})
 	for _, name := range got {
 		s.logInstall("chat model " + name)
@@ -89,20 +93,34 @@ func (s *Setup) GetChatModel(ctx context.Context, name string, report func(model
 	return err
 }
 
+// GetVoice downloads a voice, if it is missing or damaged.
+func (s *Setup) GetVoice(ctx context.Context, id string, report func(modelfiles.Progress)) error {
+	return s.getExtras([]modelfiles.Set{modelfiles.VoiceOf(id).Set}, func(set modelfiles.Set) error {
+		return modelfiles.Fetch(ctx, s.network, set, report)
+	})
+}
+
 // getReading gets the reading models and converts them. A folder of models need not hold them.
 func (s *Setup) getReading(get func(modelfiles.Set) error) error {
-	for _, set := range modelfiles.Reading {
+	if err := s.getExtras(modelfiles.Reading, get); errors.Is(err, modelfiles.ErrMissing) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return reader.Convert()
+}
+
+func (s *Setup) getExtras(sets []modelfiles.Set, get func(modelfiles.Set) error) error {
+	for _, set := range sets {
 		if set.Verify() == nil {
 			continue
 		}
-		if err := get(set); errors.Is(err, modelfiles.ErrMissing) {
-			return nil
-		} else if err != nil {
+		if err := get(set); err != nil {
 			return err
 		}
 		s.logInstall(set.Name + " model")
 	}
-	return reader.Convert()
+	return nil
 }
 
 // logInstall cannot share a transaction with the files, and works on when the log is read-only.

@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	voiceFile = "en_US-ljspeech-medium.onnx"
 	// A clause of three seconds takes 260 kB.
 	cachedClauses = 64
 	// More phoneme ids than this, about three seconds, need working memory that is not worth keeping.
@@ -54,9 +53,11 @@ type config struct {
 	IDs map[string][]int64 `json:"phoneme_id_map"`
 }
 
-// Open loads the voice.
-func Open() (*Voice, error) {
-	path := modelfiles.Voice.Path(voiceFile)
+// Open loads the default voice.
+func Open() (*Voice, error) { return open(modelfiles.Voices[0]) }
+
+func open(files modelfiles.PiperVoice) (*Voice, error) {
+	path := files.Network()
 	v := &Voice{turn: make(chan struct{}, 1)}
 	data, err := os.ReadFile(path + ".json")
 	if err == nil {
@@ -64,7 +65,7 @@ func Open() (*Voice, error) {
 	}
 	if err != nil {
 		return nil, problem.New(modelfiles.CodeMissing, "cannot load the voice: %w", err).
-			With("model", modelfiles.Voice.Name).
+			With("model", files.Name).
 			Advise("run `max setup`")
 	}
 	if v.cache, err = lru.New[clause, audio.Sound](cachedClauses); err != nil {
