@@ -3,3 +3,5 @@
 package keystore
 
 func reachable() error { return nil }
+
+func locked() bool { return false }

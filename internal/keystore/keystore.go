@@ -25,6 +25,7 @@ const (
 var (
 	ErrNoKey   = errors.New("no key is stored")
 	ErrNoStore = errors.New("this system has no key store that MAX can open")
+	ErrLocked  = errors.New("the key store is locked; unlock it and try again")
 )
 
 // Get returns the key stored under name.
@@ -70,17 +71,21 @@ func use(ctx context.Context, call func() (string, error)) (string, error) {
 		if err == nil {
 			key, err = call()
 		}
+		if err != nil && locked() {
+			err = ErrLocked
+		}
 		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	case err := <-done:
-		if errors.Is(err, keyring.ErrNotFound) {
+		switch {
+		case errors.Is(err, keyring.ErrNotFound):
 			return "", ErrNoKey
-		} else if err != nil {
+		case err != nil && !errors.Is(err, ErrLocked):
 			return "", fmt.Errorf("%w (%w)", ErrNoStore, err)
 		}
-		return key, nil
+		return key, err
 	}
 }

@@ -84,7 +84,8 @@ func (c connector) key(ctx context.Context, provider, address string) (string, e
 			With("variable", variable)
 	}
 	key, err := c.stored(ctx, provider)
-	noKey := errors.Is(err, keystore.ErrNoKey) || errors.Is(err, keystore.ErrNoStore)
+	noKey := errors.Is(err, keystore.ErrNoKey) || errors.Is(err, keystore.ErrNoStore) ||
+		errors.Is(err, keystore.ErrLocked)
 	if provider == "openai" && address != "" && noKey {
 		return "", nil // a compatible server, such as Ollama, may take none
 	}
