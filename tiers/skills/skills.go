@@ -49,6 +49,7 @@ import (
 	"max/tiers/skills/news"
 	"max/tiers/skills/note"
 	"max/tiers/skills/oversight"
+	"max/tiers/skills/pronounce"
 	"max/tiers/skills/safety"
 	"max/tiers/skills/skill"
 	"max/tiers/skills/spell"
@@ -127,6 +128,7 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		desktop.New(desktop.Config{Log: p.Log, Actions: p.Actions, Summarizer: summaries}),
 		chance.New(),
 		spell.New(),
+		pronounce.New(p.Log, p.Embedder),
 		p.Lookup.Skill(),
 		control.New(p.Log),
 		facts.Skill(),
