@@ -84,6 +84,7 @@ func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn)
 		settled := strings.Join(words, " ")
 		l.post(func() {
 			if ctx.Err() == nil {
+				l.called = named
 				l.Observer.Words(settled)
 			}
 		})

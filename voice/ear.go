@@ -12,10 +12,12 @@ import (
 const (
 	// Speech starts above one chance and lasts until it falls below a lower one.
 	startsAbove, endsBelow, sureAbove = 0.5, 0.35, 0.97
+	// The detector goes on for up to this long after the voice has died away, to below this share of its level.
+	detectorLag, diedAway = 3 * audio.FrameTime, 0.1
 	// The silence after which the words so far are worked on. Each pause costs a pass over all
 	// of them, and a long request is never answered at once, so it waits for a clearer pause.
 	firstPause, laterPause = 2 * audio.FrameTime, 6 * audio.FrameTime
-	longRequest            = 3 * time.Second
+	longRequest            = 5 * time.Second
 	// The recogniser loses the first word with less sound before it, and hears nothing with more.
 	leadIn, leadOut = 400 * time.Millisecond, 400 * time.Millisecond
 	// Long speech is recognised in pieces, cut at a pause if there is one.
@@ -26,8 +28,11 @@ const (
 // piece is a stretch of speech that is recognised in one go, once.
 type piece struct {
 	samples []float32
-	heard   atomic.Pointer[recognize.Transcript]
+	heard   transcriptCache
+	second  transcriptCache // the accurate recogniser's
 }
+
+type transcriptCache = atomic.Pointer[recognize.Transcript]
 
 // ear collects an utterance: speech, and the pauses inside it.
 type ear struct {
@@ -38,6 +43,8 @@ type ear struct {
 	length, speech, silence time.Duration // length is 0 while nobody speaks
 	ended                   bool          // by the button or by its length: what follows is not part of it
 	sure                    time.Duration // of the speech, what the detector had no doubt of
+	detected                bool          // the detector took the last frame for speech
+	level                   float64       // the mean loudness of the speech
 }
 
 type change int
@@ -60,7 +67,9 @@ func (e *ear) distinct() bool {
 // take adds a frame with its chance of being speech.
 func (e *ear) take(frame []float32, chance float64) (c change) {
 	e.ended = e.ended || e.length > longestUtterance
-	speaking := !e.ended && (chance >= startsAbove || (chance >= endsBelow && e.active() && e.silence == 0))
+	e.detected = !e.ended && (chance >= startsAbove || (chance >= endsBelow && e.detected))
+	loudness := audio.Loudness(frame)
+	speaking := e.detected && (loudness >= diedAway*e.level || e.silence >= detectorLag)
 	switch {
 	case !e.active() && !speaking:
 		e.samples = append(e.leadIn(), frame...)
@@ -83,6 +92,7 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 	}
 	if speaking {
 		e.speech += audio.FrameTime
+		e.level += (loudness - e.level) / float64(e.speech/audio.FrameTime)
 		e.silence = 0
 		return c
 	}

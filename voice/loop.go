@@ -16,6 +16,7 @@ const (
 	// This much speech over a reply pauses it, until the words show whether it was meant to.
 	interruption = 3 * audio.FrameTime
 	// Speech that starts this soon after an answer began is no reaction to it, but the rest of the request.
+	// For an answer that came early, it counts from the end of the usual wait.
 	reopening = 700 * time.Millisecond
 	// The longest that MAX's voice takes to leave the room.
 	echoTail = 400 * time.Millisecond
@@ -158,7 +159,7 @@ func (l *Loop) begin() {
 	if l.Speaker != nil && (l.reply != nil || l.now-l.repliedAt < echoTail) {
 		l.over = l.last
 	}
-	if l.last.spoken && l.now-l.last.confirmedAt < reopening {
+	if l.now < l.last.reopensUntil {
 		l.reopens = l.last
 		l.situation.awake = true
 	}
@@ -255,6 +256,7 @@ func (l *Loop) advance() {
 	case !t.verdict.ignored && l.reply == nil && l.finished(t.verdict.wait):
 		l.pending = nil
 		l.unnamed = !t.verdict.named
+		t.reopensUntil = l.now + max(0, waitOpen-l.ear.silence) + reopening
 		l.drop()
 		l.answer(t)
 	}
@@ -282,12 +284,11 @@ func (l *Loop) dequeue() *turn {
 
 // finished reports whether the person has stopped, given the pause that their words call for.
 func (l *Loop) finished(wait time.Duration) bool {
-	return l.ear.ended || l.ear.silence.Seconds() >= wait.Seconds()*l.Settings().Patience
+	return l.ear.ended || !l.ear.detected && l.ear.silence.Seconds() >= wait.Seconds()*l.Settings().Patience
 }
 
 func (l *Loop) answer(t *turn) {
 	l.reply, l.last = t, t
-	t.confirmedAt = l.now
 	t.over, t.reopens, t.follows, t.pieces = nil, nil, nil, nil // or each turn would keep all before it
 	l.awakeUntil = 0
 	if l.followUp(t) > 0 {

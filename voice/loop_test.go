@@ -3,6 +3,7 @@ package voice
 import (
 	"context"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -80,7 +81,17 @@ func (d scriptDraft) Ending() Ending {
 func (d scriptDraft) Direct() bool {
 	return slices.Contains([]string{"what time is it", "stop", "no", "what", "what time", "cancel"}, d.text)
 }
+
+func (d scriptDraft) Risk() float64 {
+	if strings.HasPrefix(d.text, "where is") {
+		return 2
+	}
+	return math.Inf(1)
+}
+
 func (d scriptDraft) Unprompted() bool       { return d.unprompted }
+func (d scriptDraft) Unclear() bool          { return strings.Contains(d.text, "tigers") }
+func (d scriptDraft) Changes() bool          { return strings.HasPrefix(d.text, "set ") }
 func (d scriptDraft) Guessed() bool          { return false }
 func (d scriptDraft) Peek() iter.Seq[string] { return slices.Values([]string{d.reply}) }
 func (d scriptDraft) Interrupted(int)        { d.note(func() { d.stops++ }) }
@@ -272,7 +283,7 @@ func TestWhatBecomesARequest(t *testing.T) {
 	}
 }
 
-func TestAWholeRequestThatOftenOpensAnotherIsWaitedOn(t *testing.T) {
+func TestTheWaitFollowsTheWordsAndTheRisk(t *testing.T) {
 	for request, want := range map[string]time.Duration{
 		"What time is it?": waitClosed,
 		"Stop.":            waitClosed,
@@ -280,6 +291,8 @@ func TestAWholeRequestThatOftenOpensAnotherIsWaitedOn(t *testing.T) {
 		"Cancel.":          waitOpen,
 		"What?":            waitHesitant,
 		"What time":        waitHesitant,
+		"Where is my key?": waitClosed,
+		"Note the number.": waitOpen,
 	} {
 		turn := turn{request: request, draft: scriptDraft{text: plain(request)}, ms: map[string]int{}}
 		if got, _ := turn.patience(func() (float64, error) { return 1, nil }); got != want {
@@ -304,7 +317,7 @@ func TestAnUncertainStatementIsAskedForOnceBeforeItIsKept(t *testing.T) {
 			situation: situation{askedToRepeat: c.askedToRepeat},
 			draft:     scriptDraft{script: &script{unprompted: c.unprompted}},
 		}
-		if turn.garbled(recognize.Transcript{Confidence: c.confidence}) != c.garbled {
+		if turn.garbled(utterance{Transcript: recognize.Transcript{Confidence: c.confidence}}) != c.garbled {
 			t.Errorf("%+v", c)
 		}
 	}

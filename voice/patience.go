@@ -1,19 +1,31 @@
 package voice
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // How long a pause must last to end the turn, before the patience setting.
 const (
 	waitClosed     = 128 * time.Millisecond
-	waitOpen       = 576 * time.Millisecond // outlasts a pause of half a second
+	waitOpen       = 640 * time.Millisecond // outlasts a pause of half a second
 	waitHesitant   = 1200 * time.Millisecond
 	waitUnfinished = 2 * time.Second
 	waitIgnored    = 320 * time.Millisecond
 )
 
-// patience is how long to wait for more. The words decide where they can; otherwise the tone does.
+// Each further stretch of this length leaves a pause about a third as likely to be inside a request.
+const pauseDecay = 160 * time.Millisecond
+
+// waitFor is the silence that brings a risk down to that of one needless answer.
+func waitFor(risk float64) time.Duration {
+	return time.Duration(min(max(float64(pauseDecay)*math.Log(risk), float64(waitClosed)), float64(waitOpen)))
+}
+
+// patience is how long to wait for more. The words decide where they can; otherwise the tone and the risk do.
 func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
-	switch ending, words := t.draft.Ending(), plain(t.request); {
+	ending, words := t.draft.Ending(), plain(t.request)
+	switch {
 	case ending == Unfinished:
 		return waitUnfinished, nil
 	case opening.MatchString(words):
@@ -24,8 +36,11 @@ func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
 	start := time.Now()
 	finished, err := tone()
 	t.ms["turn_end"] = since(start)
-	if finished < 0.5 {
+	switch {
+	case finished < 0.5:
 		return waitHesitant, err
+	case mayBeFirstWord(words):
+		return waitOpen, err
 	}
-	return waitOpen, err
+	return waitFor(t.draft.Risk()), err
 }

@@ -15,6 +15,7 @@ const (
 // situation is what the loop knew as an utterance began.
 type situation struct {
 	awake         bool  // it needs no name
+	called        bool  // the name seemed to be among its first words
 	over          *turn // the reply it was spoken over, or just after
 	reopens       *turn // the turn that had only just been taken as finished
 	begun         bool  // at an earlier pause, its words were a request
@@ -46,7 +47,7 @@ type turn struct {
 	distinct      bool // the sound was plainly speech
 	lastSound     time.Time
 	verdict       *verdict      // the loop's
-	confirmedAt   time.Duration // on the loop's clock
+	reopensUntil  time.Duration // on the loop's clock
 	confirm, done chan struct{}
 
 	// Written before the verdict is posted.

@@ -31,10 +31,17 @@ type Answerer interface {
 // called from other goroutines while Deliver runs.
 type Draft interface {
 	Ending() Ending
+	// Risk weighs answering an open request at once: the odds that its words go on, times what
+	// acting too soon would then cost. A needless answer costs 1.
+	Risk() float64
 	// Direct reports whether the request is understood as it stands, with no language model.
 	Direct() bool
 	// Guessed reports whether the words fit no phrasing, as noise seldom does.
 	Guessed() bool
+	// Unclear reports whether the words fit nothing that MAX knows, and so may have been misheard.
+	Unclear() bool
+	// Changes reports whether delivering the draft would change anything.
+	Changes() bool
 	// Unprompted reports whether the words were no request, and would be kept as a fact.
 	Unprompted() bool
 	// Peek yields the reply as it is expected, so that its sound can be made in advance.

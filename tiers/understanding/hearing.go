@@ -54,19 +54,28 @@ func (u *Understanding) expectations() (e expectations) {
 	for _, word := range slices.Compact(words) {
 		e.words = append(e.words, soundOf(word))
 	}
-	for _, g := range u.grammars {
-		if g.Data == nil {
-			continue
-		}
-		examples, _ := classify.ReadExamples(g.Data) // a test reports faults in them
-		for _, example := range examples {
-			short := len(strings.Fields(example.Text)) <= shortRequest
-			if short && isAction(example.Class) && example.After == "" {
-				e.requests = append(e.requests, soundOf(example.Text))
-			}
+	for _, example := range u.examples() {
+		short := len(strings.Fields(example.Text)) <= shortRequest
+		if short && isAction(example.Class) && example.After == "" {
+			e.requests = append(e.requests, soundOf(example.Text))
 		}
 	}
 	return e
+}
+
+func (u *Understanding) examples() (all []classify.Example) {
+	for _, g := range u.grammars {
+		if g.Data != nil {
+			examples, _ := classify.ReadExamples(g.Data) // a test reports faults in them
+			all = append(all, examples...)
+		}
+	}
+	return all
+}
+
+// Strained reports words that fit nothing as they were heard.
+func (m Meaning) Strained() bool {
+	return m.Class == Unclear || m.Heard != "" || m.Confidence == maybeSaid
 }
 
 // plainlyNoAction reports whether the words are not worth hearing again.

@@ -88,6 +88,7 @@ type Understanding struct {
 	kinds     pattern.Kinds
 	phrasings []phrasing
 	expected  func() expectations
+	lastWords func() map[string]usage
 }
 
 // New reads the grammars, whose actions must be in the registry. While the classifier is nil or
@@ -106,6 +107,7 @@ func New(
 		kinds:      maps.Clone(commonKinds),
 	}
 	u.expected = sync.OnceValue(u.expectations)
+	u.lastWords = sync.OnceValue(u.countLastWords)
 	for _, g := range grammars {
 		maps.Copy(u.readers, g.Readers)
 		maps.Copy(u.kinds, g.Kinds)
@@ -132,6 +134,7 @@ func New(
 // Warm loads what the first sentence that matches no phrasing would wait for.
 func (u *Understanding) Warm() {
 	u.expected()
+	u.lastWords()
 	newGuesses(u.classifier).of("hello", "")
 }
 
