@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"max/providers/mail/mailtest"
-	"max/tiers/turn"
 )
 
 // BenchmarkTurnsDuringAFirstCopy times spoken commands as BenchmarkTurnLatency does: on a quiet MAX,
@@ -18,7 +17,7 @@ import (
 // one is under way throughout.
 func BenchmarkTurnsDuringAFirstCopy(b *testing.B) {
 	b.Cleanup(mailtest.Stop)
-	box, row := mailtest.New(b), directRequests(b)
+	box, row := mailtest.New(b), recordedRequests(b, "direct")
 	box.Unread() // Dovecot makes the folder at the first login
 	box.Flood(mailtest.Many(20_000))
 	services := [][]string{
@@ -33,12 +32,12 @@ func BenchmarkTurnsDuringAFirstCopy(b *testing.B) {
 		if name == "copying" {
 			go func() { copies <- p.copyUntil(stop, services) }()
 		}
-		turns := decode[turn.Record](b, totals[i].measure(b, p.env, row.clips, binary(b), "listen", "--json"))
+		turns := afterWarmUp(b, totals[i].measure(b, p.env, row.clips, binary(b), "listen", "--json"))
 		close(stop)
 		totals[i].print(name)
 		b.ReportMetric(percentile(totals[i].Waits, 0.5), name+"-median-ms")
 		b.ReportMetric(percentile(totals[i].Waits, 0.95), name+"-p95-ms")
-		b.ReportMetric(float64(row.wrong(turns[min(1, len(turns)):])), name+"-wrong-replies")
+		b.ReportMetric(float64(row.wrong(turns)), name+"-wrong-replies")
 		if name == "copying" {
 			made := <-copies
 			if b.ReportMetric(float64(made), "copies"); made == 0 {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,7 +12,6 @@ import (
 	"max/internal/netguard"
 	"max/internal/testkit"
 	"max/providers/ollama"
-	"max/retrieval/retrievaltest"
 	"max/tiers/turn"
 )
 
@@ -26,36 +24,24 @@ type requests struct {
 	home  string // copied for each round; empty starts with nothing
 }
 
-// A condition is what else goes on while MAX is timed.
-const (
-	alone   = "alone"   // `max listen` with an open microphone, alternating with the peer
-	named   = "named"   // the window is open, and each request begins with the name
-	reading = "reading" // a large folder is being read
-)
-
-// BenchmarkTurnLatency times the last sound of a request to the first sound of its answer, for
-// MAX and the Pipecat peer in turn. ROUNDS sets the number of rounds, and PEER=off leaves the peer out.
+// BenchmarkTurnLatency times the last sound of a request to the first sound of its answer, for MAX as
+// it is used and the Pipecat peer in turn. ROUNDS sets the number of rounds, and PEER=off leaves the peer out.
 func BenchmarkTurnLatency(b *testing.B) {
-	questions := func(b *testing.B) requests {
-		files := clips(b, "questions")
-		return requests{name: "questions", clips: files, right: slices.Repeat([]string{`^answer: `}, len(files))}
-	}
 	for _, group := range []struct {
 		name, model string // without a model, the peer gives a fixed reply
 		rows        []func(*testing.B) requests
 	}{
-		{"tier1", "", []func(*testing.B) requests{directRequests, memoryRequests}},
-		{"360M", testkit.ChatModel, []func(*testing.B) requests{questions}},
-		{"1.7B", "max-smollm2-1.7b", []func(*testing.B) requests{questions}},
+		{"tier1", "", []func(*testing.B) requests{namedRequests, memoryRequests}},
+		{"360M", testkit.ChatModel, []func(*testing.B) requests{openQuestions}},
+		{"1.7B", "max-smollm2-1.7b", []func(*testing.B) requests{openQuestions}},
 	} {
 		b.Run(group.name, func(b *testing.B) {
 			r := newRace(b, group.model)
+			var rows []requests
 			for _, row := range group.rows {
-				r.rows = append(r.rows, row(b))
+				rows = append(rows, row(b))
 			}
-			for _, condition := range []string{alone, named, reading} {
-				b.Run(condition, func(b *testing.B) { r.run(b, condition) })
-			}
+			r.run(b, rows)
 		})
 	}
 }
@@ -69,7 +55,9 @@ func BenchmarkCutOff(b *testing.B) {
 	} {
 		row.clips = append(clips(b, "direct")[:1], row.clips...) // the warm-up
 		var total timing
-		turns := r.round(b, row, alone, &total)
+		p := r.program(b, row)
+		p.run("config", "set", "wake.mode", "open")
+		turns := afterWarmUp(b, total.measure(b, p.env, row.clips, binary(b), "listen", "--json"))
 		fmt.Printf("%s:\n", row.name)
 		printTurns(turns)
 		total.print("MAX")
@@ -77,11 +65,7 @@ func BenchmarkCutOff(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-type race struct {
-	host, model string
-	rows        []requests
-	peer        timing
-}
+type race struct{ host, model string }
 
 func newRace(b *testing.B, model string) *race {
 	r := &race{host: testkit.Ollama(b), model: model}
@@ -94,43 +78,48 @@ func newRace(b *testing.B, model string) *race {
 
 func (r *race) localModel() string { return cmp.Or(r.model, testkit.ChatModel) }
 
-func (r *race) run(b *testing.B, condition string) {
-	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("ROUNDS"), map[string]string{alone: "5"}[condition], "1"))
+func (r *race) run(b *testing.B, rows []requests) {
+	rounds, err := strconv.Atoi(cmp.Or(os.Getenv("ROUNDS"), "5"))
 	if err != nil {
 		b.Fatal("ROUNDS: ", err)
 	}
-	totals, turns, wrong := make([]timing, len(r.rows)), make([][]turn.Record, len(r.rows)), 0
-	for range rounds {
-		for i, row := range r.rows {
-			round := r.round(b, row, condition, &totals[i])
-			turns[i], wrong = append(turns[i], round...), wrong+row.wrong(round)
+	var peer timing
+	home, wrong := newHousehold(b), 0
+	totals, turns := make([]timing, len(rows)), make([][]turn.Record, len(rows))
+	for round := range rounds {
+		for i, row := range rows {
+			p, late, before := r.program(b, row), r.model != "" && round%2 == 0, len(totals[i].Waits)
+			command := home.moveIn(p, late)
+			answered := afterWarmUp(b, totals[i].measure(b, p.env, row.clips, command...))
+			turns[i], wrong = append(turns[i], answered...), wrong+row.wrong(answered)
+			fmt.Printf("round %d, %s, late %v: %v\n", round+1, row.name, late, totals[i].Waits[before:])
 		}
-		if condition == alone && os.Getenv("PEER") != "off" {
-			peer := []string{"uv", "run", "--quiet", "--script", testkit.Data(b, "..", "tools", "pipecat-peer")}
-			r.peer.measure(b, append(os.Environ(), "OLLAMA_HOST="+r.host), r.rows[0].clips,
-				append(peer, strings.Fields(r.model)...)...)
+		if os.Getenv("PEER") != "off" {
+			command := []string{"uv", "run", "--quiet", "--script", testkit.Data(b, "..", "tools", "pipecat-peer")}
+			peer.measure(b, append(os.Environ(), "OLLAMA_HOST="+r.host), rows[0].clips,
+				append(command, strings.Fields(r.model)...)...)
 		}
 	}
-	for i, row := range r.rows {
+	for i, row := range rows {
 		fmt.Printf("%s, %s:\n", b.Name(), row.name)
 		printTurns(turns[i][:min(len(turns[i]), len(row.clips)-1)])
 		totals[i].print("MAX")
 		printStages(turns[i])
 		median := percentile(totals[i].Waits, 0.5)
 		b.ReportMetric(median, row.name+"-median-ms")
-		if len(r.peer.Waits) > 0 {
-			b.ReportMetric(median/percentile(r.peer.Waits, 0.5), row.name+"-of-peer")
+		if len(peer.Waits) > 0 {
+			b.ReportMetric(median/percentile(peer.Waits, 0.5), row.name+"-of-peer")
 		}
 	}
-	if len(r.peer.Waits) > 0 {
-		r.peer.print("peer")
+	if len(peer.Waits) > 0 {
+		peer.print("peer")
 	}
 	b.ReportMetric(float64(wrong), "wrong-replies")
 	b.ReportMetric(0, "ns/op")
 }
 
-// round times the clips once on a fresh data folder, and returns the turns after the warm-up.
-func (r *race) round(b *testing.B, row requests, condition string, total *timing) []turn.Record {
+// program is MAX on a fresh data folder, with what the requests need.
+func (r *race) program(b *testing.B, row requests) *program {
 	p := newProgram(b, "OLLAMA_HOST="+r.host)
 	if row.home != "" {
 		if err := os.CopyFS(p.home, os.DirFS(row.home)); err != nil {
@@ -138,19 +127,11 @@ func (r *race) round(b *testing.B, row requests, condition string, total *timing
 		}
 	}
 	p.run("config", "set", "local.model", r.localModel())
-	p.run("config", "set", "wake.mode", "open")
-	files, assistant := row.clips, []string{binary(b), "listen", "--json"}
-	switch condition {
-	case named:
-		p.run("config", "set", "wake.mode", "name")
-		p.run("config", "set", "wake.follow_up_seconds", "0")
-		files, p.env = withName(b, files), append(p.env, "DISPLAY="+testkit.Display(b))
-		const script = `"$0" & while [ ! -S "$MAX_HOME/max.sock" ]; do sleep 0.1; done; "$0" listen --json`
-		assistant = []string{"sh", "-c", script, binary(b)}
-	case reading:
-		p.run("files", "watch", retrievaltest.Files(b, 10_000, retrievaltest.Prose(3)))
-	}
-	turns := decode[turn.Record](b, total.measure(b, p.env, files, assistant...))
+	return p
+}
+
+func afterWarmUp(b *testing.B, printed string) []turn.Record {
+	turns := decode[turn.Record](b, printed)
 	return turns[min(1, len(turns)):]
 }
 

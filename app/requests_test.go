@@ -12,14 +12,25 @@ import (
 	"max/audit"
 	"max/retrieval"
 	"max/retrieval/retrievaltest"
+	"max/tiers/turn"
 	"max/voice/audio"
 )
 
-// directRequests expects of each clip what its transcript gets when typed.
-func directRequests(b *testing.B) requests {
-	row, said, p := requests{name: "direct", clips: clips(b, "direct")}, transcripts(b, "direct"), newProgram(b)
+func namedRequests(b *testing.B) requests { return recordedRequests(b, "named") }
+
+func openQuestions(b *testing.B) requests {
+	files := withName(b, clips(b, "questions"))
+	return requests{name: "questions", clips: files, right: slices.Repeat([]string{`^answer: `}, len(files))}
+}
+
+// recordedRequests expects of each clip of a set what its transcript gets when typed.
+func recordedRequests(b *testing.B, set string) requests {
+	row, said, p := requests{name: set, clips: clips(b, set)}, transcripts(b, set), newProgram(b)
 	for _, file := range row.clips {
-		typed := p.ask(said[filepath.Base(file)])
+		var typed turn.Record
+		if len(row.right) > 0 { // the first only warms up
+			typed = p.ask(said[filepath.Base(file)])
+		}
 		right := "^" + typed.Skill + ": "
 		if typed.Slots.Seconds > 0 {
 			right += typed.Reply
@@ -66,6 +77,7 @@ func memoryRequests(b *testing.B) requests {
 		{"When does my passport expire?", "June"}, {"Where is the water meter?", "steps"}} {
 		row.clips, row.right = append(row.clips, spoken(b, pair[0])), append(row.right, `^memory\..*`+pair[1])
 	}
+	row.clips = withName(b, row.clips)
 	return row
 }
 
