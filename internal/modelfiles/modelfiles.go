@@ -60,8 +60,9 @@ const (
 	Downloading Phase = "downloading"
 	Copying     Phase = "copying"
 	Verifying   Phase = "verifying"
-	Importing   Phase = "importing" // into Ollama
-	Measuring   Phase = "measuring" // its speed on this PC
+	Converting  Phase = "converting" // to 8 bits
+	Importing   Phase = "importing"  // into Ollama
+	Measuring   Phase = "measuring"  // its speed on this PC
 )
 
 // Progress says how far a phase has come, in bytes. Total is zero when it is unknown.

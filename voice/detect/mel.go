@@ -18,36 +18,7 @@ const (
 	melWindow = 400
 )
 
-// band is a triangular filter over the bins from first on.
-type band struct {
-	first   int
-	weights []float64
-}
-
-// melFilters are spaced on Slaney's scale, linear up to 1 kHz (15 mel) and logarithmic above,
-// and each has unit area.
-var melFilters = sync.OnceValue(func() []band {
-	step := math.Log(6.4) / 27
-	top := 15 + math.Log(audio.Rate/2/1000)/step
-	edge := func(i int) float64 {
-		mel := top * float64(i) / (melBands + 1)
-		if mel < 15 {
-			return mel * 200 / 3
-		}
-		return 1000 * math.Exp((mel-15)*step)
-	}
-	const binWidth = audio.Rate / melWindow
-	bands := make([]band, melBands)
-	for i := range bands {
-		low, peak, high := edge(i), edge(i+1), edge(i+2)
-		bands[i].first = int(low/binWidth) + 1
-		for hertz := float64(bands[i].first * binWidth); hertz < high; hertz += binWidth {
-			height := min((hertz-low)/(peak-low), (high-hertz)/(high-peak))
-			bands[i].weights = append(bands[i].weights, height*2/(high-low))
-		}
-	}
-	return bands
-})
+var melFilters = sync.OnceValue(func() []audio.MelFilter { return audio.MelFilters(melBands, melWindow) })
 
 // logMel is the band-major spectrogram of the last eight seconds, padded with silence in front.
 func logMel(samples []float32) []float32 {
@@ -72,12 +43,7 @@ func logMel(samples []float32) []float32 {
 		}
 		fft.Coefficients(spectrum, chunk)
 		for b, filter := range melFilters() {
-			var energy float64
-			for i, weight := range filter.weights {
-				bin := spectrum[filter.first+i]
-				energy += weight * (real(bin)*real(bin) + imag(bin)*imag(bin))
-			}
-			features[b*melFrames+frame] = float32(math.Log10(max(energy, 1e-10)))
+			features[b*melFrames+frame] = float32(math.Log10(max(filter.Energy(spectrum), 1e-10)))
 		}
 	}
 	floor := slices.Max(features) - 8

@@ -25,6 +25,8 @@ const (
 	// and after this much more speech, to be shown.
 	draftEvery = 1200 * time.Millisecond
 	draftPause = 3 * audio.FrameTime
+	// A slow recogniser waits for a pause that is more than the gap between two words.
+	previewPause = 5 * audio.FrameTime
 )
 
 // Recognizer turns up to 30 seconds of speech into words. It must be safe for concurrent use.
@@ -36,6 +38,8 @@ type Recognizer interface {
 // Config is what a Session works with.
 type Config struct {
 	Recognizer Recognizer
+	// Preview, if set, is a quicker recogniser for the words that are shown while the person speaks.
+	Preview    Recognizer
 	Vocabulary *Vocabulary // may be nil
 	// Words, if set, is given the last words so far, from any goroutine. It must not block.
 	Words func(text string)
@@ -63,11 +67,12 @@ type part struct{ heard, seam *clip }
 
 // clip is a recognition that is under way or done. Its results are guarded by the session's mu.
 type clip struct {
-	speech time.Duration // how much it covers
-	cancel context.CancelFunc
-	done   bool
-	words  []word
-	err    error
+	speech  time.Duration // how much it covers
+	cancel  context.CancelFunc
+	preview bool // only fit to be shown
+	done    bool
+	words   []word
+	err     error
 }
 
 // Start begins a dictation, which Finish must end.
@@ -97,7 +102,12 @@ func (s *Session) Hear(frame []float32, chance float64) {
 		if s.draft != nil {
 			s.draft.cancel()
 		}
-		s.draft = s.startWords(s.cutter.sofar())
+		if s.Preview != nil && s.cutter.silence < previewPause {
+			s.draft = s.startWords(s.Preview, s.cutter.sofar())
+			s.draft.preview = true
+		} else {
+			s.draft = s.startWords(s.Recognizer, s.cutter.sofar())
+		}
 	}
 }
 
@@ -112,7 +122,7 @@ func (s *Session) needsDraft() bool {
 	last := cmp.Or(s.draft, &clip{done: true})
 	unheard := s.cutter.speech - last.speech
 	if s.cutter.silence >= draftPause {
-		return unheard > 0
+		return unheard > 0 || last.preview && s.cutter.silence >= previewPause
 	}
 	return unheard >= draftEvery && last.done && len(s.slots) == 0
 }
@@ -123,21 +133,21 @@ func (s *Session) settle(p piece) {
 		s.startSeam(p.samples)
 	}
 	heard := s.draft
-	if heard != nil && (heard.speech != p.speech || p.midWord) {
+	if heard != nil && (heard.speech != p.speech || p.midWord || heard.preview) {
 		heard.cancel()
 		heard = nil
 	}
 	if heard == nil {
-		heard = s.startWords(p)
+		heard = s.startWords(s.Recognizer, p)
 	}
 	s.parts = append(s.parts, part{heard, s.seam})
 	s.draft, s.seam = nil, nil
 	s.before = p.ending(seamBefore)
 }
 
-func (s *Session) startWords(p piece) *clip {
+func (s *Session) startWords(recognizer Recognizer, p piece) *clip {
 	return s.start(p.speech, func(ctx context.Context) ([]word, error) {
-		heard, err := s.Recognizer.Transcribe(ctx, p.padded())
+		heard, err := recognizer.Transcribe(ctx, p.padded())
 		if err != nil || madeUp(heard, p.distinct) {
 			return nil, err
 		}

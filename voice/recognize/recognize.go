@@ -1,5 +1,5 @@
-// Package recognize turns speech into words with Moonshine, and scores other wordings of the
-// same sound.
+// Package recognize turns speech into words, and scores other wordings of the same sound.
+// Recognizer is the fast model, Moonshine, and Accurate is Parakeet.
 package recognize
 
 import (
@@ -37,6 +37,8 @@ type Transcript struct {
 	Text string
 	// Confidence is the geometric mean of its tokens' probabilities.
 	Confidence float64
+	// Weakest is the least probability of any part of a word.
+	Weakest float64
 	// Reluctant means that the model thought "no words" likelier still.
 	Reluctant bool
 	// Doubt is how much less likely another wording is, in nats. It costs one decoder pass.
@@ -141,6 +143,7 @@ func (r *Recognizer) decode(
 	ctx context.Context, encoded onnx.Tensor, expected []int64, limit int,
 ) (t Transcript, tokens []int64, err error) {
 	cache, fed, total := emptyCache(), append([]int64{startToken}, expected...), 0.0
+	var weakest float64
 	for ended := false; !ended && len(tokens) < limit; fed = tokens[max(0, len(tokens)-1):] {
 		first := len(tokens) == 0
 		out, err := r.step(fed, encoded, cache, !first)
@@ -153,7 +156,10 @@ func (r *Recognizer) decode(
 		}
 		for i, logits := range rows {
 			token := int64(slices.Index(logits, slices.Max(logits)))
-			total += logChance(logits, token)
+			chance := logChance(logits, token)
+			if total += chance; r.words.spoken(token) {
+				weakest = min(weakest, chance)
+			}
 			if ended = token == endToken || token < 0; ended {
 				break
 			}
@@ -170,6 +176,7 @@ func (r *Recognizer) decode(
 		}
 	}
 	t.Text, t.Confidence = tidy(r.words.decode(tokens)), math.Exp(total/float64(len(tokens)+1))
+	t.Weakest = math.Exp(weakest)
 	return t, tokens, nil
 }
 
@@ -201,7 +208,7 @@ func (r *Recognizer) likelihood(encoded onnx.Tensor, text string) float64 {
 
 // logChance is the log probability that the next token is one of these.
 func logChance(logits []float32, tokens ...int64) float64 {
-	top := slices.Max(logits)
+	top := logits[likeliest(logits)]
 	var all, chosen float64
 	for _, logit := range logits {
 		if logit > top-16 { // the rest add nothing

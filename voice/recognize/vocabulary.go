@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"max/internal/modelfiles"
 	"max/internal/problem"
@@ -39,6 +40,12 @@ func loadVocabulary(path string) (*vocabulary, error) {
 		}
 	}
 	return v, nil
+}
+
+// spoken reports a token that is part of a word or a number.
+func (v *vocabulary) spoken(token int64) bool {
+	sounded := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return token >= 0 && token < int64(len(v.pieces)) && strings.ContainsFunc(v.pieces[token], sounded)
 }
 
 func (v *vocabulary) decode(tokens []int64) string {

@@ -145,8 +145,11 @@ func (g *Graph) Floats(values []float32, shape ...int) string {
 }
 
 // Ints is a constant vector, such as a shape.
-func (g *Graph) Ints(values ...int64) string {
-	data, _ := binary.Append(nil, binary.LittleEndian, values)
+func (g *Graph) Ints(values ...int) string {
+	var data []byte
+	for _, value := range values {
+		data = binary.LittleEndian.AppendUint64(data, uint64(value))
+	}
 	return g.constant(int64Element, data, len(values))
 }
 

@@ -1,13 +1,11 @@
 package graph
 
-import (
-	"cmp"
-	"math"
-)
+import "math"
 
-func (g *Graph) read(name string) []float32 {
-	values, err := g.Weights.all(name)
-	g.err = cmp.Or(g.err, err)
+func (g *Graph) read(name string) (values []float32) {
+	if g.err == nil {
+		values, g.err = g.Weights.all(name)
+	}
 	return values
 }
 
