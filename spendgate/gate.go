@@ -53,6 +53,8 @@ type Gate struct {
 	connect func(ctx context.Context, model, address string) (Call, error)
 	now     func() time.Time
 
+	interrupted []Request
+
 	mu        sync.Mutex // held from a reservation's commit until its flight is listed
 	flights   map[string]*flight
 	listeners []func(Request)
@@ -71,10 +73,15 @@ func Open(config Config) *Gate {
 		}
 		if err := g.settle(r.ID, outcome{err: errStopped}); err != nil {
 			slog.Warn("cannot close an interrupted cloud request", "id", r.ID, "error", err)
+		} else if card, err := g.Get(r.ID); err == nil {
+			g.interrupted = append(g.interrupted, card)
 		}
 	}
 	return g
 }
+
+// Interrupted lists the calls that Open failed, of which no listener could be told.
+func (g *Gate) Interrupted() []Request { return g.interrupted }
 
 // Ask is a request to queue.
 type Ask struct {
@@ -86,6 +93,8 @@ type Ask struct {
 	Model   string
 	Reason  string
 	Request providers.Request
+
+	copyOf string
 }
 
 // Usual is the model that a request goes to unless it names one. Empty means that none is set up.
@@ -122,7 +131,7 @@ func (g *Gate) Queue(tx *audit.Tx, ask Ask) error {
 		return errors.New("a cloud request needs an id of its own")
 	}
 	r := record{ID: ask.ID, At: g.now(), Status: Waiting, Owner: ask.Owner, Model: cmp.Or(ask.Model, g.Usual()),
-		Reason: ask.Reason, Prompt: prompt(ask.Request)}
+		Reason: ask.Reason, Prompt: prompt(ask.Request), CopyOf: ask.copyOf}
 	if r.Prompt.MaxTokens <= 0 {
 		r.Prompt.MaxTokens = int(settings.CloudMaxTokens.Number(tx))
 	}
@@ -253,6 +262,7 @@ func (g *Gate) drop(id string, status Status, entry audit.Entry) (Request, error
 		return err
 	})
 	if err == nil {
+		card.EndedBy = entry.Actor
 		g.finished(card)
 	}
 	return card, err
@@ -273,7 +283,10 @@ func (g *Gate) Withdraw(tx *audit.Tx, id string) error {
 	return r.save(tx)
 }
 
+var errQueuedAlready = errors.New("a copy is open already")
+
 // Retry queues a copy of a finished request, for its own model or another. The copy needs its own yes.
+// While such a copy is open, Retry returns that one.
 func (g *Gate) Retry(actor, id, model string) (Request, error) {
 	if !decides(actor) {
 		return Request{}, ErrActor
@@ -293,15 +306,22 @@ func (g *Gate) Retry(actor, id, model string) (Request, error) {
 		if r.Status.Open() {
 			return fmt.Errorf("the request %s is still %s; only a finished one can be tried again", id, r.Status)
 		}
+		for _, open := range openRequests.All(tx) {
+			if open.CopyOf == id && (model == "" || open.Model == model) {
+				again = open.ID
+				return errQueuedAlready
+			}
+		}
 		return g.Queue(tx, Ask{
 			ID:      again,
 			Owner:   r.Owner,
 			Model:   cmp.Or(model, r.Model),
 			Reason:  r.Reason,
 			Request: providers.Request(r.Prompt),
+			copyOf:  id,
 		})
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, errQueuedAlready) {
 		return Request{}, err
 	}
 	return g.Get(again)

@@ -154,6 +154,9 @@ func TestAYesBuysOneSendOfTheTextShown(t *testing.T) {
 	}
 	again := r.must(r.Retry(audit.Window, card.ID, ""))
 	r.expect(again, Waiting, "", 1)
+	if twice := r.must(r.Retry(audit.Window, card.ID, "")); twice.ID != again.ID || len(r.Pending()) != 1 {
+		t.Errorf("a second retry left %+v", r.Pending())
+	}
 	r.expect(r.result(again.ID), Answered, "", 2)
 }
 
@@ -227,7 +230,9 @@ func TestHeldUntilReleased(t *testing.T) {
 			r.expect(r.result(id), Held, problem, 0)
 			r.set(c[0], c[2])
 			r.open(r.log)
-			r.expect(r.must(r.Wait(t.Context(), id)), Held, "", 0)
+			if mended := r.must(r.Wait(t.Context(), id)); mended.Status != Held || mended.Problem != "" {
+				t.Errorf("once mended it is %s: %s", mended.Status, mended.Problem)
+			}
 			r.expect(r.result(id), Answered, "", 1)
 		})
 	}
@@ -253,6 +258,7 @@ func TestWithoutUsageTheReservationStaysAsAnEstimate(t *testing.T) {
 			t.Cleanup(func() { _ = log.Close() })
 			r.open(log)
 			r.expect(r.must(r.Get(id)), Failed, "stopped", 1)
+			r.expect(r.Interrupted()[0], Failed, "stopped", 1)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

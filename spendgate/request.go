@@ -64,6 +64,9 @@ type Request struct {
 	// ApprovedBy, an audit actor, and Charge are set once it is sent.
 	ApprovedBy string  `json:"approved_by,omitempty"`
 	Charge     *Charge `json:"charge,omitempty"`
+	// EndedBy is who denied or cancelled it unsent, and Took how long its call ran. Only listeners get them.
+	EndedBy string        `json:"-"`
+	Took    time.Duration `json:"-"`
 }
 
 // Asked is the question with the real values in it.
@@ -103,6 +106,7 @@ type record struct {
 	ToolCalls   []providers.ToolCall `json:"tool_calls,omitempty"`
 	Truncated   bool                 `json:"truncated,omitempty"`
 	Forgotten   bool                 `json:"forgotten,omitempty"`
+	CopyOf      string               `json:"copy_of,omitempty"` // the request that it tries again
 	// Rows are the audit rows that may quote it.
 	Rows []int64 `json:"rows"`
 }
@@ -221,7 +225,8 @@ func (r record) card(state audit.State, month Spend) (Request, prompt) {
 	}
 	bound, _ := json.Marshal([]any{c.ID, c.Model, c.Address, c.Highest, outgoing}) // it was stored as JSON
 	c.Digest = fmt.Sprintf("%.16x", sha256.Sum256(bound))
-	if obstacle := c.obstacle(state, month); obstacle != nil {
+	fromSettings := r.ProblemCode == codeBudget || r.ProblemCode == codeCloudModel // so it may be mended by now
+	if obstacle := c.obstacle(state, month); obstacle != nil || fromSettings {
 		c.Problem, c.ProblemCode = describe(obstacle)
 	}
 	return c, outgoing

@@ -138,8 +138,10 @@ func (g *Gate) launch(id string, call Call, outgoing prompt, hidden []Replacemen
 	g.flights[id] = f
 	go func() {
 		defer cancel(nil)
+		start := time.Now()
 		if f.err = g.settle(id, send(ctx, call, outgoing, hidden)); f.err == nil {
 			if card, err := g.Get(id); err == nil {
+				card.Took = time.Since(start)
 				g.finished(card)
 			}
 		}

@@ -101,11 +101,14 @@ func TestAFailedChangeIsNeverClaimed(t *testing.T) {
 }
 
 func TestATurnStoppedBeforeItsFirstWordIsNotAnswered(t *testing.T) {
-	ctx, stop := context.WithCancel(t.Context())
-	prepared := skilltest.New(t, jar).Engine.Prepare(ctx, tiers.Request{Text: "ponder", Actor: audit.CommandLine})
-	stop()
-	if record, _ := finish(prepared); record.Status != turn.Failed || !strings.Contains(record.Reply, "stopped") {
-		t.Errorf("%+v", record)
+	talk := skilltest.New(t, jar)
+	for _, actor := range []string{audit.CommandLine, audit.Voice} {
+		ctx, stop := context.WithCancel(t.Context())
+		prepared := talk.Engine.Prepare(ctx, tiers.Request{Text: "ponder", Actor: actor})
+		stop()
+		if record, _ := finish(prepared); record.Status != turn.Failed || !strings.Contains(record.Reply, "stopped") {
+			t.Errorf("%s: %+v", actor, record)
+		}
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"max/audit"
 	"max/tiers/actions"
 	"max/tiers/turn"
 	"max/tiers/understanding"
@@ -50,6 +49,9 @@ func (t *Turn) Direct() bool {
 
 // Guessed reports whether the words fit no phrasing, and were read by the classifier alone.
 func (t *Turn) Guessed() bool { return t.first.meaning.Guessed }
+
+// Unclear reports whether the words fit nothing as they were heard.
+func (t *Turn) Unclear() bool { return t.first.meaning.Strained() }
 
 // Unprompted reports whether the words were no request, and would be kept as they stand.
 // Any mishearing can pass for such words.
@@ -134,10 +136,9 @@ func (t *Turn) finishSlowly(d decision, s *stream, say func(string)) turn.Record
 	return record
 }
 
-// stoppedUnanswered reports a typed turn that was cancelled before its first word. A spoken one is
-// cancelled whenever the person goes on talking, which is no failure.
+// stoppedUnanswered reports a turn that was cancelled before its first word.
 func (t *Turn) stoppedUnanswered(d decision) bool {
-	if t.ctx.Err() == nil || t.request.Actor == audit.Voice || slices.ContainsFunc(d.plans, actions.Plan.Commits) {
+	if t.ctx.Err() == nil || slices.ContainsFunc(d.plans, actions.Plan.Commits) {
 		return false
 	}
 	record := d.record()

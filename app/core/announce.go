@@ -56,10 +56,15 @@ func announceRun(talk *dialogue.Dialogue) func(runs.Summary) {
 	}
 }
 
-func announceCloudAnswer(talk *dialogue.Dialogue) func(spendgate.Request) {
-	return func(r spendgate.Request) {
+// announceCloudEndings also tells of the calls that the last run of MAX left under way.
+func announceCloudEndings(gate *spendgate.Gate, talk *dialogue.Dialogue) {
+	announce := func(r spendgate.Request) {
 		if announcement, ours := cloud.Announcement(r); ours {
 			talk.Announce(announcement)
 		}
+	}
+	gate.OnFinish(announce)
+	for _, r := range gate.Interrupted() {
+		announce(r)
 	}
 }

@@ -86,7 +86,7 @@ func Open() (*Core, error) {
 	life.onClose(talk.Flush)
 	runner := runs.New(runs.Config{Log: log, Gate: gate, Notify: announceRun(talk)})
 	life.onClose(runner.Close)
-	gate.OnFinish(announceCloudAnswer(talk))
+	announceCloudEndings(gate, talk)
 
 	registry := actions.NewRegistry(log)
 	typist := dictation.New(log)
@@ -137,6 +137,7 @@ func Open() (*Core, error) {
 		func(ctx context.Context) { watchStorage(ctx, log, health) },
 		func(ctx context.Context) { keepDailyBackup(ctx, log, foreground, health) },
 		func(ctx context.Context) { scrubAfterErasures(ctx, log, foreground) },
+		func(ctx context.Context) { keepLean(ctx, log, foreground) },
 		followLogin(log, health),
 		func(context.Context) { announcer.sayAll("Not finished", cutShort) },
 	)
@@ -164,6 +165,7 @@ func Open() (*Core, error) {
 		Doctor: Doctor{
 			checkLog(log),
 			checkModelFiles,
+			voice.checkChosen,
 			voice.check,
 			keys.check,
 			model.check,

@@ -43,6 +43,8 @@ type Voice struct {
 	speech  *voice.Engines
 	state   atomic.Value
 	hearing chan struct{} // closed once the microphone's samples reach warm models
+
+	silentTurn atomic.Pointer[context.CancelFunc] // stops the newest turn that was typed with no loop
 }
 
 func openVoice(
@@ -60,6 +62,8 @@ func openVoice(
 		speech:       &voice.Engines{MakeRoom: model.Pause},
 		hearing:      make(chan struct{}),
 	}
+	v.speech.Style = v.style
+	v.speech.Accurate = &voice.Accurate{Choice: func() string { return settings.Recognizer.Get(log) }}
 	v.state.Store(voice.Off)
 	life.onClose(v.speech.Close)
 	return v
@@ -101,6 +105,7 @@ func (v *Voice) Listen() {
 		})
 	})
 	v.life.Go(func(ctx context.Context) { v.loadSpeech(ctx, loop) })
+	v.life.Go(v.followVoice)
 	<-opened // a timer that is already due must find the speaker open
 	v.life.Reside()
 }
@@ -156,7 +161,10 @@ func (v *Voice) Ready(ctx context.Context) error {
 func (v *Voice) Ask(request tiers.Request) turn.Record {
 	loop := v.announcer.loop.Load()
 	if loop == nil {
-		return v.conversation.Ask(v.life.ctx, request)
+		ctx, cancel := context.WithCancel(v.life.ctx)
+		defer cancel()
+		v.silentTurn.Store(&cancel)
+		return v.conversation.Ask(ctx, request)
 	}
 	records := make(chan turn.Record, 1)
 	loop.Type(request.Text, &answerer{
@@ -208,6 +216,9 @@ func (v *Voice) Hush() {
 	if loop := v.announcer.loop.Load(); loop != nil {
 		loop.Hush()
 	}
+	if cancel := v.silentTurn.Load(); cancel != nil {
+		(*cancel)()
+	}
 }
 
 // Muted reports whether the microphone is closed, which is the setting voice.mute.
@@ -236,6 +247,7 @@ func (v *Voice) check(ctx context.Context) []Check {
 	}
 	return []Check{
 		required("speaking and hearing", "the models run", v.speech.Warm(ctx)),
+		v.checkAccurate(ctx),
 		connected(PartMicrophone, func(d device.Info) bool { return d.Microphone }, "Typing still works"),
 		connected(PartSpeaker, func(d device.Info) bool { return d.Speaker }, "Replies are still shown"),
 	}

@@ -24,6 +24,7 @@ type Announcement struct {
 	Actor   string // who asked for it
 	Request string // what they asked
 	Result  actions.Result
+	Took    time.Duration // zero if it is not known
 }
 
 // Notice is an announcement whose turn has come. The caller shows it, speaks it or prints it,
@@ -53,6 +54,9 @@ func (d *Dialogue) Announce(a Announcement) {
 	reply.Skill = cmp.Or(reply.Skill, "control.announce")
 	record := reply.Record()
 	record.Heard = a.Request
+	if a.Took > 0 {
+		record.MS["total"] = int(a.Took.Milliseconds())
+	}
 	result, _ := json.Marshal(a.Result) // plain data
 	data := rowData{Turn: &record, Announced: true}
 	data.Topics = []Topic{{Skill: reply.Skill, Result: result, Refs: reply.Refs}}
@@ -116,13 +120,33 @@ func (d *Dialogue) held(q queued) bool {
 func (d *Dialogue) holds(q queued) bool {
 	now := d.now()
 	open := d.open(audit.Window, now)
-	if open == nil || open.Seq == q.seq {
+	if open == nil || open.Seq == q.seq || d.settled(open) {
 		return false
 	}
 	if q.asks {
 		return elapsed(open.At, now) <= questionLasts
 	}
 	return elapsed(open.At, now) <= reportWaits
+}
+
+// settled reports whether the request or the run that a question waited for has been announced
+// since. The question has then been answered on its card.
+func (d *Dialogue) settled(asked *entry) bool {
+	if asked.Approval == "" {
+		return false
+	}
+	shared := func(ref actions.Ref) bool { return slices.Contains(asked.refs(), ref) }
+	return slices.ContainsFunc(d.entries, func(e entry) bool {
+		same := e.Approval == asked.Approval || slices.ContainsFunc(e.refs(), shared)
+		return same && e.announced && e.Seq > asked.Seq
+	})
+}
+
+func (e entry) refs() (refs []actions.Ref) {
+	for _, topic := range e.Topics {
+		refs = append(refs, topic.Refs...)
+	}
+	return refs
 }
 
 func (d *Dialogue) markShown(q queued) {

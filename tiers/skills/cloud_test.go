@@ -136,6 +136,29 @@ func TestAskingACloudModelAndCallingAnAnswerWrong(t *testing.T) {
 	p.say("ask Grok how old Petra is", turn.Waiting, "Grok isn't set up. A request to Claude", 2)
 }
 
+func TestTheConversationSaysAtOnceHowARequestEnded(t *testing.T) {
+	p := withCloud(t, haiku)
+	estimate := &spendgate.Charge{Amount: 20_000, Basis: spendgate.Estimated}
+	for want, end := range map[string]spendgate.Request{
+		"denied. Nothing was sent": {Status: spendgate.Denied},
+		"on its way. No cost":      {Status: spendgate.Cancelled, Charge: estimate},
+		"count the $0.02":          {Status: spendgate.Failed, Charge: estimate},
+		"It cost $0.0006.":         {Status: spendgate.Failed, Charge: &spendgate.Charge{Amount: 600}},
+	} {
+		card := p.say("ask Claude who built Petra", turn.Waiting, "waiting", 1)
+		card, _ = p.gate.Deny(audit.Window, card.ID)
+		card.Status, card.Charge = end.Status, end.Charge
+		announcement, _ := cloud.Announcement(card)
+		p.Dialogue.Announce(announcement)
+		if told := p.Notices(); len(told) != 1 || !strings.Contains(told[0].Text, want) {
+			t.Errorf("told %+v, want %q", told, want)
+		}
+		if again := p.Plan("ask Claude"); !strings.Contains(string(again.Result), "who built Petra") {
+			t.Errorf("after %q, it would ask %s", want, again.Result)
+		}
+	}
+}
+
 func TestWordsNeverApproveAPaidCall(t *testing.T) {
 	p := withCloud(t, haiku)
 	p.say("approve", turn.Answered, "No cloud request", 0)

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"max/audit"
 	"max/spendgate"
 	"max/tiers/actions"
-	"max/tiers/dialogue"
 	"max/tiers/turn"
 )
 
@@ -93,56 +91,4 @@ func (o *Offer) where() string {
 		return "Read it with `max approvals`, and send it with `max approve " + o.ID + "`."
 	}
 	return "You can approve it on its card in the window."
-}
-
-// Answered is how a cloud model answered a turn's request, or failed to.
-type Answered struct {
-	ID        string `json:"id"`
-	Model     string `json:"model"`
-	Text      string `json:"text,omitempty"`
-	Truncated bool   `json:"truncated,omitempty"`
-	Problem   string `json:"problem,omitempty"`
-
-	failed bool
-}
-
-// Announcement is what MAX says when a turn's request has ended in an answer or a failure.
-func Announcement(r spendgate.Request) (dialogue.Announcement, bool) {
-	result := Answered{
-		ID:        r.ID,
-		Model:     r.Model,
-		Text:      r.Answer,
-		Truncated: r.Truncated,
-		Problem:   r.Problem,
-		failed:    r.Status == spendgate.Failed,
-	}
-	announcement := dialogue.Announcement{
-		Title:   result.title(),
-		Actor:   r.ApprovedBy,
-		Request: r.Asked(),
-		Result:  result,
-	}
-	return announcement, r.Owner == Owner && (r.Status == spendgate.Answered || result.failed)
-}
-
-func (a Answered) title() string {
-	name := cmp.Or(nameOf(a.Model), "The cloud model")
-	if a.failed {
-		return name + " did not answer"
-	}
-	return name + " answered"
-}
-
-// Reply implements actions.Result.
-func (a Answered) Reply(time.Time) actions.Reply {
-	reply := actions.Reply{Text: a.Text, Skill: actionAsk, Tier: 2, Certainty: turn.Likely}
-	reply.Model, reply.Approval = a.Model, a.ID
-	switch {
-	case a.failed:
-		reply.Status, reply.Certainty = turn.Failed, turn.Unknown
-		reply.Text = fmt.Sprintf("%s: %s. I won't try again without another yes.", a.title(), a.Problem)
-	case a.Truncated:
-		reply.Text += " (The answer was cut off at its token limit.)"
-	}
-	return reply
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"max/audit"
+	"max/spendgate"
 	"max/tiers/actions"
 	"max/tiers/runs"
 	"max/tiers/turn"
@@ -74,6 +75,9 @@ func tierOf(s runs.Summary) int {
 
 func reportTo(actor string, s runs.Summary) Report {
 	reply := actions.Reply{Text: s.Report, Certainty: turn.Likely}
+	if s.Micros > 0 {
+		reply.Text += fmt.Sprintf(" Its cloud calls came to %s.", spendgate.Micros(s.Micros))
+	}
 	switch s.Status {
 	case runs.Waiting:
 		reply = waiting(actor, s)
