@@ -138,6 +138,7 @@ type Store struct {
 func New(log *audit.Log) *Store {
 	s := &Store{log: log}
 	log.HandleUndo(undoer, s.undo)
+	log.HandleUndoCheck(undoer, checkUndo)
 	return s
 }
 

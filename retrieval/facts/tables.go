@@ -91,20 +91,33 @@ func (s *Store) write(tx *audit.Tx, c change) error {
 }
 
 func (s *Store) undo(tx *audit.Tx, data json.RawMessage) error {
-	var c change
-	if err := json.Unmarshal(data, &c); err != nil {
+	back, err := reversal(tx, data)
+	if err != nil {
 		return err
 	}
-	now, err := standing(tx, c.ID)
+	return s.write(tx, back)
+}
+
+func checkUndo(q audit.Querier, data json.RawMessage) error {
+	_, err := reversal(q, data)
+	return err
+}
+
+// reversal is the change that takes back a stored one.
+func reversal(q audit.Querier, data json.RawMessage) (c change, err error) {
+	if err := json.Unmarshal(data, &c); err != nil {
+		return c, err
+	}
+	now, err := standing(q, c.ID)
 	if errors.Is(err, ErrNotFound) {
-		return audit.ErrChangedSince
+		return c, audit.ErrChangedSince
 	} else if err != nil {
-		return err
+		return c, err
 	}
 	if now.Ended != c.After.Ended || now.ReplacedBy != c.After.ReplacedBy || !now.Confirmed.Equal(c.After.Confirmed) {
-		return audit.ErrChangedSince
+		return c, audit.ErrChangedSince
 	}
-	return s.write(tx, change{c.ID, now, c.Before})
+	return change{c.ID, now, c.Before}, nil
 }
 
 // Delete removes facts for good, with the entities and relations that only they used. The

@@ -134,8 +134,21 @@ func (r *Runner) undo(tx *audit.Tx, data json.RawMessage) error {
 	switch {
 	case errors.Is(err, ErrUnknown):
 		return audit.ErrIrreversible
-	case err != nil || j.Status.Ended() && !slices.ContainsFunc(j.Changes, Change.stands):
+	case err != nil || j.leftNothing():
 		return err
 	}
 	return errors.Join(r.withdraw(tx, j), r.amend(tx, j, event{Kind: kindStop}))
+}
+
+func checkUndo(q audit.Querier, data json.RawMessage) error {
+	id, _ := decode(data).(string)
+	j, err := readOne(q, id)
+	if err == nil && j.leftNothing() {
+		return audit.ErrNothingToUndo
+	}
+	return err
+}
+
+func (j *journal) leftNothing() bool {
+	return j.Status.Ended() && !slices.ContainsFunc(j.Changes, Change.stands)
 }

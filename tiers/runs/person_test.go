@@ -72,7 +72,11 @@ func TestStopInterruptsAStepUnderWay(t *testing.T) {
 func TestARewindReversesLaterChangesAndGoesAgain(t *testing.T) {
 	r := start(t, marking("kept", "ask"), asking("ask", "dropped"), marking("dropped", "last"), noting("last"))
 	r.answer("Ada")
-	r.do(r.Rewind(r.id, r.is(runs.Countdown).Steps[1].N))
+	steps := r.is(runs.Countdown).Steps
+	if len(steps[0].Reverses) != 2 || len(steps[1].Reverses) != 1 || len(steps[3].Reverses) != 0 {
+		t.Errorf("%+v", steps)
+	}
+	r.do(r.Rewind(r.id, steps[1].N))
 	if _, stays := marks.Get(r.log, "dropped"); stays || len(marks.All(r.log)) != 1 || r.state.Name != "" {
 		t.Fatalf("%+v with %d marks", r.state, len(marks.All(r.log)))
 	}

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"max/internal/problem"
@@ -28,6 +29,8 @@ type Question struct {
 	Subject string `json:"subject,omitempty"`
 	// Schema, unless empty, is the JSON Schema that edited arguments must fit.
 	Schema json.RawMessage `json:"schema,omitempty"`
+	// Longest, unless zero, is the most bytes that an answer's text may have.
+	Longest int `json:"longest,omitempty"`
 }
 
 // Verdict is a person's decision.
@@ -56,14 +59,14 @@ const longestAnswer = 64 << 10 // bytes
 
 // accepts returns why an answer does not fit the question, or nil.
 func (q *Question) accepts(a Answer) error {
-	switch {
+	switch longest := cmp.Or(q.Longest, longestAnswer); {
 	case q.Kind == Payment:
 		return problem.New(BadAnswer, "a paid call is answered at the spend gate").
 			Advise("use `max approve %s` or `max deny %[1]s`", q.ID)
 	case verdictDeeds[a.Verdict] == "":
 		return problem.New(BadAnswer, "%q is not approve, edit or reject", a.Verdict)
-	case len(a.Text) > longestAnswer:
-		return problem.New(BadAnswer, "the text is longer than %d KB; shorten it", longestAnswer>>10)
+	case len(a.Text) > longest:
+		return problem.New(BadAnswer, "the text is too long; shorten it from %d letters to %d", len(a.Text), longest)
 	case a.Verdict != Edit:
 	case q.Kind == Outcome || a.Text == "":
 		return problem.New(BadAnswer, "there is no text to put in its place; approve or reject it")

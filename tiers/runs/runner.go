@@ -57,6 +57,7 @@ func New(config Config) *Runner {
 	r.changed = sync.NewCond(&r.mu)
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	r.log.HandleUndo(undoStart, r.undo)
+	r.log.HandleUndoCheck(undoStart, checkUndo)
 	r.log.Watch(func(row audit.Row) {
 		r.mu.Lock()
 		defer r.mu.Unlock()

@@ -74,6 +74,8 @@ type Taken struct {
 	Seq    int64     `json:"seq"` // its audit row
 	// OnPath is false for a branch, a failed attempt, and a step that a rewind dropped.
 	OnPath bool `json:"on_path"`
+	// Reverses is what a rewind to this step would take back.
+	Reverses []string `json:"reverses,omitempty"`
 }
 
 // Run is a run step by step.
@@ -100,7 +102,7 @@ func (r *Runner) Get(ctx context.Context, id string) (Run, error) {
 		if e.Kind != kindStep && e.Kind != kindRetry && e.Kind != kindBranch {
 			continue
 		}
-		_, onPath := slices.BinarySearch(j.path, n)
+		place, onPath := slices.BinarySearch(j.path, n)
 		taken := Taken{
 			N:      n,
 			Name:   e.Step,
@@ -114,12 +116,24 @@ func (r *Runner) Get(ctx context.Context, id string) (Run, error) {
 			Seq:    e.seq,
 			OnPath: onPath,
 		}
+		if onPath {
+			taken.Reverses = j.changedAfter(j.events[j.path[place-1]].seq)
+		}
 		view.Steps, micros = append(view.Steps, taken), 0
 		if e.Kind == kindStep {
 			input = cmp.Or(taken.Output, taken.Error)
 		}
 	}
 	return view, nil
+}
+
+func (j *journal) changedAfter(seq int64) (changes []string) {
+	for _, c := range j.Changes {
+		if c.stands() && c.Seq > seq {
+			changes = append(changes, c.What)
+		}
+	}
+	return changes
 }
 
 // List returns the runs that have not ended and the newest others, up to last, oldest first.

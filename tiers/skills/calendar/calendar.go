@@ -47,6 +47,7 @@ func New(config Config) skill.Skill {
 	d.copies = connections.NewView(d.Services, family, shelve)
 	d.Services.Register(d.kind())
 	d.Log.HandleUndo(undoer, d.undo)
+	d.Log.HandleUndoCheck(undoer, checkUndo)
 	return skill.Skill{Actions: d.actions(), Grammar: d.grammar(), Due: d.due}
 }
 

@@ -109,13 +109,22 @@ func anyRemote(edits []edit) bool {
 	return slices.ContainsFunc(edits, func(e edit) bool { return e.Connection != "" })
 }
 
-func (d *diary) undo(tx *audit.Tx, encoded json.RawMessage) error {
-	var edits []edit
-	if err := json.Unmarshal(encoded, &edits); err != nil {
-		return err
+func checkUndo(_ audit.Querier, encoded json.RawMessage) error {
+	_, err := editsToUndo(encoded)
+	return err
+}
+
+func editsToUndo(encoded json.RawMessage) (edits []edit, err error) {
+	if err = json.Unmarshal(encoded, &edits); err == nil && anyMailed(edits) {
+		err = errors.New("a change that goes out to an event's guests cannot be undone")
 	}
-	if anyMailed(edits) {
-		return errors.New("a change that goes out to an event's guests cannot be undone")
+	return edits, err
+}
+
+func (d *diary) undo(tx *audit.Tx, encoded json.RawMessage) error {
+	edits, err := editsToUndo(encoded)
+	if err != nil {
+		return err
 	}
 	for i, e := range edits {
 		edits[i].Before, edits[i].After = e.After, e.Before

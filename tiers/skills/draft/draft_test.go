@@ -1,10 +1,13 @@
 package draft_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
 	"max/audit"
+	"max/audit/settings"
 	"max/tiers/runs"
 	"max/tiers/skills/control"
 	"max/tiers/skills/draft"
@@ -59,6 +62,28 @@ func TestWishesAreTakenOnlyWhileTheTalkIsOfTheDraft(t *testing.T) {
 	talk.Expect("make the draft kinder", "draft", "Thank you.")
 	talk.Say("how long is left")
 	talk.Expect("save the draft", "draft", "Saved")
+}
+
+func TestADraftOutlivesWhateverFails(t *testing.T) {
+	talk := open(t, nil)
+	first := talk.Say(request)
+	var drafted draft.Drafted
+	if err := json.Unmarshal(first.Result, &drafted); err != nil {
+		t.Fatal(err)
+	}
+	const edit = `{"id":%q,"question":%q,"verdict":"edit","text":%q}`
+	_, err := talk.Do("runs.answer", fmt.Sprintf(edit, drafted.Run.ID, first.Approval, strings.Repeat("a", 11_000)))
+	if err == nil || !strings.Contains(err.Error(), "too long") {
+		t.Errorf("an edit that no note can hold gave %v", err)
+	}
+	if _, err := settings.Set(talk.Log, audit.Window, "runs.model", "cloud"); err != nil { // and there is none
+		t.Fatal(err)
+	}
+	for range 9 {
+		talk.Expect("too long", "draft", "about Friday.", "I couldn't write it again")
+	}
+	talk.Expect("too long", "draft", "about Friday.", "my last")
+	talk.Expect("yes", "draft", "Saved")
 }
 
 func TestADraftIsDropped(t *testing.T) {

@@ -22,7 +22,10 @@ const (
 
 const (
 	mostDrafts = 10
-	patience   = 2 * time.Minute
+	// A draft comes back for review after whatever fails, so that it is never lost.
+	mostReviews  = 100
+	longestDraft = 9_900 // bytes, which a note can hold
+	patience     = 2 * time.Minute
 )
 
 type state struct {
@@ -42,9 +45,9 @@ func (d *drafter) steps() []runs.Step[state] {
 			Visits:  mostDrafts,
 			Timeout: patience,
 		},
-		{Name: stepCloud, Do: askCloud, Next: []string{stepReview}, Visits: mostDrafts},
-		{Name: stepReview, Do: review, Next: []string{stepSave, stepWrite}, Visits: mostDrafts},
-		{Name: stepSave, Do: d.save},
+		{Name: stepCloud, Do: askCloudOrKeep, Next: []string{stepReview}, Visits: mostDrafts},
+		{Name: stepReview, Do: review, Next: []string{stepSave, stepWrite, stepReview}, Visits: mostReviews},
+		{Name: stepSave, Do: d.save, Next: []string{runs.End, stepReview}, Visits: mostReviews},
 	}
 }
 
@@ -58,7 +61,7 @@ func (s *state) task() task {
 
 func (d *drafter) write(c *runs.Context, s *state) (string, error) {
 	if c.PrefersCloud() {
-		c.Output = "runs.model is cloud"
+		c.Output = "Runs are set to use the cloud model"
 		return stepCloud, nil
 	}
 	written, err := s.task().write(c, d.local)
@@ -69,8 +72,21 @@ func (d *drafter) write(c *runs.Context, s *state) (string, error) {
 	return stepReview, nil
 }
 
+// askCloudOrKeep goes back to the text that there is, if no new one can be had.
+func askCloudOrKeep(c *runs.Context, s *state) (string, error) {
+	before := s.Written
+	next, err := askCloud(c, s)
+	if err == nil || before.Text == "" || errors.Is(err, runs.ErrPaused) || c.Err() != nil {
+		return next, err
+	}
+	s.Written = before
+	s.Remark = fmt.Sprintf("I couldn't write it again: %v. It is as it was.", err)
+	c.Output = s.Remark
+	return stepReview, nil
+}
+
 func askCloud(c *runs.Context, s *state) (string, error) {
-	reason := "You asked for a draft, and runs.model is cloud."
+	reason := "You asked for a draft, and runs are set to use the cloud model."
 	if failure := c.Failure(); failure != "" {
 		if c.Cloud() == "" && !c.Asked(name) {
 			return "", errors.New(failure)
@@ -95,6 +111,7 @@ func review(c *runs.Context, s *state) (string, error) {
 	answer, err := c.Ask(name, runs.Question{
 		Kind:    runs.Review,
 		Subject: s.Text,
+		Longest: longestDraft,
 		Text:    strings.TrimSpace(s.Remark + " Shall I save it? Or tell me what to change."),
 	})
 	if err != nil {
@@ -104,7 +121,8 @@ func review(c *runs.Context, s *state) (string, error) {
 	switch answer.Verdict {
 	case runs.Reject:
 		if len(s.Wishes)+1 == mostDrafts {
-			return "", fmt.Errorf("that was draft number %d, my last; ask me anew", mostDrafts)
+			s.Remark = fmt.Sprintf("That was draft number %d, my last. You can still edit it.", mostDrafts)
+			return stepReview, nil
 		}
 		s.Wishes = append(s.Wishes, answer.Text)
 		return stepWrite, nil
@@ -121,8 +139,8 @@ func (d *drafter) save(c *runs.Context, s *state) (string, error) {
 	plan := d.registry.Plan(actions.Context{Context: c, Caller: caller, Now: time.Now()}, call)
 	reply := plan.Reply()
 	if !plan.Commits() {
-		c.Report = "I couldn't save it as a note. " + reply.Text + " The run still has its text."
-		return "", errors.New(reply.Text)
+		s.Remark = "I couldn't save it as a note. " + reply.Text
+		return stepReview, nil
 	}
 	c.Report = "Saved in your notes. I haven't sent it."
 	entry := audit.Entry{Actor: audit.Max, Action: call.Action, What: reply.Text, Why: "The person approved the draft"}

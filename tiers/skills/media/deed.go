@@ -103,13 +103,22 @@ type reversal struct {
 	At      time.Time      `json:"at"`
 }
 
-func (m *Media) undo(tx *audit.Tx, encoded json.RawMessage) error {
-	var r reversal
-	if err := json.Unmarshal(encoded, &r); err != nil {
-		return err
+func checkUndo(_ audit.Querier, encoded json.RawMessage) error {
+	_, err := recentReversal(encoded, time.Now())
+	return err
+}
+
+func recentReversal(encoded json.RawMessage, now time.Time) (r reversal, err error) {
+	if err = json.Unmarshal(encoded, &r); err == nil && now.Sub(r.At) > undoWithin {
+		err = audit.ErrChangedSince
 	}
-	if tx.Now.Sub(r.At) > undoWithin {
-		return audit.ErrChangedSince
+	return r, err
+}
+
+func (m *Media) undo(tx *audit.Tx, encoded json.RawMessage) error {
+	r, err := recentReversal(encoded, tx.Now)
+	if err != nil {
+		return err
 	}
 	tx.After(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), effect.Deadline)

@@ -61,6 +61,7 @@ func New(config Config) *Media {
 	}
 	m.session.Store(&session{})
 	config.Log.HandleUndo(undoer, m.undo)
+	config.Log.HandleUndoCheck(undoer, checkUndo)
 	return m
 }
 

@@ -125,7 +125,8 @@ func (z *Summarizer) condense(c *runs.Context, s *state) (string, error) {
 	var response providers.Response
 	var err error
 	if c.PrefersCloud() || c.Asked("condense") {
-		response, err = c.Paid("condense", "You asked for a summary, and runs.model is cloud.", request)
+		const reason = "You asked for a summary, and runs are set to use the cloud model."
+		response, err = c.Paid("condense", reason, request)
 		written = strings.TrimSpace(response.Text)
 	} else if z.model != nil {
 		request.MaxTokens = summaryTokens
