@@ -61,7 +61,7 @@ func guard(a *Action, o outcome, caller Caller) error {
 		return Refuse(NotAllowed, "Only a person can agree to this: %s", o.warning)
 	}
 	if guarded && caller.Via != Control {
-		why := cmp.Or(o.warning, "I don't do that from conversation. Use the window or the command line.")
+		why := cmp.Or(o.warning, "I don't do that from conversation. Use its own control in the window.")
 		return Refuse(NotAllowed, "%s", why)
 	}
 	question := o.warning

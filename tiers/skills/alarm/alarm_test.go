@@ -98,7 +98,7 @@ func TestChangingAndCancelling(t *testing.T) {
 	talk.Expect("push it back 15 minutes", "alarm.change", "every day at 7 AM")
 	talk.Expect("cancel tomorrow's alarm", "alarm.cancel", "Skipping", "Friday at 7 AM")
 	talk.Expect("cancel my 9 am alarm", "alarm.cancel", "no such alarm")
-	talk.Expect("what alarms do I have", "alarm.list", "2 alarms")
+	talk.Expect("what alarms do I have", "alarm.list", "2 alarms", "7 AM (skipped until Friday)")
 	talk.Expect("cancel the alarm", "alarm.cancel", "Which one?")
 	talk.Expect("the evening one", "alarm.cancel", "Cancelled", "Monday")
 	talk.Expect("remind me to call Ann at 3", "reminder.set")

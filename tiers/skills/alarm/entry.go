@@ -47,6 +47,19 @@ func (e Entry) When(now time.Time) string {
 	return phrase.SayMoment(e.At, now)
 }
 
+// Skips reports whether it passes over the next ring of its repeat.
+func (e Entry) Skips(now time.Time) bool {
+	next := e.after(now)
+	return !next.IsZero() && next.Before(e.At)
+}
+
+func (e Entry) whenWithSkip(now time.Time) string {
+	if e.Skips(now) {
+		return e.When(now) + " (skipped until " + phrase.SayDay(e.At, now) + ")"
+	}
+	return e.When(now)
+}
+
 var (
 	firstPerson  = regexp.MustCompile(`(?i)\b(?:i am|i was|i['’](?:m|ve|ll|d)|myself|my|mine|me|i)\b`)
 	secondPerson = map[string]string{
@@ -77,18 +90,18 @@ func (e Entry) Name() string {
 
 func (e Entry) describe(now time.Time) string {
 	if e.Label == "" || e.Link == "" && e.Kind == alarm {
-		return e.Name() + " for " + e.When(now)
+		return e.Name() + " for " + e.whenWithSkip(now)
 	}
-	return e.Name() + ", " + e.When(now)
+	return e.Name() + ", " + e.whenWithSkip(now)
 }
 
 // brief describes it among others of its kind.
 func (e Entry) brief(now time.Time) string {
 	switch {
 	case e.Label == "":
-		return e.When(now)
+		return e.whenWithSkip(now)
 	case e.Kind == reminder:
-		return e.subject() + ", " + e.When(now)
+		return e.subject() + ", " + e.whenWithSkip(now)
 	}
 	return e.describe(now)
 }

@@ -35,7 +35,7 @@ func (l Listed) Reply(time.Time) actions.Reply {
 	text := fmt.Sprintf("I've read %s: %s.", phrase.Count(l.Read, "file"), phrase.Join(names))
 	switch {
 	case l.Read == 0:
-		text = "I haven't read any files yet. You can add some on the Memory page, or with max read."
+		text = "I haven't read any files yet. You can add some on the Memory page."
 	case l.Read > mostSaid:
 		const some = "I've read %d files. The newest are %s. The Memory page has them all."
 		text = fmt.Sprintf(some, l.Read, phrase.Join(names))

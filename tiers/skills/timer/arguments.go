@@ -25,6 +25,7 @@ func (a amount) value(question string, unit time.Duration) (time.Duration, error
 	case a.Seconds != 0:
 	case a.Duration == "":
 		return 0, actions.Need("seconds", actions.Duration, question)
+	case negative(a.Duration):
 	case len(lengths) == 1:
 		length = lengths[0].Value
 	case len(numbers) != 1 || len(lengths) > 1:
@@ -43,6 +44,13 @@ func (a amount) value(question string, unit time.Duration) (time.Duration, error
 			"That's too long. A timer runs for 30 days at most; set a reminder instead.")
 	}
 	return length, nil
+}
+
+// negative finds the sign of "-5 minutes", which the reader of lengths passes over.
+func negative(text string) bool {
+	return slices.ContainsFunc(phrase.Numbers(text), func(n phrase.Number) bool {
+		return n.Value < 0 && (n.Start == 0 || text[n.Start-1] == ' ')
+	})
 }
 
 // unitOf is the unit that "make that ten" means, or 0 if there is not just one timer to go by.
@@ -113,9 +121,11 @@ func (p pick) settle(found []timer, now time.Time) error {
 	}
 	q := actions.Question{Takes: actions.OneOf, Argument: "id", All: "all"}
 	var names []string
-	for _, t := range shown(found, now) {
+	all := shown(found, now)
+	for _, t := range all {
 		name := t.name()
-		if len((pick{Label: t.Label, Length: t.Length}).among(slices.Clone(found))) > 1 {
+		namesake := func(other Timer) bool { return other.ID != t.ID && sameLabel(other.name(), t.name()) }
+		if slices.ContainsFunc(all, namesake) {
 			name += " with " + phrase.SayDuration(durationOf(t.Left)) + " left"
 		}
 		names = append(names, "the "+name)

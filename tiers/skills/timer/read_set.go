@@ -29,6 +29,8 @@ func (k keeper) readSet(in understanding.Input) *understanding.Reading {
 	}
 	args := setArgs{amount: readAmount(in), Label: in.Slots["label"]}
 	switch {
+	case args.amount != (amount{}) && negative(in.Text):
+		args.amount = amount{Duration: in.Text} // to be refused
 	case args.amount == (amount{}) && in.Has(sameTime):
 		args.Seconds = lengthSpokenOf(in)
 	case args.Duration != "" && !in.Exact:

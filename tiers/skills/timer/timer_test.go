@@ -66,6 +66,26 @@ func TestAChoiceIsMadeByPlaceLengthOrAll(t *testing.T) {
 	}
 }
 
+func TestTimersOfOneNameAreToldApart(t *testing.T) {
+	talk := skilltest.New(t, timer.New)
+	talk.Say("set a pasta timer for ten minutes")
+	talk.Say("set a pasta timer for four minutes")
+	talk.Expect("cancel the pasta timer", "timer.cancel", "with 10 minutes left, or the pasta timer with 4 minutes")
+	talk.Expect("the four minute one", "timer.cancel", "Cancelled")
+	talk.Expect("how long is left", "timer.status", "10 minutes")
+}
+
+func TestANegativeLengthIsRefused(t *testing.T) {
+	talk := skilltest.Learned(t, timer.New)
+	if _, err := talk.Do("timer.set", `{"duration":"-5 minutes"}`); err == nil {
+		t.Error("the action took it")
+	}
+	talk.Expect("set a timer for -5 minutes", "timer.set", "more than nothing")
+	if set := timer.List(talk.Log, talk.Now); len(set) != 0 {
+		t.Errorf("%+v", set)
+	}
+}
+
 func TestTheTimerThatRangIsTheOneMeant(t *testing.T) {
 	for _, said := range [][]string{{"stop the timer", "two more minutes"}, {"two more minutes"}} {
 		talk := skilltest.New(t, timer.New, control.New)
