@@ -2,7 +2,8 @@
 
 SHELL := bash
 .NOTPARALLEL:
-.PHONY: run build test lint bench install uninstall dist dist-check frontend system system-test clean
+.PHONY: run build test test-go test-window lint compile-windows bench install uninstall dist dist-check
+.PHONY: frontend system system-test clean
 
 export MAX_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/max
 export PATH := $(MAX_CACHE)/bin:$(PATH)
@@ -24,18 +25,26 @@ run: build
 
 build: frontend
 	@build/bundle.sh
-	go build -tags $(TAGS) -o build/bin/max .
+	go build -tags $(TAGS) -ldflags '-s -w' -o build/bin/max .
 	CGO_ENABLED=0 go build -ldflags '-s -w' -o build/bin/max-supervisor ./supervisor
 
-test: system-test build
+test: test-go test-window
+
+test-go: system-test build
 	@build/tool.sh gotestsum && build/tool.sh mediawiki && build/tool.sh mcp-server-filesystem
 	build/test.sh $(TAGS) $(PACKAGES)
+
+test-window: system-test build
+	@build/tool.sh mcp-server-filesystem
 	cd frontend && npm test
 
 lint: frontend
 	@build/tool.sh golangci-lint
 	golangci-lint run ./...
 	cd frontend && npm run lint && npm run typecheck
+
+compile-windows: system
+	@build/windows/compile.sh
 
 bench: system-test build
 	@build/tool.sh uv && build/tool.sh mcp-server-filesystem

@@ -15,12 +15,17 @@ raced+='tiers/(actions|connections|dialogue|runs|schedule))$'
 all=$(go list -tags "$tags" -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' "$@")
 status=0
 
+# make lint runs all of vet, so the tests leave it out.
+flags=(-tags "$tags" -vet=off -count=1 -timeout 15m)
+# Most test programs link DuckDB, which gold does a third quicker.
+if have ld.gold; then flags+=(-ldflags=-extldflags=-fuse-ld=gold); fi
+
 run() {
 	local packages=$1
 	shift
 	[[ -n $packages ]] || return 0
 	# shellcheck disable=SC2086 # one word for each package
-	gotestsum --format pkgname -- -tags "$tags" -count=1 -timeout 15m "$@" $packages || status=1
+	gotestsum --format pkgname -- "${flags[@]}" "$@" $packages || status=1
 }
 
 run "$(grep -Ev -e "$alone" -e "$raced" <<<"$all" || true)"

@@ -38,7 +38,7 @@ export async function environment(dir) {
 
 /** Builds the bridge, and gets whichever models are missing. */
 export default async function build() {
-  execFileSync("go", ["build", "-o", bridge, "./app/window/bridge"], { cwd: root, stdio: "inherit" });
+  execFileSync("go", ["build", "-ldflags=-s", "-o", bridge, "./app/window/bridge"], { cwd: root, stdio: "inherit" });
   // Start at login looks for the supervisor beside the program.
   cpSync(join(root, "build/bin/max-supervisor"), join(bridge, "../max-supervisor"));
   const dir = mkdtempSync(join(tmpdir(), "max-"));
