@@ -20,6 +20,7 @@ Priority: optional
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${libraries#shlibs:Depends=}, espeak-ng, tesseract-ocr, xdg-utils, libasound2-plugins, ca-certificates
 Recommends: wl-clipboard, wtype, mpv, mpv-mpris, kiwix-tools, wordnet-base, libnotify-bin
+Suggests: gnome-keyring, xdg-desktop-portal, ydotool
 Description: voice assistant that lives on your PC
  MAX answers from its skills, from its memory with a source, or from a local
  Ollama, and keeps every change in an audit log. It downloads its models at

@@ -19,6 +19,9 @@ unpack "$files/lib/onnxruntime.dll" package/bin/napi-v6/win32/x64/onnxruntime.dl
 cp -R build/bin/lib/*.onnx "$windows"/espeak-ng/* "$files/lib/"
 for_windows build/licences.sh "$files/licences"
 cp "$windows"/licences/* "$files/licences/"
+# The licence of MinGW's thread library stands at the top of its header.
+sed '/^#ifndef/,$d' "$mingw/$host/sysroot/usr/include/pthread.h" >"$files/licences/winpthreads"
+cp "$mingw/share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION" "$files/licences/GCC-runtime"
 cp "$cache/sources/$espeak_source" build/dist/
 
 installer=$PWD/build/dist/max-$version-windows-x64-setup.exe
