@@ -12,7 +12,7 @@ import (
 // What it costs to finish a turn while the person has only paused.
 const (
 	needlessAnswer = 1
-	changeToUndo   = 10
+	changeToUndo   = 3
 )
 
 // Risk weighs finishing the turn at once: the odds that its words go on, times what that would cost.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"max/voice/audio"
@@ -56,8 +57,9 @@ func (a *ahead) halt() {
 }
 
 func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn) {
+	busy := sync.OnceFunc(func() { context.AfterFunc(ctx, l.Observer.Busy()) })
 	if awake {
-		defer l.Observer.Busy()()
+		busy()
 	}
 	voice := &mouth{ctx: ctx, engines: l.Engines, speaker: l.Speaker, settings: l.Settings}
 	for _, reply := range l.Answerer.LikelyReplies(ctx) {
@@ -79,6 +81,7 @@ func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn)
 		if !named && !awake {
 			return
 		}
+		busy()
 		words := strings.Fields(request)
 		words = words[:max(0, len(words)-1)] // the last may be cut
 		settled := strings.Join(words, " ")
