@@ -11,7 +11,7 @@ unpack "$lib/smart-turn-v3.2-cpu.onnx" pipecat/audio/turn/smart_turn/data/smart-
 
 if have ollama; then
 	exit
-elif from_conda ollama-0.24.0 'ollama 0.24.0 cpu*'; then
+elif from_conda ollama-0.24.0 'ollama=0.24.0=cpu*'; then
 	ln -sfn "$cache/ollama-0.24.0/bin/ollama" "$lib/ollama"
 else
 	say "Ollama could not be installed, so MAX will run its skills but answer no open questions. To install it:"

@@ -10,7 +10,7 @@ import rattler
 async def create(prefix, spec, cache):
     records = await rattler.solve(
         ["conda-forge"],
-        [spec],
+        [rattler.MatchSpec(spec, strict=False)],  # as conda reads it
         gateway=rattler.Gateway(cache_dir=cache / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
