@@ -36,6 +36,10 @@ type Engines struct {
 	OpenSynthesizer func() (Synthesizer, error)
 	// MakeRoom, if set, takes other work off the processor while Piper synthesises a clause.
 	MakeRoom func() (done func())
+	// Style, if set, chooses Piper's voice and how it says names.
+	Style func() Style
+	// Accurate, if set, gives second opinions and takes dictation.
+	Accurate *Accurate
 
 	hearing, speaking sync.Mutex
 	recognizer        Recognizer
@@ -69,12 +73,7 @@ func (e *Engines) openSynthesizer() (Synthesizer, error) {
 	if err := present(modelfiles.Voice); err != nil {
 		return nil, err
 	}
-	piper, err := synth.Open()
-	if err != nil {
-		return nil, err
-	}
-	piper.MakeRoom = e.MakeRoom
-	return piper, nil
+	return styled{&synth.Piper{MakeRoom: e.MakeRoom}, e.Style}, nil
 }
 
 // LoadHearing loads recognition and end-of-turn detection.
@@ -129,11 +128,17 @@ func (e *Engines) Warm(ctx context.Context) error {
 	if err == nil {
 		_, err = e.recognizer.Transcribe(ctx, make([]float32, audio.Rate/2))
 	}
+	if e.Accurate.Role() == EveryRequest {
+		_ = e.Accurate.Load(ctx) // MAX hears without it, and a request reports the fault
+	}
 	return errors.Join(err, <-spoke)
 }
 
 // Close frees the models. Nothing may be using them.
 func (e *Engines) Close() {
+	if e.Accurate != nil {
+		e.Accurate.Close()
+	}
 	if e.recognizer != nil {
 		e.recognizer.Close()
 	}

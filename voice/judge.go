@@ -1,6 +1,7 @@
 package voice
 
 import (
+	"context"
 	"strings"
 	"sync"
 	"time"
@@ -13,7 +14,7 @@ import (
 func (t *turn) judge() (verdict, error) {
 	start, last := time.Now(), t.pieces[len(t.pieces)-1]
 	tone := sync.OnceValues(func() (float64, error) { return t.loop.Engines.turnEnd.Finished(last.samples) })
-	if t.awake { // recognition leaves a core free, and the language model will not
+	if t.awake || t.called { // recognition leaves a core free, and the language model will not
 		t.loop.running.Go(func() { _, _ = tone() })
 	}
 	heard, err := t.recognize()
@@ -22,44 +23,93 @@ func (t *turn) judge() (verdict, error) {
 	}
 	t.ms["recognize"] = since(start)
 
-	request, named := wake.Find(heard.Text, t.loop.Settings().Name, heard.Doubt)
-	words := plain(heard.Text)
-	if t.hallucinated(heard) {
-		words, named = "", false
-	}
-	if v, settled := t.screen(heard, words, request, named); settled {
+	u := t.reconsider(t.address(heard))
+	if v, settled := t.screen(u); settled {
 		return v, nil
 	}
-
-	if t.follows != nil {
-		t.follows.awaitHeard()
-	}
-	if !named && t.continues(request, words) {
-		t.reopen(request)
+	t.awaitAnnouncement()
+	reopened := !u.named && t.continues(u.request, u.words)
+	if reopened {
+		u.discard()
+		t.reopen(u.request)
 	} else {
-		t.request = request
-		t.draft = t.loop.Answerer.Prepare(t.ctx, request, rewording(heard, request))
-		if !named && t.likelyNoise(heard, words) {
-			return ignored, nil
-		}
-		if t.garbled(heard) {
-			t.draft = nil
-			return verdict{wait: waitHesitant, named: named, prompt: unclearReply}, nil
-		}
+		t.request, t.draft = u.request, t.draftOf(u)
+	}
+	switch {
+	case !reopened && !u.named && t.likelyNoise(u):
+		return ignored, nil
+	case t.garbled(u):
+		t.draft = nil
+		return verdict{wait: waitHesitant, named: u.named, prompt: unclearReply}, nil
 	}
 	t.loop.Observer.Words(t.request)
 	wait, err := t.patience(tone)
-	return verdict{wait: wait, named: named}, err
+	return verdict{wait: wait, named: u.named}, err
+}
+
+// utterance is a transcript, read for MAX's name.
+type utterance struct {
+	recognize.Transcript
+	words   string // plain, and empty if they were made up
+	request string // as written, without the name
+	named   bool
+
+	first    *recognize.Transcript // the fast recogniser's, if this is the accurate one's
+	disputed bool                  // the accurate recogniser heard something else
+
+	draft  Draft // nil until draftOf
+	cancel context.CancelFunc
+}
+
+func (t *turn) address(heard recognize.Transcript) *utterance {
+	u := &utterance{Transcript: heard}
+	if !t.hallucinated(heard) {
+		u.words = plain(heard.Text)
+		u.request, u.named = wake.Find(heard.Text, t.loop.Settings().Name, heard.Doubt)
+	}
+	return u
+}
+
+// draftOf drafts the answer, once. The draft ends with the turn, or at discard.
+func (t *turn) draftOf(u *utterance) Draft {
+	if u.draft == nil {
+		t.awaitAnnouncement()
+		var ctx context.Context
+		ctx, u.cancel = context.WithCancel(t.ctx)
+		u.draft = t.loop.Answerer.Prepare(ctx, u.request, rewording(u.Transcript, u.request))
+	}
+	return u.draft
+}
+
+func (u *utterance) discard() {
+	if u.draft != nil {
+		u.cancel()
+		u.draft = nil
+	}
+}
+
+func (t *turn) awaitAnnouncement() {
+	if t.follows != nil {
+		t.follows.awaitHeard()
+	}
+}
+
+func (t *turn) forMAX(u *utterance) bool {
+	stoppable := t.over != nil || t.loop.Settings().Stoppable
+	return u.named || t.awake || (stoppable && halt.MatchString(u.words))
+}
+
+// overheard reports MAX's own reply, or a listener's "yeah" during it.
+func (t *turn) overheard(u *utterance) bool {
+	return t.over != nil && (echoes(u.Text, t.over.mouth.said()) || backchannel.MatchString(u.words))
 }
 
 // screen settles an utterance that holds no request for MAX.
-func (t *turn) screen(heard recognize.Transcript, words, request string, named bool) (v verdict, settled bool) {
-	stoppable := t.over != nil || t.loop.Settings().Stoppable
-	forMAX := named || t.awake || (stoppable && halt.MatchString(words))
-	switch {
-	case t.over != nil && (echoes(heard.Text, t.over.mouth.said()) || backchannel.MatchString(words)):
+func (t *turn) screen(u *utterance) (v verdict, settled bool) {
+	switch words := u.words; {
+	case t.overheard(u):
 		return ignored, true
-	case !forMAX:
+	case !t.forMAX(u):
 		v = ignored
 		v.chatter = strings.Count(words, " ") > 1
 		return v, true
@@ -67,40 +117,48 @@ func (t *turn) screen(heard recognize.Transcript, words, request string, named b
 		return verdict{wait: waitHesitant, prompt: unclearReply}, true
 	case words == "" || murmur.MatchString(words):
 		return ignored, true
-	case request == "":
+	case u.request == "":
 		return verdict{wait: waitHesitant, named: true, prompt: calledReply}, true
 	}
 	return verdict{}, false
 }
 
 // likelyNoise reports a sneeze or a murmur, which can pass for a few words but not for a short command.
-func (t *turn) likelyNoise(heard recognize.Transcript, words string) bool {
+func (t *turn) likelyNoise(u *utterance) bool {
 	answersPrompt := t.reopens != nil && t.reopens.draft == nil
 	if t.begun || answersPrompt {
 		return false
 	}
-	faint := !t.distinct && heard.Confidence < 0.85
-	oneWordOverReply := t.over != nil && !strings.Contains(words, " ")
-	shortCommand := t.draft.Direct() && (!faint || !t.draft.Guessed()) && strings.Count(words, " ") <= 1
+	faint := !t.distinct && u.Confidence < 0.85
+	oneWordOverReply := t.over != nil && !strings.Contains(u.words, " ")
+	shortCommand := t.draft.Direct() && (!faint || !t.draft.Guessed()) && strings.Count(u.words, " ") <= 1
 	return (faint || oneWordOverReply) && !shortCommand
 }
 
-func (t *turn) recognize() (whole recognize.Transcript, err error) {
-	for _, p := range t.pieces {
-		heard := p.heard.Load()
+// recognize is the fast recogniser's transcript.
+func (t *turn) recognize() (recognize.Transcript, error) {
+	return t.transcribe(t.loop.Engines.recognizer, t.pieces, func(p *piece) *transcriptCache { return &p.heard })
+}
+
+func (t *turn) transcribe(
+	r Recognizer, pieces []*piece, cache func(*piece) *transcriptCache,
+) (whole recognize.Transcript, err error) {
+	for _, p := range pieces {
+		heard := cache(p).Load()
 		if heard == nil {
-			fresh, err := t.loop.Engines.recognizer.Transcribe(t.ctx, p.samples)
+			fresh, err := r.Transcribe(t.ctx, p.samples)
 			if err != nil {
 				return whole, err
 			}
 			heard = &fresh
-			p.heard.Store(heard)
+			cache(p).Store(heard)
 		}
-		if len(t.pieces) == 1 {
+		if len(pieces) == 1 {
 			return preferShortWord(*heard), nil
 		}
 		whole.Text = joinParts(whole.Text, heard.Text)
 		whole.Confidence = max(whole.Confidence, heard.Confidence)
+		whole.Weakest = max(whole.Weakest, heard.Weakest)
 	}
 	return whole, nil
 }
@@ -113,9 +171,13 @@ func (t *turn) hallucinated(heard recognize.Transcript) bool {
 	return heard.Confidence < 0.3 || heard.Reluctant || phantom.MatchString(plain(heard.Text))
 }
 
-// garbled reports a statement that is too uncertain to keep as a fact. Its repeat is taken as heard.
-func (t *turn) garbled(heard recognize.Transcript) bool {
-	return t.draft.Unprompted() && heard.Confidence < 0.7 && !t.askedToRepeat
+// garbled reports words that are too uncertain to keep as a fact, or to change anything by. Their
+// repeat is taken as heard.
+func (t *turn) garbled(u *utterance) bool {
+	if t.askedToRepeat || isRefusal(u.words) {
+		return false
+	}
+	return t.draft.Unprompted() && u.Confidence < 0.7 || t.draft.Changes() && !u.reliable()
 }
 
 // rewording scores another wording of the request, with the name left where it was said.

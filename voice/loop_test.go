@@ -317,7 +317,7 @@ func TestAnUncertainStatementIsAskedForOnceBeforeItIsKept(t *testing.T) {
 			situation: situation{askedToRepeat: c.askedToRepeat},
 			draft:     scriptDraft{script: &script{unprompted: c.unprompted}},
 		}
-		if turn.garbled(utterance{Transcript: recognize.Transcript{Confidence: c.confidence}}) != c.garbled {
+		if turn.garbled(&utterance{Transcript: recognize.Transcript{Confidence: c.confidence}}) != c.garbled {
 			t.Errorf("%+v", c)
 		}
 	}

@@ -20,6 +20,7 @@ var (
 		`bye|so|the|and|i|a|it)$`)
 	halt = regexp.MustCompile(`^((no|oh|ok|okay|please) )*` +
 		`(stop|cancel|quiet|be quiet|shut up|enough|that's enough|never ?mind|wait|hold on)\b`)
+	onlyHalt = regexp.MustCompile(halt.String() + `$`)
 	// How a question begins, though some of these are one too.
 	opening = regexp.MustCompile(`^(sorry )?(what|when|where|who|how|which)('s)?` +
 		`( much| many| long)?( time| day| date)?( is| are| was| the)*$`)
@@ -33,7 +34,7 @@ var (
 func preferShortWord(heard recognize.Transcript) recognize.Transcript {
 	const tolerance = 3 // nats
 	word := plain(heard.Text)
-	if heard.Doubt == nil || heard.Reluctant || murmur.MatchString(word) || strings.Contains(word, " ") {
+	if word == "" || heard.Doubt == nil || heard.Reluctant || murmur.MatchString(word) || strings.Contains(word, " ") {
 		return heard
 	}
 	for _, short := range []string{"no", "stop"} {
@@ -44,6 +45,9 @@ func preferShortWord(heard recognize.Transcript) recognize.Transcript {
 	}
 	return heard
 }
+
+// isRefusal reports words that stop or turn down something. Taking them wrongly does little harm.
+func isRefusal(words string) bool { return words == "no" || onlyHalt.MatchString(words) }
 
 // mayBeFirstWord reports a lone word that may be the first of several, as "cancel" or "repeat".
 func mayBeFirstWord(words string) bool {

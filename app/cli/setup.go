@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"max/app/core"
+	"max/audit/settings"
 	"max/internal/modelfiles"
 	"max/providers/wiki"
 	"max/providers/wordnet"
@@ -19,6 +20,7 @@ import (
 
 func (c *call) setupCommand() *cobra.Command {
 	var from string
+	var basic bool
 	command := c.command("setup", "Get the models that are missing or damaged", cobra.NoArgs,
 		func(ctx context.Context, m *core.Core, _ []string) error {
 			if from != "" {
@@ -26,17 +28,40 @@ func (c *call) setupCommand() *cobra.Command {
 			}
 			report, finish := c.progress()
 			err := m.Setup.Run(ctx, from, report)
+			noChat := errors.As(err, new(core.ChatModelError))
+			var noAccurate error
+			if (err == nil || noChat) && !basic && settings.Recognizer.Get(m.Log) != "fast" {
+				if from == "" && !modelfiles.Accurate.Present() {
+					finish()
+					c.announceAccurate()
+				}
+				noAccurate = m.Setup.GetAccurate(ctx, from, report)
+			}
 			finish()
 			c.adviseOnExtras(m)
-			if errors.As(err, new(core.ChatModelError)) {
-				return fmt.Errorf("MAX can hear, speak and run its skills, but has no chat model: %w", err)
-			} else if err != nil {
+			if noChat {
+				err = fmt.Errorf("MAX can hear, speak and run its skills, but has no chat model: %w", err)
+			}
+			if noAccurate != nil {
+				err = errors.Join(err, fmt.Errorf("MAX hears with its fast recogniser alone: %w", noAccurate))
+			}
+			if err != nil {
 				return err
+			}
+			if !modelfiles.Accurate.Present() {
+				return c.print(map[string]bool{"ready": true}, "MAX has all the models that it needs.")
 			}
 			return c.print(map[string]bool{"ready": true}, "MAX has all its models.")
 		})
 	command.Flags().StringVar(&from, "from", "", "take the model files from this folder instead of downloading them")
+	command.Flags().BoolVar(&basic, "basic", false, "leave out the accurate recogniser, a download of 2.5 GB")
 	return command
+}
+
+func (c *call) announceAccurate() {
+	fmt.Fprintf(c.Err, "MAX can run now. Next is the accurate recogniser: a download of %.1f GB, "+
+		"of which %d MB are kept. `max setup --basic` leaves it out.\n",
+		float64(modelfiles.AccurateOriginal.Size())/1e9, modelfiles.Accurate.Size()/1e6)
 }
 
 // adviseOnExtras names what MAX can use but does not download.
@@ -63,6 +88,7 @@ func (c *call) progress() (report func(modelfiles.Progress), finish func()) {
 	finish = func() {
 		if bar != nil {
 			fmt.Fprintln(c.Err)
+			bar = nil
 		}
 	}
 	return func(p modelfiles.Progress) {

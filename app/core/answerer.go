@@ -73,8 +73,11 @@ var endings = map[understanding.Ending]voice.Ending{
 }
 
 func (d *draft) Ending() voice.Ending   { return endings[d.turn.Ending()] }
+func (d *draft) Risk() float64          { return d.turn.Risk() }
 func (d *draft) Direct() bool           { return d.turn.Direct() }
 func (d *draft) Guessed() bool          { return d.turn.Guessed() }
+func (d *draft) Unclear() bool          { return d.turn.Unclear() }
+func (d *draft) Changes() bool          { return d.turn.Changes() }
 func (d *draft) Unprompted() bool       { return d.turn.Unprompted() }
 func (d *draft) Peek() iter.Seq[string] { return d.turn.Peek() }
 

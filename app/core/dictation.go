@@ -7,6 +7,7 @@ import (
 
 	"max/audit/settings"
 	"max/internal/embed"
+	"max/internal/modelfiles"
 	"max/internal/phrase"
 	"max/internal/problem"
 	"max/providers/clipboard"
@@ -56,7 +57,12 @@ func (d *Dictation) config(ctx context.Context) (dictation.Config, error) {
 	recognizer, err := d.voice.speech.Recognizer()
 	listed := settings.Terms(settings.Vocabulary.Get(d.voice.log))
 	vocabulary := d.lexicon.Vocabulary(ctx, listed, func() []string { return d.Names(ctx) })
-	return dictation.Config{Recognizer: recognizer, Vocabulary: vocabulary}, err
+	config := dictation.Config{Recognizer: recognizer, Vocabulary: vocabulary}
+	if accurate := d.voice.speech.Accurate; accurate.Role() != voice.Unused && modelfiles.Accurate.Check() == nil {
+		config.Recognizer, config.Preview = accurate, recognizer
+		d.voice.life.Go(func(ctx context.Context) { _ = accurate.Load(ctx) }) // during the first words
+	}
+	return config, err
 }
 
 // dictationDesk implements dictation.Desk.

@@ -37,7 +37,7 @@ type Transcript struct {
 	Text string
 	// Confidence is the geometric mean of its tokens' probabilities.
 	Confidence float64
-	// Weakest is the least probability of any part of a word.
+	// Weakest is the least probability of any part of a word. Only Accurate gives it.
 	Weakest float64
 	// Reluctant means that the model thought "no words" likelier still.
 	Reluctant bool
@@ -143,7 +143,6 @@ func (r *Recognizer) decode(
 	ctx context.Context, encoded onnx.Tensor, expected []int64, limit int,
 ) (t Transcript, tokens []int64, err error) {
 	cache, fed, total := emptyCache(), append([]int64{startToken}, expected...), 0.0
-	var weakest float64
 	for ended := false; !ended && len(tokens) < limit; fed = tokens[max(0, len(tokens)-1):] {
 		first := len(tokens) == 0
 		out, err := r.step(fed, encoded, cache, !first)
@@ -156,10 +155,7 @@ func (r *Recognizer) decode(
 		}
 		for i, logits := range rows {
 			token := int64(slices.Index(logits, slices.Max(logits)))
-			chance := logChance(logits, token)
-			if total += chance; r.words.spoken(token) {
-				weakest = min(weakest, chance)
-			}
+			total += logChance(logits, token)
 			if ended = token == endToken || token < 0; ended {
 				break
 			}
@@ -176,7 +172,6 @@ func (r *Recognizer) decode(
 		}
 	}
 	t.Text, t.Confidence = tidy(r.words.decode(tokens)), math.Exp(total/float64(len(tokens)+1))
-	t.Weakest = math.Exp(weakest)
 	return t, tokens, nil
 }
 

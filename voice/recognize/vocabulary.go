@@ -45,7 +45,7 @@ func loadVocabulary(path string) (*vocabulary, error) {
 // spoken reports a token that is part of a word or a number.
 func (v *vocabulary) spoken(token int64) bool {
 	sounded := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	return token >= 0 && token < int64(len(v.pieces)) && strings.ContainsFunc(v.pieces[token], sounded)
+	return strings.ContainsFunc(v.pieces[token], sounded)
 }
 
 func (v *vocabulary) decode(tokens []int64) string {
