@@ -13,6 +13,7 @@ unexport GOROOT
 TAGS := desktop,production,webkit2_41
 BENCH ?= .
 PACKAGES ?= ./...
+SPECS ?=
 PLATFORMS ?= linux windows
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
@@ -36,7 +37,7 @@ test-go: system-test build
 
 test-window: system-test build
 	@build/tool.sh mcp-server-filesystem
-	cd frontend && npm test
+	cd frontend && npm test -- $(SPECS)
 
 lint: frontend
 	@build/tool.sh golangci-lint
