@@ -12,6 +12,8 @@ import (
 const (
 	// Speech starts above one chance and lasts until it falls below a lower one.
 	startsAbove, endsBelow, sureAbove = 0.5, 0.35, 0.97
+	// In noise the detector wavers in the middle of words, so a voice that stays loud needs less.
+	loudEndsBelow = 0.1
 	// The detector goes on for up to this long after the voice has died away, to below this share of its level.
 	detectorLag, diedAway = 3 * audio.FrameTime, 0.1
 	// The silence after which the words so far are worked on. Each pause costs a pass over all
@@ -67,8 +69,9 @@ func (e *ear) distinct() bool {
 // take adds a frame with its chance of being speech.
 func (e *ear) take(frame []float32, chance float64) (c change) {
 	e.ended = e.ended || e.length > longestUtterance
-	e.detected = !e.ended && (chance >= startsAbove || (chance >= endsBelow && e.detected))
 	loudness := audio.Loudness(frame)
+	goesOn := chance >= endsBelow || chance >= loudEndsBelow && loudness >= e.level/2
+	e.detected = !e.ended && (chance >= startsAbove || goesOn && e.detected)
 	speaking := e.detected && (loudness >= diedAway*e.level || e.silence >= detectorLag)
 	switch {
 	case !e.active() && !speaking:

@@ -42,6 +42,7 @@ func (t *turn) judge() (verdict, error) {
 		t.draft = nil
 		return verdict{wait: waitHesitant, named: u.named, prompt: unclearReply}, nil
 	}
+	t.shaky = !reopened && u.Confidence < unsure && !t.draft.Direct()
 	t.loop.Observer.Words(t.request)
 	wait, err := t.patience(tone)
 	return verdict{wait: wait, named: u.named}, err
@@ -129,7 +130,7 @@ func (t *turn) likelyNoise(u *utterance) bool {
 	if t.begun || answersPrompt {
 		return false
 	}
-	faint := !t.distinct && u.Confidence < 0.85
+	faint := !t.distinct && u.Confidence < 0.85 && (u.first == nil || !t.plainly(u))
 	oneWordOverReply := t.over != nil && !strings.Contains(u.words, " ")
 	shortCommand := t.draft.Direct() && (!faint || !t.draft.Guessed()) && strings.Count(u.words, " ") <= 1
 	return (faint || oneWordOverReply) && !shortCommand
@@ -193,7 +194,7 @@ func rewording(heard recognize.Transcript, request string) func(string) float64 
 func (t *turn) continues(rest, words string) bool {
 	previous := t.reopens
 	switch {
-	case previous == nil || previous.draft == nil:
+	case previous == nil || previous.draft == nil || previous.shaky:
 		return false
 	case previous.retracted.Load(): // at a pause further back in these same words
 		return true

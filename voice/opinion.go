@@ -28,14 +28,15 @@ func (t *turn) reconsider(first *utterance) *utterance {
 	switch {
 	case second == nil:
 		return first
-	case !t.distinct && first.words == "": // it must be plainly a request, and no cough that passes for a yes
-		if t.plainly(second) && second.words != "yes" && !backchannel.MatchString(second.words) {
+	case !t.distinct: // it must be certain, and no cough that passes for a yes
+		sentence := second.Confidence >= unsureOfChange && strings.Contains(second.words, " ")
+		if (sentence || t.plainly(second)) && second.words != "yes" && !backchannel.MatchString(second.words) {
 			return second
 		}
 	case first.Confidence >= unsureUnphrased && second.words != "", t.phrased(second):
 		return second
 	default:
-		if near := t.nearestVoice(first); near != nil {
+		if near := t.nearestVoice(first, second); near != nil {
 			second.discard()
 			return near
 		}
@@ -80,6 +81,9 @@ func (t *turn) secondOpinion(first *utterance, pieces []*piece) *utterance {
 		t.loop.fault(t.ctx, err)
 		return nil
 	}
+	if heard.Confidence < unsure && !isRefusal(plain(heard.Text)) { // it is seldom this unsure of real words
+		heard = recognize.Transcript{}
+	}
 	u := t.address(heard)
 	u.named, u.first = u.named || first.named, &first.Transcript
 	return u
@@ -87,19 +91,25 @@ func (t *turn) secondOpinion(first *utterance, pieces []*piece) *utterance {
 
 // nearestVoice is a request in the loudest stretch of the sound, or nil. Whoever addresses MAX is
 // usually louder than others in the room, whose words run on before and after.
-func (t *turn) nearestVoice(first *utterance) *utterance {
-	const worthCutting = time.Second // beyond the lead-in and lead-out, by a word or so
+func (t *turn) nearestVoice(first, second *utterance) *utterance {
+	const worthCutting = 700 * time.Millisecond // more than its margins take from the lead-in and lead-out
 	whole := t.pieces[len(t.pieces)-1].samples
 	near := foreground(whole)
 	if len(t.pieces) > 1 || len(whole)-len(near) < audio.Samples(worthCutting) {
 		return nil
 	}
 	u := t.secondOpinion(first, []*piece{{samples: near}})
-	if u != nil && !t.plainly(u) {
+	if u != nil && (!t.plainly(u) || u.draft.Changes() && runsOn(second.Text, u.words)) {
 		u.discard()
 		return nil
 	}
 	return u
+}
+
+// runsOn reports whether a sentence of text goes on after words, which may then be a request cut short.
+func runsOn(text, words string) bool {
+	sentences := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".?!", r) })
+	return slices.ContainsFunc(sentences, func(s string) bool { return strings.Contains(plain(s), words+" ") })
 }
 
 // foreground is the stretch from the first syllable to the last that is within 6 dB of the loudest,

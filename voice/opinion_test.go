@@ -97,6 +97,13 @@ func TestAChangeNeedsWordsThatAreCertainOrAgreed(t *testing.T) {
 	}
 }
 
+func TestARequestThatWasCutShortRunsOn(t *testing.T) {
+	const words = "set a timer for an hour"
+	if !runsOn("Set a timer for an hour, and ten minutes.", words) || runsOn("Set a timer for an hour. Next up", words) {
+		t.Error("only words in the same sentence belong to the request")
+	}
+}
+
 func TestAnIdleSecondOpinionIsFreed(t *testing.T) {
 	t.Setenv("MAX_MODELS", t.TempDir())
 	for choice, freed := range map[string]bool{"automatic": true, "accurate": false} {

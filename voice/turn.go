@@ -54,6 +54,7 @@ type turn struct {
 	request string
 	draft   Draft
 	ms      map[string]int
+	shaky   bool // the words were unsure, and no request
 
 	mouth     *mouth
 	retracted atomic.Bool
