@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"time"
 
 	"max/audit"
@@ -19,6 +20,8 @@ const (
 	backupDelay, backupRetry = 5 * time.Second, time.Minute
 	// How often old runs are looked for.
 	pruneEvery = 6 * time.Hour
+	// How long after a commit the database's memory is given back, and how far the heap may grow, in percent.
+	shedDelay, heapHeadroom = 2 * time.Second, 25
 )
 
 func watchStorage(ctx context.Context, log *audit.Log, health *Health) {
@@ -33,6 +36,7 @@ func keepDailyBackup(ctx context.Context, log *audit.Log, foreground *Foreground
 		}
 		if ctx.Err() == nil {
 			health.set(PartBackup, err)
+			shed(log) // a backup reads every block
 		}
 	}
 }
@@ -44,6 +48,23 @@ func scrubAfterErasures(ctx context.Context, log *audit.Log, foreground *Foregro
 		}
 	}
 	afterCommits(ctx, log, foreground, scrub, func(row audit.Row) bool { return row.Erases })
+}
+
+// keepLean has a resident MAX give back the memory that it is done with.
+func keepLean(ctx context.Context, log *audit.Log, foreground *Foreground) {
+	// Most of the heap is indexes and models' tables, which stay. By default Go would take as much again.
+	defer debug.SetGCPercent(debug.SetGCPercent(heapHeadroom))
+	afterCommits(ctx, log, foreground, func() {
+		if sleep(ctx, shedDelay) && foreground.Wait(ctx) == nil {
+			shed(log)
+		}
+	}, func(audit.Row) bool { return true })
+}
+
+func shed(log *audit.Log) {
+	if err := log.Shed(); err != nil {
+		slog.Warn("cannot give back the database's memory", "error", err)
+	}
 }
 
 // keepRuns resumes the runs that were cut short, and prunes old ones.
