@@ -21,7 +21,7 @@ export RAPID_SEED ?= 1
 
 # Without a chat model MAX still hears, speaks and runs its skills, so a failed set-up does not keep the window shut.
 run: build
-	@build/bin/max setup || echo "Set-up did not finish. MAX opens anyway and says what is missing." >&2
+	@build/bin/max setup --basic || echo "Set-up did not finish. MAX opens anyway and says what is missing." >&2
 	build/bin/max-supervisor
 
 build: frontend

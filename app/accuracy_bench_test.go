@@ -9,6 +9,7 @@ import (
 
 	"github.com/antzucaro/matchr"
 
+	"max/internal/modelfiles"
 	"max/internal/testkit"
 	"max/voice/speakable"
 )
@@ -50,8 +51,18 @@ func wordErrors(said, heard string) (wrong, all int) {
 }
 
 func BenchmarkWordError(b *testing.B) {
-	heard := map[string]string{}
-	for _, r := range newProgram(b).hear(append([]string{"--dry-run"}, clips(b, "read")...)...) {
+	for _, recognizer := range []string{"fast", "accurate"} {
+		b.Run(recognizer, func(b *testing.B) { measureWordError(b, recognizer) })
+	}
+}
+
+func measureWordError(b *testing.B, recognizer string) {
+	if recognizer == "accurate" && !modelfiles.Accurate.Present() {
+		b.Skip("the accurate recogniser is a download of 2.5 GB, which `max setup` gets")
+	}
+	p, heard := newProgram(b), map[string]string{}
+	p.run("config", "set", "voice.recognizer", recognizer)
+	for _, r := range p.hear(append([]string{"--dry-run"}, clips(b, "read")...)...) {
 		heard[filepath.Base(r.File)] += " " + r.Heard
 	}
 	var wrong, all int

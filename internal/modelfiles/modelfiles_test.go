@@ -112,6 +112,19 @@ func TestWrongBytesNeverTakeTheFinalName(t *testing.T) {
 	}
 }
 
+func TestOnlyRightlyMadeFilesTakeTheFinalName(t *testing.T) {
+	t.Setenv("MAX_MODELS", t.TempDir())
+	makeOf := func(data []byte) error {
+		return Make(t.Context(), sample, nil, func(dir string) error { return os.WriteFile(dir+"/w.bin", data, 0o600) })
+	}
+	if err := makeOf(bytes.ToUpper(weights)); !errors.Is(err, ErrDamaged) || sample.Present() {
+		t.Errorf("wrong bytes gave %v", err)
+	}
+	if err := errors.Join(makeOf(weights), makeOf(nil), sample.Verify()); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAMissingFileIsAskedForOnce(t *testing.T) {
 	requests := hub(t, http.NotFound)
 	err := Fetch(t.Context(), policy, sample, nil)

@@ -124,7 +124,7 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		volume.New(p.Log, p.Mixer),
 		house.Skill(),
 		frame.New(p.Log),
-		p.Typist.Skill(people.Names, facts.People, house.Names),
+		p.Typist.Skill(people.Names, facts.People, house.Names, func(context.Context) []string { return p.Media.Artists() }),
 		desktop.New(desktop.Config{Log: p.Log, Actions: p.Actions, Summarizer: summaries}),
 		chance.New(),
 		spell.New(),

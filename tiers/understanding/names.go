@@ -17,7 +17,7 @@ const (
 	takenName    = 4.0
 )
 
-// withNamesMended reads a spoken sentence again with the name of a list, a timer or a person mended.
+// withNamesMended reads a spoken sentence again with the name of a thing or a person mended.
 func (u *Understanding) withNamesMended(in Input, heard Meaning) (Meaning, bool) {
 	if in.Doubt == nil || heard.Heard != "" {
 		return Meaning{}, false
@@ -34,23 +34,44 @@ func (u *Understanding) withNamesMended(in Input, heard Meaning) (Meaning, bool)
 }
 
 func (u *Understanding) mendedText(in Input, heard Meaning) (string, bool) {
-	things := u.names(func(g Grammar) func() []string { return g.Names })
-	people := u.names(func(g Grammar) func() []string { return g.People })
-	// Of an action, only the words that were taken as a name are in question.
 	if isAction(heard.Class) && groupOf(heard.Class) != "memory" {
-		var slots turn.Slots
-		_ = json.Unmarshal(heard.Readings[0].Call.Args, &slots) // other arguments are passed over
-		name := slots.Label + " " + slots.List
-		return mendName(in, slices.Concat(people, things), func(words string) bool { return holds(name, words) })
+		return u.mendedArguments(in, heard)
 	}
 	if !plainlyNoAction(in) {
+		things := u.names(func(g Grammar) func() []string { return g.Names })
 		if text, ok := mendName(in, things, func(string) bool { return true }); ok {
 			return text, true
 		}
 	}
 	// Where the recogniser writes capitals, only the words that it took for names are in question.
 	capital := func(text string) bool { return strings.ContainsFunc(text, unicode.IsUpper) }
-	return mendName(in, people, func(words string) bool { return capital(words) || !capital(in.Said) })
+	return mendName(in, u.people(), func(words string) bool { return capital(words) || !capital(in.Said) })
+}
+
+// mendedArguments questions only the words that an action took as a name, and expects its own
+// skill's names there. A label may also be a person's name.
+func (u *Understanding) mendedArguments(in Input, heard Meaning) (string, bool) {
+	var args struct{ Label, List, Name, Artist, Area string }
+	_ = json.Unmarshal(heard.Readings[0].Call.Args, &args) // other arguments are passed over
+	label, name := args.Label+" "+args.List, args.Name+" "+args.Artist+" "+args.Area
+	if strings.TrimSpace(label+name) == "" {
+		return "", false
+	}
+	names := u.names(func(g Grammar) func() []string {
+		if !slices.ContainsFunc(g.Help, func(h Help) bool { return h.Family == turn.Family(heard.Class) }) {
+			return nil
+		}
+		return g.Names
+	})
+	if strings.TrimSpace(label) != "" {
+		return mendName(in, append(names, u.people()...), func(words string) bool { return holds(label, words) })
+	}
+	known := strings.Join(names, " ") // "lamp" is no mishearing beside a desk lamp
+	return mendName(in, names, func(words string) bool { return holds(name, words) && !holds(known, words) })
+}
+
+func (u *Understanding) people() []string {
+	return u.names(func(g Grammar) func() []string { return g.People })
 }
 
 func (u *Understanding) names(source func(Grammar) func() []string) (names []string) {

@@ -250,6 +250,32 @@ func TestTenMinutesEndItAndTheTextWaitsForTheKey(t *testing.T) {
 	})
 }
 
+// guesser hears the same word in any sound.
+type guesser struct{}
+
+func (guesser) Transcribe(context.Context, []float32) (recognize.Transcript, error) {
+	return recognize.Transcript{Text: "guess", Confidence: 1}, nil
+}
+
+func TestAPreviewIsShownButNeverWritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		shown := make(chan string, 1)
+		s := Start(t.Context(), Config{Recognizer: counter{}, Preview: guesser{}, Words: func(text string) {
+			select {
+			case shown <- text:
+			default:
+			}
+		}})
+		for range draftEvery/audio.FrameTime + 1 {
+			s.Hear(append([]float32{0.5}, make([]float32, audio.FrameSize-1)...), 1)
+		}
+		preview := <-shown
+		if text, err := s.Finish(); err != nil || preview != "Guess" || !strings.HasPrefix(text, "0.5") {
+			t.Errorf("showed %q, and wrote %q: %v", preview, text, err)
+		}
+	})
+}
+
 func TestAFailedPieceLeavesTheOthers(t *testing.T) {
 	inRoom(t, counter{failAt: 1}, func(t *testing.T, control *Control, r *room) {
 		control.Toggle()

@@ -85,9 +85,20 @@ func (a *Accurate) Transcribe(ctx context.Context, samples []float32) (Transcrip
 		if own() == impossible {
 			return math.Inf(1)
 		}
-		return own() - a.likelihood(frames, casedLike(text, wording))
+		// The model passes over speech too readily, so each letter that is left out costs a nat more.
+		dropped := max(0, letters(text)-letters(wording))
+		return own() - a.likelihood(frames, casedLike(text, wording)) + float64(dropped)
 	}
 	return t, err
+}
+
+func letters(text string) (count int) {
+	for _, r := range text {
+		if sounded(r) {
+			count++
+		}
+	}
+	return count
 }
 
 // prediction is the predictor's output after some tokens, followed by its state.

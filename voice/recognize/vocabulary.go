@@ -43,10 +43,9 @@ func loadVocabulary(path string) (*vocabulary, error) {
 }
 
 // spoken reports a token that is part of a word or a number.
-func (v *vocabulary) spoken(token int64) bool {
-	sounded := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	return strings.ContainsFunc(v.pieces[token], sounded)
-}
+func (v *vocabulary) spoken(token int64) bool { return strings.ContainsFunc(v.pieces[token], sounded) }
+
+func sounded(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func (v *vocabulary) decode(tokens []int64) string {
 	var text strings.Builder

@@ -57,6 +57,16 @@ func house(t testing.TB) (*rig, *hometest.StandIn) {
 	)
 }
 
+func TestAMisheardDeviceIsMendedIfItsNameIsAboutAsLikely(t *testing.T) {
+	r, _ := house(t)
+	for nats, mended := range map[float64]bool{1: true, 20: false} {
+		r.Doubt = func(string) float64 { return nats }
+		if got := r.Plan("turn on the pendent light"); strings.Contains(got.Heard, "Pendant") != mended {
+			t.Errorf("at %g nats it was taken as %q: %s", nats, got.Heard, got.Reply)
+		}
+	}
+}
+
 func TestWhichDevicesWordsMean(t *testing.T) {
 	r, _ := house(t)
 	for text, want := range map[string]string{

@@ -89,6 +89,7 @@ func (h *Home) Skill() skill.Skill {
 			Readers:     readers,
 			Recognizers: []understanding.Recognizer{h.recognize(readers)},
 			Kinds:       h.kinds(),
+			Names:       func() []string { return h.Names(context.Background()) },
 			Help: []understanding.Help{{
 				Family: family,
 				Topic:  "your home",

@@ -63,6 +63,10 @@ func (d *desktop) findMusic(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", request, got, want)
 		}
 	}
+	r.Doubt = func(string) float64 { return 1 }
+	if got := r.Plan("play something by Zoey Marsh").Reply; got != "Playing Zoë Marsh." {
+		t.Errorf("a misheard artist gave %q", got)
+	}
 	if got := r.media.Artists(); !slices.Equal(got, []string{"The Harbour Lights", "Zoë Marsh", "Old Tapes"}) {
 		t.Errorf("the artists are %q", got)
 	}

@@ -86,6 +86,7 @@ func (m *Media) Skill() skill.Skill {
 			Data:        data,
 			Readers:     m.readers(),
 			Recognizers: []understanding.Recognizer{m.recognizeName},
+			Names:       m.Artists,
 			Closed:      []string{"media.next", "media.previous", "media.status"},
 			Help: []understanding.Help{{
 				Family: "media",
