@@ -25,6 +25,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -1624,6 +1625,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -1677,6 +1679,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -1718,6 +1721,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -1758,6 +1762,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -5456,6 +5461,37 @@ export interface Actions {
       };
     };
   };
+  "pronunciation.list": {
+    args: {
+      name?: string;
+    };
+    result: {
+      names: Array<{
+        name: string;
+        needs_capital?: boolean;
+        sound: string;
+      }> | null;
+    };
+  };
+  "pronunciation.remove": {
+    args: {
+      name: string;
+    };
+    result: {
+      text: string;
+    };
+  };
+  "pronunciation.set": {
+    args: {
+      name: string;
+      sound: string;
+    };
+    result: {
+      name: string;
+      needs_capital?: boolean;
+      sound: string;
+    };
+  };
   "reminder.cancel": {
     args: {
       all?: boolean;
@@ -5678,6 +5714,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -5717,6 +5754,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -5755,6 +5793,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -5795,6 +5834,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -5834,6 +5874,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;
@@ -5881,6 +5922,7 @@ export interface Actions {
         question: {
           id: string;
           kind: string;
+          longest?: number;
           schema?: unknown;
           subject?: string;
           text: string;

@@ -26,7 +26,7 @@ function cloudModel({ setting }: Data): string {
 
 function keyMissing({ provider = "", variable }: Data): string {
   if (variable) return `The environment variable ${variable} should hold the key, but it is empty.`;
-  return `No key is stored for ${providers[provider] ?? "this provider"}. Add one in Settings › Cloud.`;
+  return `MAX has no key for ${providers[provider] ?? "this provider"}. Give it one in Settings › Cloud.`;
 }
 
 function hostRefused({ host = "that host", offline }: Data): string {
@@ -93,9 +93,7 @@ const wordings: Wordings = {
   needs_yes: () => "What this would do has changed. Read it again before you agree.",
   no_global_keys: ({ command = "max talk" }, message) =>
     `${sentence(message)} In your desktop’s keyboard settings, bind a key to the command \`${command}\` instead.`,
-  no_key_store: () =>
-    "This PC has no key store that MAX can use. " +
-    "Put the key in an environment variable, and give its name under Keys in Settings › Cloud.",
+  no_key_store: () => "This PC has no key store that MAX can use. Press Set key in Settings › Cloud for another way.",
   not_listening: () => "MAX is not listening yet. You can type.",
   not_waiting: ({ status }) =>
     status === "sending" ? "This request is already on its way." : "This request no longer waits for you.",

@@ -11,7 +11,7 @@ test("a log of 100,000 rows is paged, searched, undone and exported", async ({ m
   await expect(page.locator(".turn").last()).toContainText(`Answer ${last}.`);
   await max.button("Show earlier").click();
   await expect(page.locator(".turn")).toHaveCount(80);
-  await page.getByLabel("Search history").fill("QUESTION 777?");
+  await page.getByLabel("Search history").fill("777 QUESTIONS");
   await expect(page.locator(".turn .reply")).toHaveText(["MAX: Answer 777."]);
 
   await max.open("Activity");
@@ -52,5 +52,5 @@ test("a broken chain is shown, refuses changes, and can be accepted", async ({ m
   await expect(alert).toBeHidden();
   expect(await max.lastRow()).toMatchObject({ action: "audit.accept", actor: "person:window" });
   await max.open("Activity");
-  await expect(page.getByText("The chain is whole since row")).toBeVisible();
+  await expect(page.getByText("The chain is whole since Today")).toBeVisible();
 });

@@ -44,6 +44,6 @@ export default async function build() {
   const dir = mkdtempSync(join(tmpdir(), "max-"));
   const env = { ...(await environment(dir)), ...chat };
   execFileSync(bridge, ["config", "set", "local.model", "max-smollm2-360m"], { env });
-  execFileSync(bridge, ["setup"], { env });
+  execFileSync(bridge, ["setup", "--basic"], { env });
   rmSync(dir, { recursive: true });
 }

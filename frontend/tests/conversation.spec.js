@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { chat } from "./build.js";
 import { expect, test } from "./max.js";
 
@@ -25,12 +27,23 @@ test("a model's answer streams, is marked, and is there after a restart", async 
   await max.button("That’s wrong", turn).click();
   await expect(page.getByRole("region", { name: "Send this to" })).toContainText("the sea salty");
 
-  await max.start();
+  const silent = createServer(); // an Ollama that never answers
+  await once(silent.listen(0, "127.0.0.1"), "listening");
+  page.on("close", () => silent.close().closeAllConnections());
+  await max.start({ OLLAMA_HOST: `127.0.0.1:${silent.address().port}` });
   await expect(turn.locator(".reply")).toHaveText(reply);
   await expect(turn.getByRole("button", { name: "Tier 2" })).toHaveText(time);
   await max.open("Activity", "Speed");
   await expect(page.getByRole("region", { name: "Tier 2" })).toContainText("Turns1");
   await max.inspect("speed");
+
+  await test.step("Esc ends a typed turn, with no microphone", async () => {
+    await page.getByLabel("Ask MAX").fill("How do volcanoes form?");
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".growing")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(page.locator(".turn").last()).toContainText("I was stopped before I could answer.Stopped");
+  });
 });
 
 test("the voice's state is shown, and nothing moves while idle", async ({ max, page }) => {
@@ -67,7 +80,13 @@ test("the voice's state is shown, and nothing moves while idle", async ({ max, p
   });
 
   await max.fixture("Publish", { kind: "notice", title: "Timer", text: "The kettle is ready." });
+  for (const label of ["pasta", "pasta", "garlic bread", ""])
+    await max.call("Do", "timer.set", { label, seconds: 600 });
   await max.button("Compact").click();
+  await page.setViewportSize({ width: 420, height: 230 });
+  const timers = page.locator(".running button");
+  await expect(timers).toHaveText([/Pasta \(1\)/, /Pasta \(2\)/, /Garlic bread/, /10 min timer/]);
+  for (const timer of await timers.all()) await expect(timer).toBeInViewport({ ratio: 1 });
   await expect(page.getByLabel("Last reply")).toHaveText("The kettle is ready.");
   await max.inspect("compact");
   await max.button("Full window").click();

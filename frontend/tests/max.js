@@ -10,6 +10,10 @@ import { bridge, environment } from "./build.js";
 
 export { expect };
 
+/** Commands, settings' keys, rows' numbers and ids. A desktop's own shortcut does need a command. */
+const terminalWords =
+  /\bmax (?!talk|dictate)[a-z]+|\b(budget|cloud|runs|network|local|wake)\.[a-z_]+|\brow \d|\b[0-9a-f]{14}\w{4}\b/;
+
 /** Puts in the page what Wails would, backed by the bridge. */
 function likeWails() {
   if (location.protocol === "about:") return;
@@ -53,12 +57,12 @@ class Max {
     await this.page.goto(this.url);
   }
 
-  async stop() {
+  async stop(signal = "SIGTERM") {
     if (!this.process) return;
     await this.page.goto("about:blank");
-    this.process.kill();
+    this.process.kill(signal);
     this.process = undefined;
-    expect((await this.exited)[0], "the exit code").toBe(0);
+    expect((await this.exited)[0], "the exit code").toBe(signal === "SIGTERM" ? 0 : null);
   }
 
   async post(path, args) {
@@ -87,27 +91,39 @@ class Max {
     return turn;
   }
 
+  /** Clicks twice on one spot, half a second apart, whatever comes to be there. */
+  async slowDoubleClick(button) {
+    await button.hover();
+    for (const wait of [500, 0]) {
+      await this.page.mouse.down();
+      await this.page.mouse.up();
+      await this.page.waitForTimeout(wait);
+    }
+  }
+
   async open(name, tab) {
     await this.page.getByRole("navigation", { name: "Pages" }).getByRole("button", { name }).click();
     if (tab) await this.button(tab, this.page.getByRole("navigation", { name: "views" })).click();
   }
 
-  /** No serious fault of accessibility in either theme, and nothing cut off at the smallest size. */
+  /** The window's own terms, no serious fault of accessibility in either theme, and nothing cut off when smallest. */
   async inspect(name) {
     const { page } = this;
     const shoot = (variant) =>
       process.env.MAX_SHOTS && page.screenshot({ path: join(process.env.MAX_SHOTS, `${name}-${variant}.png`) });
-    const faults = async (axe) =>
-      (await axe.setLegacyMode().analyze()).violations
+    const axe = () => new AxeBuilder({ page }).options({ resultTypes: ["violations"] }); // describing passes is slow
+    const faults = async (rules) =>
+      (await rules.setLegacyMode().analyze()).violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(" ")}`);
     await page.mouse.move(0, 0);
-    expect(await faults(new AxeBuilder({ page })), name).toEqual([]);
+    expect(await page.locator("main").innerText(), name).not.toMatch(terminalWords);
+    expect(await faults(axe()), name).toEqual([]);
     await shoot("light");
     const size = page.viewportSize();
     await page.emulateMedia({ colorScheme: "dark" });
     await page.setViewportSize({ width: 520, height: 480 });
-    expect(await faults(new AxeBuilder({ page }).withRules("color-contrast")), `${name}, dark`).toEqual([]);
+    expect(await faults(axe().withRules("color-contrast")), `${name}, dark`).toEqual([]);
     const spilling = () =>
       [...document.querySelectorAll("body, .scroll, dialog")].filter((box) => box.scrollWidth > box.clientWidth).length;
     expect(await page.evaluate(spilling), `${name} at the smallest size`).toBe(0);

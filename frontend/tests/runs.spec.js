@@ -16,9 +16,8 @@ test("a draft is rewritten, edited, saved and rewound", async ({ max, page }) =>
   await max.button("Rewrite", card).click();
   await page.getByLabel("What should change?").fill("Make it one sentence.");
   await max.button("Save").click();
-  await expect
-    .poll(async () => (await max.call("Run", (await max.call("Runs", 1))[0].id)).steps.length, { timeout: 60_000 })
-    .toBe(3);
+  await expect(page.getByText("Writing the draft…")).toBeVisible();
+  await expect(card).toBeVisible({ timeout: 60_000 });
   await max.open("Activity", "Runs");
   await page.getByRole("button", { name: /Draft a message/ }).click();
   await expect(page.getByRole("img", { name: "The path taken: write, review, write, review" })).toBeVisible();
@@ -33,10 +32,11 @@ test("a draft is rewritten, edited, saved and rewound", async ({ max, page }) =>
   await max.inspect("run");
   expect(await max.call("Notes")).toHaveLength(1);
 
-  await page
-    .getByRole("button", { name: /Redo from .* review/ })
-    .last()
-    .click();
+  await page.getByRole("button", { name: "Redo from here: review" }).last().click();
+  await expect(page.getByRole("dialog")).toContainText(/will first reverse.*The <b>heating<\/b> is off/);
+  await max.inspect("redo");
+  expect(await max.call("Notes")).toHaveLength(1);
+  await max.button("Reverse and redo").click();
   await max.button("Discard", card).click();
   await expect(page.getByText("Cancelled")).toBeVisible();
   expect(await max.call("Notes")).toBeNull();
@@ -69,45 +69,38 @@ test("a tool is imported, allowed, approved and promoted, and the agent's change
     const sent = (await max.fixture("Sent")).length;
     const request = page.getByRole("region", { name: "Send this to" });
     const approved = await request.getAttribute("aria-labelledby");
-    await max.button("Approve", request).click();
+    await max.button("Approve", request).press("Enter"); // which need not wait for a new card to settle
     await expect.poll(() => max.fixture("Sent")).toHaveLength(sent + 1);
-    await expect(page.locator(`[aria-labelledby="${approved}"]`)).toHaveCount(0); // or the next click could hit it
+    await expect(page.locator(`[aria-labelledby="${approved}"]`)).toHaveCount(0);
   };
   await reply("files_write_file", { path: file, content: "lemonade" });
   const card = page.getByRole("region", { name: "Use this tool?" });
   await expect(card).toContainText("I can't undo it");
   await max.inspect("tool-question");
-  await max.button("Approve", card).click();
+  const sentBefore = await max.fixture("Sent");
+  await max.slowDoubleClick(max.button("Approve", card));
+  await expect(page.getByRole("region", { name: "Send this to" })).toBeVisible();
+  expect(await max.fixture("Sent")).toEqual(sentBefore);
   await reply("list_add", { list: "shopping", items: ["lemonade"] });
   expect(readFileSync(file, "utf8")).toBe("lemonade");
   await reply("", {});
 
   await max.open("Settings", "Tools");
+  await max.fixture("Publish", { kind: "notice", title: "Finished", text: "A toast covers nothing." });
+  await expect(page.locator(".toast")).toBeVisible();
+  const [above, toast, below] = await Promise.all(
+    [".scroll", ".toast", ".countdown"].map((part) => page.locator(part).boundingBox()),
+  );
+  expect([above.y + above.height <= toast.y, toast.y + toast.height <= below.y]).toEqual([true, true]);
   await expect(page.getByRole("button", { name: "Added to the shopping list: lemonade" })).toBeVisible();
   await expect(page.getByRole("timer")).toHaveText(/0:[123]\d/);
   await max.inspect("countdown");
   await max.button("Reverse").click();
   await expect(page.getByLabel("Stage of list.add")).toHaveValue("supervised");
   await expect.poll(async () => JSON.stringify(await max.call("Lists"))).not.toContain("lemonade");
+  await expect(page.locator(".toast")).toContainText(/reversed my changes.*came to \$0\.0018/);
   await page.getByLabel("Stage of files/write_file").selectOption("trusted");
   await expect
     .poll(() => max.lastRow())
     .toMatchObject({ actor: "person:window", what: "Set files/write_file to trusted" });
-});
-
-test("a backup is made from the window, and the daily one is listed", async ({ max, page }) => {
-  await max.start({ XDG_CONFIG_HOME: max.dir });
-  await max.open("Settings", "General");
-  await page.getByRole("switch", { name: "Start at login" }).first().click();
-  await expect(() =>
-    expect(readFileSync(join(max.dir, "autostart/max-assistant.desktop"), "utf8")).toContain("max-supervisor"),
-  ).toPass();
-  await max.fixture("Choose", join(max.dir, "mine.maxbackup"));
-  await max.button("Back up now").click();
-  await expect(page.getByText("Backed up to")).toBeVisible();
-  await expect.poll(() => max.call("Backups")).toHaveLength(1);
-  await max.open("Today");
-  await max.open("Settings", "General");
-  await page.getByRole("region", { name: "Backups" }).getByText("daily-").scrollIntoViewIfNeeded();
-  await max.inspect("backups");
 });

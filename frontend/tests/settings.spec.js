@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { bridge } from "./build.js";
 import { expect, test } from "./max.js";
 
-test("settings are checked, saved and audited", async ({ max, page }) => {
-  await max.start();
+test("settings are checked, saved and audited, and backups are listed", async ({ max, page }) => {
+  await max.start({ XDG_CONFIG_HOME: max.dir });
+  await max.set("voice.patience", "2"); // an empty log gets no daily backup
   await max.open("Settings");
   const name = page.getByLabel("Name", { exact: true });
   await expect(name).toHaveValue("Max");
@@ -22,20 +25,25 @@ test("settings are checked, saved and audited", async ({ max, page }) => {
 
   await max.open("Settings", "Cloud");
   await max.button("Add a model").click();
-  await page.getByLabel("Name, as").fill("xai/sample");
-  await page.getByLabel("Dollars per million").fill("cheap");
-  await max.button("Save").click();
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("INPUT,OUTPUT");
-  await page.getByLabel("Dollars per million").fill("1.5,6");
-  await max.button("Save").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Provider").selectOption("xAI");
+  await dialog.getByLabel("Model’s name").fill("sample");
+  await dialog.getByLabel("Input", { exact: true }).fill("2,50");
+  await dialog.getByLabel("Output").fill("1,250");
+  await page.keyboard.press("Enter");
+  await expect(dialog.getByRole("alert")).toContainText("Output must be dollars");
+  await max.inspect("price");
+  await dialog.getByLabel("Output").fill("$10");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("$2.50 in, $10.00 out, a million tokens. Your price.")).toBeVisible();
   await expect(page.getByRole("switch", { name: "xai/sample" })).toBeChecked();
   await page.getByRole("switch", { name: "xai/sample" }).click();
   await expect(page.getByRole("switch", { name: "xai/sample" })).not.toBeChecked();
   await max.button("Set key for Google").click();
-  await page.getByLabel("API key").fill("not-a-real-key");
-  await max.button("Save").click();
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("no key store");
-  await page.keyboard.press("Escape");
+  await expect(dialog).toContainText("no key store");
+  await dialog.getByLabel("Environment variable").fill("MY_GOOGLE_KEY");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("The key is read from MY_GOOGLE_KEY.")).toBeVisible();
   await expect(max.button("Set key for Google")).toBeFocused();
   await max.inspect("settings-cloud");
 
@@ -44,8 +52,16 @@ test("settings are checked, saved and audited", async ({ max, page }) => {
   await max.inspect("settings-health");
 
   await max.open("Settings", "General");
-  await page.getByRole("switch", { name: "Offline" }).first().click();
+  await page.getByRole("switch", { name: "Offline" }).click();
   await expect.poll(async () => (await max.lastRow()).what).toBe('Set network.offline to "on"');
+  await page.getByRole("switch", { name: "Start at login" }).click();
+  await expect(() =>
+    expect(readFileSync(join(max.dir, "autostart/max-assistant.desktop"), "utf8")).toContain("max-supervisor"),
+  ).toPass();
+  await expect.poll(() => max.call("Backups"), { timeout: 90_000 }).toHaveLength(1);
+  await max.fixture("Choose", join(max.dir, "mine.maxbackup"));
+  await max.button("Back up now").click();
+  await expect(page.getByRole("region", { name: "Backups" })).toContainText(/made by you.*mine\.maxbackup.*daily-/);
   await max.inspect("settings-general");
   await page.getByLabel("Theme", { exact: true }).selectOption("Dark");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
@@ -61,7 +77,6 @@ test("actions are shared with MCP clients one by one, and none at first", async 
   await max.button("Copy").click();
   const { mcpServers } = JSON.parse(await page.evaluate(() => window.copied));
   expect(mcpServers.max).toEqual({ command: bridge, args: ["mcp"], env: { MAX_HOME: max.home } });
-  await max.inspect("settings-sharing");
 
   for (const name of ["memory.search", "list.add"]) await page.getByRole("switch", { name: `Share ${name}` }).click();
   await expect.poll(shared).toBe("list.add,memory.search");

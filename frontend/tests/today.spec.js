@@ -52,6 +52,10 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
   await expect(section("Alarms")).toContainText("RowingEvery weekday at 6:30 AM");
   await fill("Edit rowing", { When: "7:15" });
   await expect(section("Alarms")).toContainText("RowingEvery weekday at 7:15 AM");
+  const [{ id, at }] = await max.call("Alarms");
+  const nextDay = new Date(at).toLocaleDateString("en-US", { month: "long", day: "numeric" });
+  await max.call("Do", "alarm.cancel", { id, which: nextDay });
+  await expect(section("Alarms")).toContainText(/Next: .*7:15.AM Skips until then/);
   await fill("Add a reminder", { When: "tomorrow at 4 pm", "Remind me to": "water the ferns" });
   await fill("Edit water the ferns", { When: "tomorrow at 5 pm" });
   await expect(section("Reminders")).toContainText("Tomorrow at 5 PM");
@@ -63,8 +67,9 @@ test("timers, alarms, reminders, lists and notes can all be edited", async ({ ma
     await expect(section("Lists")).toContainText(item);
   }
   await fill("Edit tent pegs", { Item: "steel pegs" });
-  await max.button("Tick off steel pegs").click();
+  await max.slowDoubleClick(max.button("Tick off steel pegs"));
   await expect(section("Lists")).not.toContainText("steel pegs");
+  expect((await max.call("Lists"))[0].Items).toHaveLength(1);
   await max.button("Undo").click();
   await expect(section("Lists")).toContainText("steel pegs");
 
@@ -106,6 +111,7 @@ test("each ring stays until it is answered, and its buttons act on it alone", as
   const rings = page.getByRole("list", { name: "Ringing" }).getByRole("listitem");
   const press = (name, text) => rings.filter({ hasText: text }).getByRole("button", { name }).click();
   const timers = async () => (await max.call("Timers")).map(({ label }) => label);
+  await page.getByLabel("Search history").fill("anything");
   await max.call("Do", "timer.set", { label: "roast", seconds: 3600 });
   for (const label of ["egg", "tea"]) await max.call("Do", "timer.set", { label, seconds: 1 });
   for (const label of ["stretch", "air the room"])

@@ -40,7 +40,7 @@ func (a *API) Agree(action string, args json.RawMessage, question string) (turn.
 	if err != nil && record.Error != nil {
 		err = reportedError{*record.Error}
 	}
-	return record, err
+	return shown(record), err
 }
 
 // Converse calls an action as a turn of the conversation, so that the next words can answer its

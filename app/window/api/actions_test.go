@@ -3,6 +3,7 @@ package api
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"testing"
 
 	"max/audit/settings"
@@ -49,5 +50,28 @@ func TestErrorsReachThePageAsCodes(t *testing.T) {
 		if report := reportOf(t, err); report.Code != c.code || c.detail != "" && report.Data[c.detail] == "" {
 			t.Errorf("%s %s: %+v", c.action, c.args, report)
 		}
+	}
+}
+
+func TestUndoIsOfferedOnlyWhereItWouldWork(t *testing.T) {
+	a := New(t.Context(), openCore(t), nil)
+	do := func(action, args string) int64 {
+		t.Helper()
+		record, err := a.Do(action, json.RawMessage(args))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return record.Audit[0]
+	}
+	cancelled := do("timer.set", `{"seconds": 60}`)
+	cancelling := do("timer.cancel", `{}`)
+	moved := do("memory.remember", `{"text": "I live in Oban"}`)
+	moving := do("memory.remember", `{"text": "I live in Wick"}`)
+	undone := do("note.add", `{"label": "a note"}`)
+	do("control.undo", `{}`)
+
+	got, err := a.Changes([]int64{cancelled, cancelling, moved, moving, undone})
+	if want := (map[int64]bool{cancelling: false, moving: false, undone: true}); err != nil || !maps.Equal(got, want) {
+		t.Errorf("got %v (%v), want %v", got, err, want)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"max/audit"
+	"max/tiers/dialogue"
 )
 
 // ActivityFilter selects a page of the audit log.
@@ -16,10 +17,13 @@ type ActivityFilter struct {
 	Count   int    `json:"count"`
 }
 
-// Activity is an audit row, without its data.
+// Activity is an audit row, without its data. Undoable says whether an undo would work now.
 type Activity struct {
 	audit.Row
 	Undone bool `json:"undone"`
+	// Title and Reason are What and Why in the window's terms.
+	Title  string `json:"title"`
+	Reason string `json:"reason"`
 }
 
 // Activity returns rows, newest first.
@@ -30,10 +34,22 @@ func (a *API) Activity(f ActivityFilter) ([]Activity, error) {
 	}
 	filter := audit.Filter{Actor: f.Actor, Action: f.Action, Before: f.Before, Last: max(f.Count, 1)}
 	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Text: f.Text, Changes: f.Changes, Filter: filter})
+	if err != nil {
+		return nil, err
+	}
+	var seqs []int64
+	for _, row := range rows {
+		seqs = append(seqs, row.Seq)
+	}
+	undoable, err := a.core.Log.Undoable(a.ctx, seqs)
 	var page []Activity
 	for _, row := range rows {
-		row.Data, row.Voids = nil, nil
-		page = append(page, Activity{row, undone[row.Seq]})
+		title, reason := plain(row.What), plain(row.Why)
+		if e, isTurn := dialogue.ExchangeOf(row); isTurn {
+			title, reason = shown(e.Record).Reply, row.Why
+		}
+		row.Data, row.Voids, row.Undoable = nil, nil, undoable[row.Seq]
+		page = append(page, Activity{row, undone[row.Seq], title, reason})
 	}
 	return page, err
 }

@@ -74,6 +74,7 @@ func (a *API) emit(events <-chan core.Event) {
 			event.Turn = new(shown(*e.Turn))
 		}
 		if e.Notice != nil {
+			event.Text = plain(e.Text)
 			event.Announced = e.Notice.Seq
 			a.unshown.Store(e.Notice.Seq, e.Notice.Shown)
 		}

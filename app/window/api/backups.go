@@ -6,8 +6,8 @@ import (
 	"max/audit"
 )
 
-// Backups lists the backups that MAX keeps, newest first.
-func (a *API) Backups() []audit.Kept { return audit.Backups(a.core.Log.Dir()) }
+// Backups lists the backups that MAX keeps and the person's own, newest first.
+func (a *API) Backups() []audit.Kept { return a.core.Log.AllBackups() }
 
 // BackUp asks where to write a backup, and returns that path.
 func (a *API) BackUp() (string, error) {

@@ -12,7 +12,13 @@ import (
 )
 
 // Approvals lists the requests that wait, are held or are on their way.
-func (a *API) Approvals() []spendgate.Request { return a.core.Gate.Pending() }
+func (a *API) Approvals() []spendgate.Request {
+	requests := a.core.Gate.Pending()
+	for i, r := range requests {
+		requests[i].Reason, requests[i].Problem = plain(r.Reason), plain(r.Problem)
+	}
+	return requests
+}
 
 func (a *API) waiting() (count int) {
 	for _, request := range a.core.Gate.Pending() {

@@ -2,13 +2,11 @@ package api
 
 import (
 	"encoding/json"
-	"slices"
 	"time"
 
 	"max/audit"
 	"max/tiers"
 	"max/tiers/dialogue"
-	"max/tiers/skills/answer/chat"
 	"max/tiers/turn"
 )
 
@@ -26,7 +24,7 @@ func (a *API) Ask(text string) turn.Record {
 	return a.core.Voice.Ask(tiers.Request{Text: text, Actor: audit.Window})
 }
 
-// History returns the last count turns that contain the text, newest first. Those that MAX took
+// History returns the last count turns that have every word of the text, newest first. Those that MAX took
 // back, because the person had not finished speaking, are marked.
 func (a *API) History(text string, before int64, count int) ([]Exchange, error) {
 	page := audit.Filter{Before: before, Last: max(count, 1)}
@@ -64,27 +62,17 @@ func (a *API) retracted(from int64) (map[int64]bool, error) {
 	return retracted, err
 }
 
-// shown drops the spoken mark of a model-only answer, for which the page has a badge.
-func shown(record turn.Record) turn.Record {
-	record.Reply = chat.Unmarked(record.Reply)
-	return record
-}
-
-// Changes says of each of these rows that holds undo data whether it is undone.
+// Changes says of each of these rows whether it is undone. One that neither is nor can be is left out.
 func (a *API) Changes(seqs []int64) (map[int64]bool, error) {
-	if len(seqs) == 0 {
-		return nil, nil
-	}
 	undone, err := a.core.Log.Undone(a.ctx)
 	if err != nil {
 		return nil, err
 	}
-	upToLast := audit.Filter{Before: slices.Max(seqs) + 1}
-	rows, err := a.core.Log.Browse(a.ctx, audit.Search{Changes: true, From: slices.Min(seqs), Filter: upToLast})
+	undoable, err := a.core.Log.Undoable(a.ctx, seqs)
 	changes := map[int64]bool{}
-	for _, row := range rows {
-		if slices.Contains(seqs, row.Seq) {
-			changes[row.Seq] = undone[row.Seq]
+	for _, seq := range seqs {
+		if undone[seq] || undoable[seq] {
+			changes[seq] = undone[seq]
 		}
 	}
 	return changes, err

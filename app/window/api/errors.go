@@ -14,7 +14,7 @@ func FormatError(err error) any {
 	if reported, ok := errors.AsType[reportedError](err); ok {
 		report = reported.report
 	}
-	encoded, _ := json.Marshal(report) // plain data
+	encoded, _ := json.Marshal(plainReport(report)) // plain data
 	return string(encoded)
 }
 

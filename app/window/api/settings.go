@@ -16,10 +16,18 @@ type Setting struct {
 // Settings lists every setting that has a value or a default.
 func (a *API) Settings() (list []Setting) {
 	for _, s := range settings.Current(a.core.Log) {
-		list = append(list, Setting{s.Key, s.Get(a.core.Log), s.Default, s.Help})
+		list = append(list, Setting{s.Key, s.Get(a.core.Log), s.Default, plain(s.Help)})
 	}
 	return list
 }
 
 // Doctor tries every part.
-func (a *API) Doctor() []core.Check { return a.core.Doctor.Examine(a.ctx) }
+func (a *API) Doctor() []core.Check {
+	checks := a.core.Doctor.Examine(a.ctx)
+	for i, check := range checks {
+		if check.Problem != nil {
+			checks[i].Problem = new(plainReport(*check.Problem))
+		}
+	}
+	return checks
+}

@@ -16,13 +16,15 @@ func (a *API) Timers() []timer.Timer { return timer.List(a.core.Log, time.Now())
 // Alarm is an alarm or a reminder, with its time in words.
 type Alarm struct {
 	alarm.Entry
-	When string `json:"when"`
+	When  string `json:"when"`
+	Skips bool   `json:"skips"` // the next ring of its repeat
 }
 
 // Alarms lists the alarms and reminders, soonest first.
 func (a *API) Alarms() (alarms []Alarm) {
+	now := time.Now()
 	for _, entry := range alarm.Pending(a.core.Log) {
-		alarms = append(alarms, Alarm{entry, entry.When(time.Now())})
+		alarms = append(alarms, Alarm{entry, entry.When(now), entry.Skips(now)})
 	}
 	return alarms
 }

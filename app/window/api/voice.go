@@ -22,13 +22,16 @@ type Status struct {
 
 // Status reports the voice's state and what is wrong.
 func (a *API) Status() Status {
-	log := a.core.Log
+	log, faults := a.core.Log, a.core.Health.Faults()
+	for i := range faults {
+		faults[i].Problem = plainReport(faults[i].Problem)
+	}
 	return Status{
 		Voice:     a.core.Voice.State(),
 		Muted:     a.core.Voice.Muted(),
 		WakeName:  settings.WakeName.Get(log),
 		WakeMode:  settings.WakeMode.Get(log),
-		Faults:    a.core.Health.Faults(),
+		Faults:    faults,
 		Broken:    log.Broken(),
 		Theme:     settings.Theme.Get(log),
 		Approvals: a.waiting() + a.questions(),

@@ -45,6 +45,11 @@ func (f fixtures) CloudCall(tool, arguments string) {
 	f.cloud.Answer(standin.Reply{Text: "Very well.", Tool: tool, Arguments: arguments, Input: 100, Output: 20})
 }
 
+// CloudStall makes the stand-in begin its answer and never end it.
+func (f fixtures) CloudStall() {
+	f.cloud.Answer(standin.Reply{Text: "Well", Stall: make(chan struct{})})
+}
+
 // Sent lists the bodies of the requests that reached the stand-in.
 func (f fixtures) Sent() []string {
 	bodies := []string{}

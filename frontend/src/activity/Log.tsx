@@ -133,7 +133,7 @@ function Chain(): VNode {
     api.Activity({ action: "audit.accept", actor: "", text: "", changes: false, before: 0, count: 1 }),
   ).data?.[0];
   const broken = status.value?.broken;
-  const whole = accepted ? `The chain is whole since row ${accepted.seq}` : "The chain is whole";
+  const whole = accepted ? `The chain is whole since ${moment(accepted.at)}` : "The chain is whole";
   const verify = async (): Promise<void> => {
     const report = await api.Verify();
     if (!report.break) tell(`The chain verifies: ${count(report.rows, "row")}.`);
@@ -146,10 +146,10 @@ function Chain(): VNode {
     <div class="card row chain">
       {!broken && <ShieldCheck aria-hidden />}
       <div class="grow">
-        <strong>{broken ? `The chain is broken at row ${broken.seq}` : whole}</strong>
+        <strong>{broken ? "The chain is broken" : whole}</strong>
         <p class="quiet small">
           {count(rows, "row")}, checked at every start. {broken && `${sentence(broken.reason)} `}
-          {accepted && `${accepted.what}.`}
+          {accepted && `${accepted.title}.`}
         </p>
       </div>
       <Button onClick={verify}>Verify</Button>
@@ -168,14 +168,20 @@ function Entry({ row }: { row: Activity }): VNode {
       <details class="grow">
         <summary>
           <span class={row.undone ? "undone" : ""}>
-            {row.erased ? "The text of this row was erased" : row.what || row.action}
+            {row.erased ? "The text of this row was erased" : row.title || row.action}
           </span>
           <span class="quiet small">
             {moment(row.at)} · {actor}
-            {row.why && ` · ${row.why}`}
+            {row.reason && ` · ${row.reason}`}
           </span>
         </summary>
         <dl class="facts">
+          {row.title !== row.what && (
+            <>
+              <dt>As logged</dt>
+              <dd class="text">{row.what}</dd>
+            </>
+          )}
           <dt>Row</dt>
           <dd>{row.seq}</dd>
           <dt>Action</dt>
@@ -191,7 +197,7 @@ function Entry({ row }: { row: Activity }): VNode {
         <Button
           look="plain"
           icon={Undo2}
-          label={`Undo row ${row.seq}`}
+          label={`Undo: ${row.title}`}
           onClick={() => act("control.undo", { seq: row.seq })}
         >
           Undo

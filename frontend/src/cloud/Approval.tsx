@@ -61,8 +61,10 @@ export function ApprovalCard({ request }: { request: SpendgateRequest }): VNode 
           actions={<Button onClick={() => go("settings", "Cloud")}>Open settings</Button>}
         >
           <Prose text={explain({ code: request.problem_code ?? "failed", message: problem })} />
+          {held && " Then press Release."}
         </Callout>
       )}
+      {held && !problem && <p role="status">What held this is mended. It is sent only when you press Release.</p>}
       <footer>
         <Figures
           figures={[

@@ -101,7 +101,7 @@ function Results({ text }: { text: string }): VNode {
             list ? (
               <Items list={list.filter((e) => !e.retracted).map(turnOf)} />
             ) : (
-              <Empty icon={SearchX}>Nothing in the conversation contains “{text}”.</Empty>
+              <Empty icon={SearchX}>Nothing in the conversation has every word of “{text}”.</Empty>
             )
           }
         </Loaded>

@@ -18,9 +18,12 @@ const names: Record<string, string> = {
 
 const tiers = ["", "a direct call", "a fixed workflow", "an agent"];
 
-/** A turn that the window did not see has only the stages that were known when its row was written. */
-export function timeOf({ ms }: TurnRecord): number {
-  return ms?.total ?? (ms?.route ?? 0) + (ms?.first_token ?? 0);
+/**
+ * A turn that the window did not see has only the stages that were known when its row was written,
+ * and a run's report has none.
+ */
+export function timeOf({ ms, model }: TurnRecord): number | undefined {
+  return ms?.total ?? (model ? undefined : ms?.route); // choosing a model is not its answer's time
 }
 
 export function Stages({ record }: { record: TurnRecord }): VNode {
@@ -39,8 +42,7 @@ export function Stages({ record }: { record: TurnRecord }): VNode {
             with <code>{record.model}</code>
           </>
         )}
-        {record.audit?.map((seq) => `. Audit row ${seq}`)}.{" "}
-        {"total" in ms ? "Stages overlap." : "Hearing and speaking were not measured."}
+        . {"total" in ms ? "Stages overlap." : "Hearing and speaking were not measured."}
       </p>
       {stages.map((stage) => {
         const name = names[stage] ?? capital(stage.replaceAll("_", " "));

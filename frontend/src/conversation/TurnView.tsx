@@ -1,8 +1,8 @@
 import { Mic, ThumbsDown, ThumbsUp, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { TurnRecord } from "../api.gen";
-import { capital, clock, milliseconds } from "../format";
+import type { SpendgateCharge, TurnRecord } from "../api.gen";
+import { capital, clock, dollars, milliseconds } from "../format";
 import { act, converse } from "../state/actions";
 import { newestSeq, seqOf, type Turn } from "../state/conversation";
 import { launch, tell } from "../state/toast";
@@ -10,11 +10,14 @@ import { Button } from "../ui/Button";
 import { Badge, Prose } from "../ui/layout";
 import { Citations, withoutBold } from "./Citation";
 import { Stages, timeOf } from "./Stages";
+import { review } from "./Waiting";
 
 /** undone is undefined for a turn that changed nothing. */
 export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VNode {
   const [open, setOpen] = useState(false);
   const { record } = turn;
+  const time = record && timeOf(record);
+  const { charge } = (record?.result ?? {}) as { charge?: SpendgateCharge };
   return (
     <article class="turn" aria-busy={!record}>
       {turn.heard && (
@@ -37,12 +40,18 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
         <div class="about">
           {turn.reply && <Standing record={record} />}
           <button type="button" class="link" aria-expanded={open} title="Time by stage" onClick={() => setOpen(!open)}>
-            Tier {record.tier} · {milliseconds(timeOf(record))}
+            Tier {record.tier}
+            {time !== undefined && ` · ${milliseconds(time)}`}
           </button>
+          {charge && (
+            <span class="number">
+              {charge.basis === "estimate" ? "Estimate" : "Cost"} {dollars(charge.amount_micros)}
+            </span>
+          )}
           <time>{clock(turn.at)}</time>
           {undone && <Badge>Undone</Badge>}
           {record.status === "failed" && record.approval && (
-            <button type="button" class="link" onClick={() => launch(act("cloud.retry", { id: record.approval }))}>
+            <button type="button" class="link" onClick={() => launch(queueAgain(record.approval))}>
               Queue it again
             </button>
           )}
@@ -57,6 +66,12 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
       {open && record && <Stages record={record} />}
     </article>
   );
+}
+
+/** However often it is asked for, one copy waits. */
+async function queueAgain(id: string): Promise<void> {
+  await act("cloud.retry", { id });
+  review();
 }
 
 function Verdict({ seq }: { seq: number }): VNode {
@@ -89,6 +104,7 @@ function Verdict({ seq }: { seq: number }): VNode {
 const statuses: Record<string, string> = { asked: "Needs a detail", waiting: "Asked for approval", started: "Started" };
 
 function Standing({ record }: { record: TurnRecord }): VNode {
+  if (record.error?.code === "stopped") return <Badge>Stopped</Badge>;
   if (record.status === "failed") return <Badge tone="bad">Failed</Badge>;
   const status = statuses[record.status];
   return (

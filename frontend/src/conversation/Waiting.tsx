@@ -5,6 +5,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { api } from "../backend";
 import { ApprovalCard } from "../cloud/Approval";
 import { count } from "../format";
+import { Progress } from "../runs/Progress";
 import { QuestionCard } from "../runs/Question";
 import { go, status } from "../state/app";
 import { useQuery } from "../state/query";
@@ -14,7 +15,7 @@ const inSight = signal(false);
 /** Set by the Review button, until the cards have the focus. */
 export const reviewing = signal(false);
 
-/** A card for everything that waits for the person: paid calls, and the questions of runs. */
+/** A line for each run at work, and a card for all that waits for the person: paid calls, and runs' questions. */
 export function Waiting(): VNode {
   const requests = useQuery(api.Approvals).data ?? [];
   const runs = useQuery(() => api.Runs(0)).data ?? [];
@@ -26,7 +27,12 @@ export function Waiting(): VNode {
         : [],
     ),
   ];
-  return <>{cards.length > 0 && <Cards>{cards}</Cards>}</>;
+  return (
+    <>
+      {runs.map((run) => ["running", "stopping"].includes(run.status) && <Progress key={run.id} run={run} />)}
+      {cards.length > 0 && <Cards>{cards}</Cards>}
+    </>
+  );
 }
 
 function Cards({ children }: { children: ComponentChildren }): VNode {
@@ -50,7 +56,7 @@ function Cards({ children }: { children: ComponentChildren }): VNode {
   );
 }
 
-function review(): void {
+export function review(): void {
   reviewing.value = true;
   go("conversation");
 }

@@ -121,7 +121,6 @@ export function FactHistory({ id, onClose }: { id: string; onClose: () => void }
                   <p>{sentence(fact.wording)}</p>
                   <Origin fact={fact} />
                   <p class="quiet small">
-                    Audit row {fact.source.seq} ·{" "}
                     {fact.until ? `Ended: ${moment(fact.until)}` : `${Math.round(fact.certainty * 100)}% certain`}
                   </p>
                 </div>

@@ -2,7 +2,7 @@ import { Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { api } from "../backend";
 import { countdown } from "../format";
-import { act } from "../state/actions";
+import { act, converse } from "../state/actions";
 import { useNow, useQuery } from "../state/query";
 import { Button } from "../ui/Button";
 import { showRun } from "./Runs";
@@ -28,7 +28,7 @@ export function Countdowns(): VNode {
                 .map(({ what }) => what)
                 .join(" ")}
             </button>
-            <Button look="plain" onClick={() => act("runs.keep", { id })}>
+            <Button look="plain" onClick={() => converse("runs.keep", { id }, "Keep the changes")}>
               Keep
             </Button>
             <Button look="primary" onClick={() => act("runs.stop", { id })}>

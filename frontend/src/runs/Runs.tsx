@@ -11,6 +11,7 @@ import { go } from "../state/app";
 import { useQuery } from "../state/query";
 import { Figures } from "../ui/Bars";
 import { Button } from "../ui/Button";
+import { FormDialog, useDialog } from "../ui/Dialog";
 import { Badge, Empty, Loaded, More, Prose, Section } from "../ui/layout";
 import { Flowchart } from "./Flowchart";
 import { QuestionCard } from "./Question";
@@ -79,6 +80,8 @@ function Detail({ id }: { id: string }): VNode {
 }
 
 function RunView({ run }: { run: RunsRun }): VNode {
+  const [dialog, open] = useDialog();
+  const askToRedo = (step: RunsTaken): void => open((close) => <RedoDialog id={run.id} step={step} onClose={close} />);
   const steps = run.steps ?? [];
   const busy = run.status === "running" || run.status === "stopping";
   const stoppable = ["running", "waiting", "countdown"].includes(run.status);
@@ -109,18 +112,40 @@ function RunView({ run }: { run: RunsRun }): VNode {
       <Section title="Steps">
         {steps.length === 0 && <Empty icon={Workflow}>No step has finished yet.</Empty>}
         {steps.map((step) => (
-          <Step
-            key={step.n}
-            step={step}
-            onRewind={step.on_path && !busy ? () => act("runs.rewind", { id: run.id, step: step.n }) : undefined}
-          />
+          <Step key={step.n} step={step} onRewind={step.on_path && !busy ? () => askToRedo(step) : undefined} />
         ))}
       </Section>
+      {dialog}
     </>
   );
 }
 
-function Step({ step, onRewind }: { step: RunsTaken; onRewind?: () => Promise<unknown> }): VNode {
+function RedoDialog({ id, step, onClose }: { id: string; step: RunsTaken; onClose: () => void }): VNode {
+  const { n, name, reverses } = step;
+  return (
+    <FormDialog
+      title={`Redo from “${capital(name)}”?`}
+      verb={reverses ? "Reverse and redo" : "Redo"}
+      danger={Boolean(reverses)}
+      onClose={onClose}
+      onSubmit={() => act("runs.rewind", { id, step: n })}
+    >
+      <p>{reverses ? "MAX will first reverse what it did from there on:" : "There is no change to reverse."}</p>
+      {reverses && (
+        <ul class="card rows">
+          {reverses.map((what, i) => (
+            <li key={i} class="row text">
+              {what}
+            </li>
+          ))}
+        </ul>
+      )}
+      <p class="quiet small">What an outside tool did stays, and may be done again. A paid call needs a new yes.</p>
+    </FormDialog>
+  );
+}
+
+function Step({ step, onRewind }: { step: RunsTaken; onRewind?: () => void }): VNode {
   return (
     <div class="row entry">
       <details class="grow">
@@ -141,13 +166,11 @@ function Step({ step, onRewind }: { step: RunsTaken; onRewind?: () => Promise<un
               <dd class="error">{step.error}</dd>
             </>
           )}
-          <dt>Audit row</dt>
-          <dd>{step.seq}</dd>
         </dl>
       </details>
       {step.error && <Badge tone="bad">Failed</Badge>}
       {onRewind && (
-        <Button look="plain" label={`Redo from step ${step.n}, ${step.name}`} onClick={onRewind}>
+        <Button look="plain" label={`Redo from here: ${step.name}`} onClick={onRewind}>
           Redo from here
         </Button>
       )}

@@ -8,6 +8,8 @@ import { Button } from "../ui/Button";
 import { Empty, Section } from "../ui/layout";
 import { SettingRow } from "./Setting";
 
+const kinds: Record<string, string> = { own: ", made by you", replaced: ", replaced by a restore" };
+
 async function backUp(): Promise<void> {
   const path = await api.BackUp();
   if (path) tell(`Backed up to ${path}`);
@@ -28,14 +30,14 @@ export function Backups(): VNode {
         <Empty icon={Archive}>MAX makes one on each day that it runs, and keeps the newest seven.</Empty>
       )}
       {kept?.map(({ path, kind, made, bytes: size }) => (
-        <SettingRow key={path} title={moment(made) + (kind === "daily" ? "" : ", replaced by a restore")} help={path}>
+        <SettingRow key={path} title={moment(made) + (kinds[kind] ?? "")} help={path}>
           <span class="quiet number">{bytes(size)}</span>
         </SettingRow>
       ))}
       {kept && (
         <SettingRow
           title="Going back to one"
-          help="Quit MAX and run `max restore FILE`. It checks the backup first, and keeps what it replaces."
+          help="That is done while MAX is closed. The manual has the steps, under “Backups and recovery”."
         />
       )}
     </Section>

@@ -3,7 +3,7 @@ import { api } from "../backend";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/layout";
 import { Backups } from "./Backups";
-import { Setting, SettingRow, stored } from "./Setting";
+import { Setting, SettingRow } from "./Setting";
 
 const shortcuts = [
   ["Hold to talk", "Ctrl Space"],
@@ -28,6 +28,17 @@ export function General(): VNode {
             ["dark", "Dark"],
           ]}
         />
+        <Setting
+          name="weather.units"
+          title="Weather units"
+          help="For temperature, wind and rain."
+          options={[
+            ["auto", "Those of your region"],
+            ["metric", "°C, km/h, mm"],
+            ["us", "°F, mph, inches"],
+            ["uk", "°C, mph, mm"],
+          ]}
+        />
         <Setting name="login.start" title="Start at login" />
         <SettingRow
           title="Quit"
@@ -39,6 +50,8 @@ export function General(): VNode {
       <Section title="Network">
         <Setting name="network.offline" title="Offline" />
         <Setting name="network.allow" title="Allowed hosts" placeholder="None" />
+        <Setting name="weather.base_url" title="Weather address" placeholder="Open-Meteo’s own" />
+        <Setting name="rates.base_url" title="Exchange rates’ address" placeholder="The bank’s own" />
       </Section>
       <Backups />
       <Section title="Keyboard">
@@ -53,14 +66,6 @@ export function General(): VNode {
           </div>
         ))}
       </Section>
-      <details>
-        <summary class="quiet">Every setting, by its key</summary>
-        <div class="card rows">
-          {stored.value.map(({ key }) => (
-            <Setting key={key} name={key} title={key} />
-          ))}
-        </div>
-      </details>
     </>
   );
 }

@@ -93,6 +93,7 @@ export function Tools(): VNode {
         <Setting name="agent.max_steps" title="Steps" />
         <Setting name="agent.max_calls" title="Calls" />
         <Setting name="agent.max_seconds" title="Time, in seconds" />
+        <Setting name="tools.timeout_seconds" title="Wait for a server, in seconds" />
         <Setting name="runs.keep_days" title="Days to keep steps" />
       </Section>
     </>

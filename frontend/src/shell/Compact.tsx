@@ -14,10 +14,10 @@ export function Compact(): VNode {
     <>
       <header class="compact-header">
         <h1 class="grow clip">{words.value || (last?.kind === "turn" ? last.heard : (last?.title ?? "MAX"))}</h1>
-        <RunningTimers />
         <Button icon={muted ? MicOff : Mic} label={muted ? "Unmute" : "Mute"} onClick={() => mute(!muted)} />
         <Button icon={Maximize2} label="Full window" onClick={() => setCompact(false)} />
       </header>
+      <RunningTimers />
       <div class="scroll" tabIndex={0} role="group" aria-label="Last reply">
         <p class="text">{!words.value && last?.reply}</p>
       </div>

@@ -1,12 +1,12 @@
 import { AlarmClock, Bell, Pencil, Plus, X } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Alarm } from "../api.gen";
-import { capital } from "../format";
+import { capital, moment } from "../format";
 import { act } from "../state/actions";
 import { undoable } from "../state/toast";
 import { Button } from "../ui/Button";
 import { Field, FormDialog, useDialog } from "../ui/Dialog";
-import { Empty, Section } from "../ui/layout";
+import { Badge, Empty, Section } from "../ui/layout";
 
 const kinds = {
   alarm: { one: "an alarm", icon: AlarmClock, hint: "wake me at seven", label: "Name, if you like" },
@@ -58,6 +58,11 @@ export function Alarms({ kind, all }: { kind: keyof typeof kinds; all: Alarm[] }
           <div class="grow">
             <strong>{capital(alarm.label ?? alarm.when)}</strong>
             {alarm.label && <p class="quiet small">{capital(alarm.when)}</p>}
+            {alarm.repeat && (
+              <p class="quiet small">
+                Next: {moment(alarm.at)} {alarm.skips && <Badge tone="warn">Skips until then</Badge>}
+              </p>
+            )}
           </div>
           <div class="row-actions">
             <Button icon={Pencil} label={`Edit ${alarm.label ?? alarm.when}`} onClick={() => edit(alarm)} />

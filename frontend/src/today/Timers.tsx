@@ -13,15 +13,25 @@ import { Meter } from "../ui/inputs";
 import { Empty, Section } from "../ui/layout";
 import { Stopwatch } from "./Stopwatch";
 
-/** The timers with the seconds they have left. It ticks only while one runs. */
-function useTimers(): Timer[] | undefined {
-  const { data } = useQuery(async () => (await api.Timers()) ?? []);
-  const now = useNow(data?.some(({ paused }) => !paused) ?? false);
-  return data?.map((timer) => (timer.paused ? timer : { ...timer, left: (Date.parse(timer.ends) - now) / 1000 }));
+function nameOf({ label, length }: Timer): string {
+  return capital(label) || (length % 60 === 0 ? `${length / 60} min timer` : `${countdown(length)} timer`);
 }
 
-function nameOf({ label, length }: Timer): string {
-  return capital(label) || `${countdown(length)} timer`;
+/** Timers of one name are numbered in the order that they were set. */
+function uniqueName(timer: Timer, all: Timer[]): string {
+  const namesakes = all.filter((other) => nameOf(other) === nameOf(timer));
+  return namesakes.length > 1 ? `${nameOf(timer)} (${namesakes.indexOf(timer) + 1})` : nameOf(timer);
+}
+
+/** The timers with their names and the seconds they have left. It ticks only while one runs. */
+function useTimers(): (Timer & { name: string })[] | undefined {
+  const { data } = useQuery(async () => (await api.Timers()) ?? []);
+  const now = useNow(data?.some(({ paused }) => !paused) ?? false);
+  return data?.map((timer) => ({
+    ...timer,
+    name: uniqueName(timer, data),
+    left: timer.paused ? timer.left : (Date.parse(timer.ends) - now) / 1000,
+  }));
 }
 
 export function Timers(): VNode {
@@ -39,8 +49,7 @@ export function Timers(): VNode {
     >
       {timers?.length === 0 && <Empty icon={TimerIcon}>Try “set a tea timer for four minutes”.</Empty>}
       {timers?.map((timer) => {
-        const name = nameOf(timer);
-        const { id } = timer;
+        const { id, name } = timer;
         return (
           <div key={timer.id} class="row timer">
             <span class="left number" role="timer">
@@ -75,10 +84,8 @@ export function Timers(): VNode {
 }
 
 /** A bare number is minutes. Anything else is passed on as it was typed. */
-function amountOf(typed: string): { seconds: number } | { duration: string } {
-  if (parseFloat(typed) < 0 || Number(typed) === 0) throw new Error("A length of time must be more than nothing.");
-  const minutes = Number(typed);
-  return Number.isFinite(minutes) ? { seconds: minutes * 60 } : { duration: typed };
+function amountOf(typed: string): { duration: string } {
+  return { duration: Number.isFinite(Number(typed)) ? `${Number(typed)} minutes` : typed };
 }
 
 function TimerForm({ timer, onClose }: { timer?: Timer; onClose: () => void }): VNode {
@@ -108,14 +115,14 @@ function TimerForm({ timer, onClose }: { timer?: Timer; onClose: () => void }): 
   );
 }
 
-/** The timers in the side bar, in sight from every page. */
+/** The timers in sight from every page, and in the compact window. */
 export function RunningTimers(): VNode {
   return (
     <div class="running">
       {useTimers()?.map((timer) => (
-        <button key={timer.id} type="button" title={nameOf(timer)} onClick={() => go("today")}>
+        <button key={timer.id} type="button" title={timer.name} onClick={() => go("today")}>
           {timer.paused ? <Pause role="img" aria-label="Paused" /> : <TimerIcon aria-hidden />}
-          <span class="grow clip">{capital(timer.label) || "Timer"}</span>
+          <span class="grow clip">{timer.name}</span>
           <b class="number">{countdown(timer.left)}</b>
         </button>
       ))}
