@@ -21,6 +21,7 @@ const (
 	graphInput, graphOutput, graphValueInfo                  = 11, 12, 13
 	valueType, typeTensor, tensorShape                       = 2, 1, 2
 	graphConstant                                            = 5
+	attributeName, valueName                                 = 1, 1
 	tensorDimension, tensorElement, tensorName, tensorData   = 1, 2, 8, 9
 )
 
@@ -116,12 +117,11 @@ func appendField(out []byte, field protowire.Number, value []byte) []byte {
 }
 
 func decodeNode(encoded []byte) Node {
-	names := func(field protowire.Number) (values []string) {
-		replace(encoded, field, func(value []byte) [][]byte {
-			values = append(values, string(value))
-			return nil
-		})
-		return values
+	names := func(field protowire.Number) (all []string) {
+		for _, value := range values(encoded, field) {
+			all = append(all, string(value))
+		}
+		return all
 	}
 	return Node{Inputs: names(nodeInput), Outputs: names(nodeOutput), encoded: encoded}
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -67,6 +68,8 @@ type Spec struct {
 	Inputs, Outputs []string
 	// Edit, if set, changes the graph before it is loaded.
 	Edit func(Node) []Node
+	// Branch, if set, is the one to load of a graph that is a single If: Then or Else.
+	Branch string
 }
 
 // OpenPrepared is Open for a large model, which takes a second or more to optimise. It keeps
@@ -76,8 +79,8 @@ func OpenPrepared(spec Spec) (*Model, error) {
 	if err = errors.Join(err, Start()); err != nil {
 		return nil, err
 	}
-	kept := fmt.Sprintf("%s.prepared-%d-%s-%s-%x",
-		spec.Path, preparation, ort.GetVersion(), runtime.GOARCH, info.ModTime().Unix())
+	prefix := strings.TrimSuffix(spec.Path+"."+spec.Branch, ".") + ".prepared-"
+	kept := fmt.Sprintf("%s%d-%s-%s-%x", prefix, preparation, ort.GetVersion(), runtime.GOARCH, info.ModTime().Unix())
 	prepared := spec
 	prepared.Path = kept
 	if sum, err := os.ReadFile(kept + ".crc"); err == nil && bytes.Equal(sum, checksum(kept)) {
@@ -88,15 +91,13 @@ func OpenPrepared(spec Spec) (*Model, error) {
 		}
 	}
 
-	var data []byte
-	if spec.Edit != nil {
-		if data, err = os.ReadFile(spec.Path); err != nil {
-			return nil, err
-		}
-		data = editNodes(data, spec.Edit)
+	data, err := spec.edited()
+	if err != nil {
+		return nil, err
 	}
-	stale, _ := filepath.Glob(spec.Path + ".prepared-*")
-	for _, path := range stale {
+	stale, _ := filepath.Glob(prefix + "*")
+	whole, _ := filepath.Glob(spec.Path + ".prepared-*") // from before it was loaded by branches
+	for _, path := range append(stale, whole...) {
 		_ = os.Remove(path)
 	}
 	draft := fmt.Sprintf("%s.%d", kept, os.Getpid())
@@ -113,6 +114,21 @@ func OpenPrepared(spec Spec) (*Model, error) {
 	}
 	keep(draft, kept)
 	return model, nil
+}
+
+// edited is nil if the file needs no change.
+func (s Spec) edited() ([]byte, error) {
+	if s.Edit == nil && s.Branch == "" {
+		return nil, nil
+	}
+	data, err := os.ReadFile(s.Path)
+	if s.Edit != nil {
+		data = editNodes(data, s.Edit)
+	}
+	if s.Branch != "" {
+		data = onlyBranch(data, s.Branch, s.Outputs)
+	}
+	return data, err
 }
 
 // keep puts an optimised graph in its place. If that fails, the next load optimises again.

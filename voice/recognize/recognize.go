@@ -28,6 +28,7 @@ const (
 // Recognizer is safe for concurrent use.
 type Recognizer struct {
 	encoder, decoder *onnx.Model
+	projector        *onnx.Model // gives the keys and values by which the decoder attends to the encoder's output
 	words            *vocabulary
 	last             atomic.Pointer[attempt]
 }
@@ -48,15 +49,9 @@ type Transcript struct {
 // Open loads the model.
 func Open() (*Recognizer, error) {
 	files, threads := modelfiles.Recognizer, min(runtime.NumCPU(), 4)
-	inputs, outputs := []string{"input_ids", "encoder_hidden_states", "use_cache_branch"}, []string{"logits"}
-	for layer := range layers {
-		for _, part := range []string{"decoder.key", "decoder.value", "encoder.key", "encoder.value"} {
-			inputs = append(inputs, fmt.Sprintf("past_key_values.%d.%s", layer, part))
-			outputs = append(outputs, fmt.Sprintf("present.%d.%s", layer, part))
-		}
-	}
+	const decoderFile = "decoder_model_merged_quantized.onnx"
 	var r Recognizer
-	var faults [3]error
+	var faults [4]error
 	r.words, faults[0] = loadVocabulary(files.Path("tokenizer.json"))
 	r.encoder, faults[1] = onnx.OpenPrepared(onnx.Spec{
 		Path:    files.Path("encoder_model_quantized.onnx"),
@@ -65,17 +60,45 @@ func Open() (*Recognizer, error) {
 		Outputs: []string{"last_hidden_state"},
 	})
 	r.decoder, faults[2] = onnx.OpenPrepared(onnx.Spec{
-		Path:    files.Path("decoder_model_merged_quantized.onnx"),
+		Path:    files.Path(decoderFile),
+		Branch:  onnx.Then, // which has a cache
 		Threads: threads,
-		Inputs:  inputs,
-		Outputs: outputs,
+		Inputs: slices.Concat([]string{"input_ids", "encoder_hidden_states"},
+			cacheNames("past_key_values", "encoder"), cacheNames("past_key_values", "decoder")),
+		Outputs: append([]string{"logits"}, cacheNames("present", "decoder")...),
 		Edit:    keepOutputLayerQuantized,
+	})
+	r.projector, faults[3] = onnx.OpenPrepared(onnx.Spec{
+		Path:    files.Path(decoderFile),
+		Branch:  onnx.Else,
+		Threads: threads,
+		Inputs:  []string{"encoder_hidden_states"},
+		Outputs: cacheNames("present", "encoder"),
+		Edit:    batchSizeFromEncoder,
 	})
 	if err := errors.Join(faults[:]...); err != nil {
 		r.Close()
 		return nil, err
 	}
 	return &r, nil
+}
+
+func cacheNames(tense, side string) (names []string) {
+	for layer := range layers {
+		for _, part := range []string{"key", "value"} {
+			names = append(names, fmt.Sprintf("%s.%d.%s.%s", tense, layer, side, part))
+		}
+	}
+	return names
+}
+
+// batchSizeFromEncoder frees the encoder's keys and values from the rest of the decoder, which they
+// ask only for the size of the batch.
+func batchSizeFromEncoder(n onnx.Node) []onnx.Node {
+	if strings.Contains(n.Outputs[0], "/encoder_attn/Shape") {
+		n = onnx.Node{Op: "Shape", Inputs: []string{"encoder_hidden_states"}, Outputs: n.Outputs}
+	}
+	return []onnx.Node{n}
 }
 
 // keepOutputLayerQuantized multiplies by the 8-bit table of words directly. As published, the
@@ -105,6 +128,7 @@ func keepOutputLayerQuantized(n onnx.Node) []onnx.Node {
 func (r *Recognizer) Close() {
 	r.encoder.Close()
 	r.decoder.Close()
+	r.projector.Close()
 }
 
 // Transcribe does best with 0.4 s before and after the speech, and 30 s at most in all.
@@ -114,7 +138,11 @@ func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcr
 	if err != nil {
 		return Transcript{}, err
 	}
-	encoded := out[0]
+	projected, err := r.projector.Run(out[0])
+	if err != nil {
+		return Transcript{}, err
+	}
+	encoded := append(out, projected...)
 	limit := 5 + int(tokensPerSecond*float64(len(samples))/audio.Rate)
 	t, tokens, err := r.decode(ctx, encoded, r.last.Load().tokensFor(samples), limit)
 	if err == nil {
@@ -140,12 +168,12 @@ func levelled(samples []float32) []float32 {
 // empty, so it may not end before its first word, and Reluctant notes that it wanted to.
 // The expected tokens are all tried in the first step, and those that prove right need no step of their own.
 func (r *Recognizer) decode(
-	ctx context.Context, encoded onnx.Tensor, expected []int64, limit int,
+	ctx context.Context, encoded []onnx.Tensor, expected []int64, limit int,
 ) (t Transcript, tokens []int64, err error) {
 	cache, fed, total := emptyCache(), append([]int64{startToken}, expected...), 0.0
 	for ended := false; !ended && len(tokens) < limit; fed = tokens[max(0, len(tokens)-1):] {
 		first := len(tokens) == 0
-		out, err := r.step(fed, encoded, cache, !first)
+		out, err := r.step(fed, encoded, cache)
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return t, nil, err
 		}
@@ -164,32 +192,25 @@ func (r *Recognizer) decode(
 			}
 		}
 		for i, present := range out[1:] {
-			if i%4 < 2 {
-				cache[i] = firstPositions(present, len(tokens))
-			} else if first { // only the first step computes the encoder's caches
-				cache[i] = present
-			}
+			cache[i] = firstPositions(present, len(tokens))
 		}
 	}
 	t.Text, t.Confidence = tidy(r.words.decode(tokens)), math.Exp(total/float64(len(tokens)+1))
 	return t, tokens, nil
 }
 
-func (r *Recognizer) step(
-	tokens []int64, encoded onnx.Tensor, cache []onnx.Tensor, cached bool,
-) ([]onnx.Tensor, error) {
-	inputs := []onnx.Tensor{onnx.Of(tokens, 1, int64(len(tokens))), encoded, onnx.Of([]bool{cached}, 1)}
-	return r.decoder.Run(append(inputs, cache...)...)
+func (r *Recognizer) step(tokens []int64, encoded, cache []onnx.Tensor) ([]onnx.Tensor, error) {
+	return r.decoder.Run(slices.Concat([]onnx.Tensor{onnx.Of(tokens, 1, int64(len(tokens)))}, encoded, cache)...)
 }
 
 func emptyCache() []onnx.Tensor {
-	return slices.Repeat([]onnx.Tensor{onnx.Floats(make([]float32, 8*52), 1, 8, 1, 52)}, 4*layers)
+	return slices.Repeat([]onnx.Tensor{onnx.Floats(nil, 1, 8, 0, 52)}, 2*layers)
 }
 
 // likelihood is the log probability of text, however its sentence is closed.
-func (r *Recognizer) likelihood(encoded onnx.Tensor, text string) float64 {
+func (r *Recognizer) likelihood(encoded []onnx.Tensor, text string) float64 {
 	tokens := r.words.encode(strings.TrimRight(text, ".?!, "))
-	out, err := r.step(append([]int64{startToken}, tokens...), encoded, emptyCache(), false)
+	out, err := r.step(append([]int64{startToken}, tokens...), encoded, emptyCache())
 	if err != nil {
 		return math.Inf(-1)
 	}
