@@ -28,7 +28,10 @@ done
 
 # expect PATTERN PROGRAM ARG...
 expect() {
-	wine "$installed/$2" "${@:3}" | tee /dev/stderr | grep "$1" >/dev/null || die "$2 ${*:3} did not print $1."
+	local output
+	output=$(wine "$installed/$2" "${@:3}") || die "$2 ${*:3} failed: $output"
+	say "$output"
+	[[ $output == *"$1"* ]] || die "$2 ${*:3} did not print $1."
 }
 expect timer.set max.exe ask --json "set a timer for five minutes"
 wine "$installed/max.exe" say --out "Z:$work/request.wav" "Add apples to my shopping list."
