@@ -7,6 +7,7 @@ import (
 
 	"max/voice/audio"
 	"max/voice/recognize"
+	"max/voice/speakable"
 )
 
 // The fast recogniser's confidence below which the accurate one listens too: to any words, to those
@@ -143,5 +144,12 @@ func (u *utterance) reliable() bool {
 }
 
 func agrees(heard recognize.Transcript, text string, tolerance float64) bool {
-	return strings.Contains(plain(heard.Text), plain(text)) || heard.Doubt != nil && heard.Doubt(text) <= tolerance
+	same := strings.Contains(asSpoken(heard.Text), asSpoken(text))
+	return same || heard.Doubt != nil && heard.Doubt(text) <= tolerance
+}
+
+// asSpoken drops what the two recognisers write differently: punctuation, digits and "uh".
+func asSpoken(text string) string {
+	words := slices.DeleteFunc(strings.Fields(plain(speakable.Text(text))), murmur.MatchString)
+	return " " + strings.Join(words, " ") + " "
 }

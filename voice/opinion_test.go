@@ -78,6 +78,7 @@ func TestAChangeNeedsWordsThatAreCertainOrAgreed(t *testing.T) {
 	fast := func(doubt float64) *recognize.Transcript {
 		return &recognize.Transcript{Text: "Set a timer for 13 seconds.", Doubt: func(string) float64 { return doubt }}
 	}
+	digits := said("Uh, set a timer for 30 seconds", 0.7)
 	weak := recognize.Transcript{Text: request, Confidence: 0.9, Weakest: 0.3}
 	for name, c := range map[string]struct {
 		heard   utterance
@@ -88,6 +89,7 @@ func TestAChangeNeedsWordsThatAreCertainOrAgreed(t *testing.T) {
 		"the fast one, contradicted": {utterance{Transcript: said(request, 0.7), disputed: true}, true},
 		"the accurate one, sure":     {utterance{Transcript: said(request, 0.7), first: fast(20)}, false},
 		"a weak word, agreed":        {utterance{Transcript: weak, first: fast(2)}, false},
+		"a weak word, in digits":     {utterance{Transcript: weak, first: &digits}, false},
 		"a weak word, not agreed":    {utterance{Transcript: weak, first: fast(20)}, true},
 	} {
 		turn := turn{draft: scriptDraft{&script{}, plain(request)}}
