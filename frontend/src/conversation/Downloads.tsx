@@ -1,7 +1,7 @@
 import { Download, Pause } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Need } from "../api.gen";
+import type { ModelfilesProgress, Need } from "../api.gen";
 import { api } from "../backend";
 import { bytes, capital } from "../format";
 import { messageOf } from "../problems";
@@ -27,6 +27,27 @@ function verbFor(missing: Need[], begun: boolean): string {
   return begun ? "Resume the download" : `Download ${sizeOf(missing)}`;
 }
 
+export function DownloadProgress({ progress }: { progress: ModelfilesProgress }): VNode {
+  return (
+    <div class="buttons download-progress">
+      <div class="grow">
+        <p class="spread">
+          <span role="status">{progress.phase ? `${capital(progress.phase)}: ${progress.name}` : "Starting"}</span>
+          {progress.total > 0 && (
+            <span class="quiet number">
+              {bytes(progress.done)} of {bytes(progress.total)}
+            </span>
+          )}
+        </p>
+        <Meter label="Download" value={progress.done} max={progress.total} />
+      </div>
+      <Button icon={Pause} onClick={api.PauseDownload}>
+        Pause
+      </Button>
+    </div>
+  );
+}
+
 /** With nothing missing, it offers to check the files, which also replaces damaged ones. */
 export function Downloads({ missing }: { missing: Need[] }): VNode {
   const [error, setError] = useState("");
@@ -44,22 +65,7 @@ export function Downloads({ missing }: { missing: Need[] }): VNode {
       <p class="quiet">{capital(names) || "Nothing is missing"}.</p>
       {more && <p class="quiet">If this PC proves quick, a larger language model follows, of up to {bytes(more)}.</p>}
       {progress ? (
-        <div class="buttons">
-          <div class="grow">
-            <p class="spread">
-              <span role="status">{progress.phase ? `${capital(progress.phase)}: ${progress.name}` : "Starting"}</span>
-              {progress.total > 0 && (
-                <span class="quiet number">
-                  {bytes(progress.done)} of {bytes(progress.total)}
-                </span>
-              )}
-            </p>
-            <Meter label="Download" value={progress.done} max={progress.total} />
-          </div>
-          <Button icon={Pause} onClick={api.PauseDownload}>
-            Pause
-          </Button>
-        </div>
+        <DownloadProgress progress={progress} />
       ) : (
         <div class="buttons">
           <Button look={names ? "primary" : undefined} icon={Download} onClick={() => start(false)}>

@@ -4,8 +4,11 @@ import { api } from "../backend";
 import { Faults } from "../conversation/Problems";
 import { useQuery } from "../state/query";
 import { Section } from "../ui/layout";
+import { Pronunciations } from "./Pronunciations";
+import { Recognizer } from "./Recognizer";
 import { Setting } from "./Setting";
 import { SoundCheck } from "./SoundCheck";
+import { Voices } from "./Voices";
 
 function choices(devices: DeviceInfo[]): [string, string][] {
   return [["", "The system’s default"], ...devices.map(({ name }): [string, string] => [name, name])];
@@ -46,12 +49,15 @@ export function Voice(): VNode {
           ]}
         />
         <Setting name="wake.follow_up_seconds" title="Follow-up" range={{ min: 0, max: 60, step: 1, unit: " s" }} />
+        <Recognizer />
         <Setting name="voice.patience" title="Patience" range={{ min: 0.5, max: 4, step: 0.25, unit: "×" }} />
       </Section>
       <Section title="Speaking">
         <Setting name="voice.volume" title="Volume" range={{ min: 0, max: 100, step: 5, unit: "%" }} />
         <Setting name="voice.speed" title="Speed" range={{ min: 0.5, max: 2, step: 0.1, unit: "×" }} />
       </Section>
+      <Voices />
+      <Pronunciations />
     </>
   );
 }
