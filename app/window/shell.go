@@ -5,8 +5,6 @@ package window
 import (
 	"context"
 	"io/fs"
-	"log/slog"
-	goruntime "runtime"
 	"sync"
 	"sync/atomic"
 
@@ -14,8 +12,6 @@ import (
 
 	"max/app/core"
 	"max/app/window/api"
-	"max/app/window/freedesktop"
-	"max/audit"
 )
 
 type size struct{ width, height int }
@@ -88,31 +84,9 @@ func (s *shell) hide() bool {
 	return true
 }
 
-// follow raises the window when asked to, and passes announcements to the desktop.
-func (s *shell) follow(events <-chan core.Event) {
-	ready := sync.OnceValue(func() error {
-		if err := runtime.InitializeNotifications(s.window); err != nil {
-			return err
-		}
-		runtime.OnNotificationResponse(s.window, func(runtime.NotificationResult) { s.raise() })
-		_, err := runtime.RequestNotificationAuthorization(s.window)
-		return err
-	})
-	for event := range events {
-		if event.Kind == core.EventRaise {
-			s.raise()
-			continue
-		}
-		if goruntime.GOOS == "linux" {
-			event.Text = freedesktop.NotificationBody(event.Text)
-		}
-		err := ready()
-		if err == nil {
-			notification := runtime.NotificationOptions{ID: audit.NewID(), Title: event.Title, Body: event.Text}
-			err = runtime.SendNotification(s.window, notification)
-		}
-		if err != nil {
-			slog.Warn("cannot show a desktop notification", "error", err)
-		}
+// raiseOn raises the window each time that MAX is started again.
+func (s *shell) raiseOn(requests <-chan core.Event) {
+	for range requests {
+		s.raise()
 	}
 }

@@ -51,7 +51,8 @@ func Run(ctx context.Context, c *core.Core, frontend fs.FS) error {
 			// This returns only once the main loop runs; quitting before then would be lost.
 			runtime.WindowGetSize(window)
 			context.AfterFunc(ctx, func() { runtime.Quit(window) })
-			go s.follow(c.Events.Subscribe(ctx, core.EventNotice, core.EventRaise))
+			go s.raiseOn(c.Events.Subscribe(ctx, core.EventRaise))
+			go s.notify(ctx, c.Events.Subscribe(ctx, core.EventNotice))
 			go s.tray(ctx)
 			c.Go(func(context.Context) { c.Voice.Listen() })
 		},

@@ -3,18 +3,11 @@ package freedesktop
 
 import (
 	"context"
-	"strings"
 
 	"github.com/godbus/dbus/v5"
 )
 
 const trayName = "org.kde.StatusNotifierWatcher"
-
-// GNOME knows no numbered entities, so it would show an escaped apostrophe as &#39;.
-var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-
-// NotificationBody escapes text for a notification's body, which is markup.
-func NotificationBody(text string) string { return markup.Replace(text) }
 
 // HasTray asks the desktop whether it shows tray icons now. Plain GNOME does not.
 func HasTray() bool {

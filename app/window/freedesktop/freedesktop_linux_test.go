@@ -36,7 +36,7 @@ func TestATrayThatStartsLaterIsFound(t *testing.T) {
 
 func TestANotificationKeepsItsQuotesAndHoldsNoMarkup(t *testing.T) {
 	const want = `It's "5" &lt;b&gt; R&amp;D`
-	if got := NotificationBody(`It's "5" <b> R&D`); got != want {
+	if got := markup.Replace(`It's "5" <b> R&D`); got != want {
 		t.Errorf("got %s", got)
 	}
 }
