@@ -200,6 +200,22 @@ func TestSlidesAreInTheirOrder(t *testing.T) {
 	}
 }
 
+func TestASlidesTableMayHaveTwoRowsOfHeader(t *testing.T) {
+	for header, want := range map[string]string{
+		"Details,,Values\nDay,Item,Cost": "Details Day: Mon; Details Item: Tea; Values Cost: 2",
+		"Day,Item,Cost\n,,$":             "Day: Mon; Item: Tea; Cost $: 2",
+	} {
+		var table strings.Builder
+		for row := range strings.SplitSeq(header+"\nMon,Tea,2\nTue,Jam,3", "\n") {
+			const open, end = "<tc><p><r><t>", "</t></r></p></tc>"
+			table.WriteString("<tr>" + open + strings.ReplaceAll(row, ",", end+open) + end + "</tr>")
+		}
+		if got := said(parse(t, "a.pptx", slides("<tbl>"+table.String()+"</tbl>"))); !strings.Contains(got, want) {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 var letter = "From: =?utf-8?q?Ren=C3=A9?= <r@example.org>\r\nSubject: Keys\r\n" +
 	"Date: Mon, 4 Mar 2024 09:30:00 +0100\r\n" +
 	"Content-Type: multipart/mixed; boundary=b\r\n\r\n" +
@@ -228,6 +244,10 @@ func TestMail(t *testing.T) {
 		last[1].Text != "When?" || last[1].Heading != QuotedHeading+": On 4 March 2024, René wrote" ||
 		!strings.Contains(d.Note, "1 of its 3 messages") {
 		t.Errorf("got %+v, %s", last, d.Note)
+	}
+	box := separator + "From: a@example.org\n\nFirst.\n\n" + separator + "From: b@example.org\n\nSecond.\n"
+	if d = parse(t, "a.mbox", strings.ReplaceAll(box, "\n", "\r")); said(d) != said(parse(t, "a.mbox", box)) {
+		t.Errorf("with an old Mac's line ends, got %+v", d)
 	}
 }
 

@@ -29,9 +29,18 @@ var (
 	escapedFrom      = regexp.MustCompile(`(?m)^>(>*From )`)
 )
 
+// mailLines drops what comes before the first line, and ends the lines of an old Mac's mail as others do.
+func mailLines(data []byte) []byte {
+	data = bytes.TrimLeft(data, "\ufeff\r\n")
+	if !bytes.Contains(bytes.TrimRight(data, "\r\n"), []byte("\n")) {
+		return bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
+	return data
+}
+
 // readMailbox reads an mbox file. A message that cannot be read does not stop the rest.
 func (p *Parser) readMailbox(ctx context.Context, data []byte, out *builder) error {
-	data = bytes.TrimLeft(data, "\ufeff\r\n")
+	data = mailLines(data)
 	starts := mailboxSeparator.FindAllIndex(data, -1)
 	if len(starts) == 0 || starts[0][0] != 0 {
 		return damaged(errors.New("it does not begin with a From line"))

@@ -38,10 +38,7 @@ func ParseMessage(raw []byte) (*Message, error) {
 	if err := CheckSize(".eml", int64(len(raw))); err != nil {
 		return nil, err
 	}
-	raw = bytes.TrimLeft(raw, "\ufeff\r\n")
-	if !bytes.Contains(raw, []byte("\n")) {
-		raw = bytes.ReplaceAll(raw, []byte("\r"), []byte("\n"))
-	}
+	raw = mailLines(raw)
 	if bytes.HasPrefix(raw, []byte("From ")) { // the line that parts messages in a mailbox
 		_, raw, _ = bytes.Cut(raw, []byte("\n"))
 	}

@@ -80,7 +80,7 @@ func slideLines(shape *element) (lines []string) {
 				line.WriteString(text)
 			}
 		}
-		if text := line.String(); hasWords(text) {
+		if text := line.String(); strings.TrimSpace(text) != "" { // a cell may be only "$"
 			lines = append(lines, slideNumber(paragraph, counts)+text)
 		}
 	}

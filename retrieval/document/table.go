@@ -74,6 +74,10 @@ func (b *builder) table(rows []row) {
 		return
 	}
 	top := max(0, slices.IndexFunc(rows, func(r row) bool { return filled(r) > 1 }))
+	upper, below := rows[top], rows[top+1:]
+	if opensTable(below) && upper.has(0) && filled(upper) < filled(below[0]) && groups(upper, below[0]) {
+		top++ // the row above groups its columns, without merging cells
+	}
 	first := rows[top]
 	named := first.head || namesColumns(first.cells) && (len(first.cells) > 2 || overFigures(first, rows[top+1:]))
 	b.grid(rows, top, named)
