@@ -42,6 +42,8 @@ func (s State) Answer(said, text string, now time.Time) (Answer, bool) {
 		return answerAssent(q, assent)
 	}
 	switch q.Takes {
+	case actions.PlainYes: // "undo" backs out of the question, and must not reach the change before it
+		return Answer{Call: actions.NewCall(Drop, Dropped{NeededYes: true})}, pattern.NewSentence(text, nil).Is(undoing)
 	case actions.Words:
 		return Answer{Call: q.Call.With(q.Argument, withoutLeadIn(said)), AnyWords: true}, true
 	case actions.Name:
@@ -82,6 +84,7 @@ func answerAssent(q *actions.Question, assent Assent) (Answer, bool) {
 }
 
 var (
+	undoing = pattern.Must(`[no|oops|whoops] ((undo|revert|reverse|scratch) [that|it|this]|take (that|it) back)`)
 	naming  = pattern.Must(`[(call|name) it|on|to|from] [the|my] {name} [list|one]`)
 	listing = pattern.Must(`[add|put|remove] {items}`)
 	// A sentence has one of these words, and a name or a list of things has none.

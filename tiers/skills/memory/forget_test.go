@@ -119,6 +119,13 @@ func TestForgettingTakesOnlyWhatWasMeant(t *testing.T) {
 	}
 }
 
+func TestUndoOnlyBacksOutOfTheQuestionToForget(t *testing.T) {
+	h := newHome(t)
+	h.tell("the gate code is 9920", "forget the gate code")
+	h.expect("undo", "changed nothing")
+	h.expect("what's the gate code", "9920")
+}
+
 func TestForgettingReachesPassages(t *testing.T) {
 	h := newHome(t)
 	h.read("house.txt", "The shed key is under the zinnias. The water meter is in the cellar. "+
