@@ -9,6 +9,7 @@ import (
 
 	"max/audit"
 	"max/internal/heartbeat"
+	"max/internal/onnx"
 	"max/tiers/actions"
 	"max/tiers/runs"
 )
@@ -36,7 +37,7 @@ func keepDailyBackup(ctx context.Context, log *audit.Log, foreground *Foreground
 		}
 		if ctx.Err() == nil {
 			health.set(PartBackup, err)
-			shed(log) // a backup reads every block
+			shed(log) // a backup reads every block, and searches add to them without a commit
 		}
 	}
 }
@@ -65,6 +66,7 @@ func shed(log *audit.Log) {
 	if err := log.Shed(); err != nil {
 		slog.Warn("cannot give back the database's memory", "error", err)
 	}
+	onnx.TrimHeap()
 }
 
 // keepRuns resumes the runs that were cut short, and prunes old ones.

@@ -3,5 +3,5 @@ package onnx
 // #include <malloc.h>
 import "C"
 
-// trimHeap gives back what the runtime has freed, which glibc would keep.
-func trimHeap() { C.malloc_trim(0) }
+// TrimHeap gives back what the runtime has freed, which glibc would keep.
+func TrimHeap() { C.malloc_trim(0) }

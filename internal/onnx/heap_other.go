@@ -2,4 +2,5 @@
 
 package onnx
 
-func trimHeap() {}
+// TrimHeap has nothing to do outside Linux.
+func TrimHeap() {}

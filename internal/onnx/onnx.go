@@ -163,7 +163,7 @@ func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Mod
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	defer trimHeap()
+	defer TrimHeap()
 	err = errors.Join(
 		options.SetIntraOpNumThreads(s.Threads),
 		options.SetInterOpNumThreads(1),

@@ -45,7 +45,7 @@ func (m *Model) RunContext(ctx context.Context, release bool, inputs ...Tensor) 
 	}
 	if release {
 		_ = options.AddRunConfigEntry("memory.enable_memory_arena_shrinkage", "cpu:0")
-		defer trimHeap()
+		defer TrimHeap()
 	}
 	terminated := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
