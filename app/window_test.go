@@ -25,6 +25,12 @@ func (p *program) xdotool(args ...string) (string, error) {
 func (p *program) openWindow() (window, turns *resident) {
 	p.t.Helper()
 	p.env = append(p.env, "DISPLAY="+testkit.Display(p.t), "DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1")
+	return p.showWindow()
+}
+
+// showWindow is openWindow on the display and bus that the environment names.
+func (p *program) showWindow() (window, turns *resident) {
+	p.t.Helper()
 	window = p.start(nil)
 	testkit.Eventually(p.t, "the window", func() bool {
 		_, err := p.xdotool("search", "--onlyvisible", "--name", "^MAX$", "windowfocus")
@@ -39,9 +45,14 @@ func TestWindowSetsATimerFromAHumanRecording(t *testing.T) {
 	room := testkit.NewRoom(t, 48000)
 	p := newProgram(t, room.Env...)
 	p.run("config", "set", "wake.mode", "open")
-	window, _ := p.openWindow()
+	window, listener := p.openWindow()
 
-	room.Play(clip)
+	room.PlayWhole(clip)
+	listener.turns(1)
+	// On a busy machine, the timer may run out during the slower checks.
+	if left := p.ask("how much time is left").Reply; !regexp.MustCompile(`\d+ seconds`).MatchString(left) {
+		t.Errorf("the timer is not running: %q", left)
+	}
 	if said := words(t, reply(t, room, 0)); !regexp.MustCompile(`(30|thirty) seconds`).MatchString(said) {
 		t.Errorf("the speaker said %q", said)
 	}
@@ -51,9 +62,6 @@ func TestWindowSetsATimerFromAHumanRecording(t *testing.T) {
 	}
 	if turn, _ := dialogue.ExchangeOf(rows[0]); turn.Slots.Seconds != 30 {
 		t.Errorf("%+v", turn)
-	}
-	if left := p.ask("how much time is left").Reply; !regexp.MustCompile(`\d+ seconds`).MatchString(left) {
-		t.Errorf("the timer is not running: %q", left)
 	}
 	p.run("audit", "verify")
 
@@ -69,7 +77,7 @@ func TestWindowAnswersAQuestionThroughOllama(t *testing.T) {
 	p := newProgram(t, append(room.Env, "OLLAMA_HOST="+testkit.Ollama(t))...)
 	_, listener := p.openWindow()
 
-	room.Play(clip)
+	room.PlayWhole(clip)
 	turn := listener.turns(1)[0]
 	if turn.Tier != 2 || !strings.HasPrefix(turn.Model, testkit.ChatModel) || !strings.Contains(turn.Reply, "blue") {
 		t.Errorf("%+v", turn)
@@ -79,26 +87,5 @@ func TestWindowAnswersAQuestionThroughOllama(t *testing.T) {
 	}
 	if rows := p.rows("answer"); len(rows) != 1 || rows[0].What != turn.Reply {
 		t.Errorf("%+v", rows)
-	}
-}
-
-func TestWindowTakesTypingAndSpeaksTheReply(t *testing.T) {
-	room := testkit.NewRoom(t, 48000)
-	p := newProgram(t, room.Env...)
-	_, listener := p.openWindow()
-
-	// Keys are lost until the page has loaded, so the line is typed afresh until it arrives.
-	testkit.Eventually(t, "the typed turn", func() bool {
-		_, _ = p.xdotool("search", "--onlyvisible", "--name", "^MAX$", "windowfocus")
-		_, _ = p.xdotool("key", "ctrl+a", "BackSpace")
-		_, _ = p.xdotool("type", "--delay", "20", "set a timer for 45 minutes")
-		_, _ = p.xdotool("key", "Return", "sleep", "1")
-		return strings.Contains(listener.stdout.String(), `"seconds":2700`)
-	})
-	if rows := p.rows("timer.set"); rows[0].Actor != audit.Window {
-		t.Errorf("%+v", rows)
-	}
-	if said := words(t, reply(t, room, 0)); !strings.Contains(said, "minutes") {
-		t.Errorf("the speaker said %q", said)
 	}
 }

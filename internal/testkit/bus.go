@@ -56,6 +56,18 @@ func Keyring(t testing.TB) string {
 	return address
 }
 
+// Daemon runs a program for the test, and waits until it has taken a name on the newest Bus.
+func Daemon(t testing.TB, env []string, name string, line ...string) {
+	t.Helper()
+	daemon := exec.Command(line[0], line[1:]...)
+	daemon.Env = append(os.Environ(), env...)
+	runForTest(t, daemon)
+	Eventually(t, name, func() bool {
+		return exec.Command("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.DBus", "/",
+			"org.freedesktop.DBus.GetNameOwner", "string:"+name).Run() == nil
+	})
+}
+
 func runForTest(t testing.TB, command *exec.Cmd) {
 	t.Helper()
 	running, err := child.Start(command)

@@ -81,6 +81,13 @@ func (r *Room) Play(path string) {
 	r.run("paplay", "--device=room", "--latency-msec=60", path)
 }
 
+// PlayWhole is Play for a test that times nothing. The server is given seconds of sound ahead,
+// so a busy machine leaves no gaps in it.
+func (r *Room) PlayWhole(path string) {
+	r.t.Helper()
+	r.run("paplay", "--device=room", "--latency-msec=4000", path)
+}
+
 // Tape is all that the speaker has played, silence included.
 func (r *Room) Tape() []float32 {
 	r.mu.Lock()
