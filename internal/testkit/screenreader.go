@@ -65,8 +65,8 @@ func (s *ScreenReader) role(c control) (role uint32) {
 func (s *ScreenReader) children(c control) (all []control) {
 	s.call(c, atspi+"Accessible.GetChildren", &all)
 	var page control
-	if len(all) == 0 && s.role(c) == filler &&
-		s.call(c, atspi+"Accessible.GetChildAtIndex", &page, int32(0)) && strings.Contains(string(page.Path), "/webkit/") {
+	if len(all) == 0 && s.role(c) == filler && s.call(c, atspi+"Accessible.GetChildAtIndex", &page, int32(0)) &&
+		strings.Contains(string(page.Path), "/webkit/") {
 		return []control{page}
 	}
 	return all

@@ -42,7 +42,8 @@ func BenchmarkVoices(b *testing.B) {
 			for i, sound := range sounds {
 				whole = audio.Sound{Samples: append(whole.Samples, sound.Samples...), Rate: sound.Rate}
 				edge := make([]float32, audio.Rate/3)
-				heard, err := recognizer.Transcribe(b.Context(), slices.Concat(edge, sound.At(audio.Rate).Samples, edge))
+				padded := slices.Concat(edge, sound.At(audio.Rate).Samples, edge)
+				heard, err := recognizer.Transcribe(b.Context(), padded)
 				if err != nil {
 					b.Fatal(err)
 				}
