@@ -19,6 +19,8 @@ type Grammar struct {
 	Readers map[string]Reader
 	// Recognizers know sentences by other means, such as a stored fact that has a question's words.
 	Recognizers []Recognizer
+	// Complete may give another reading of a sentence that a phrasing explains whole, as Input.Class.
+	Complete Reader
 	// Kinds adds kinds of slot to duration, number and name. All skills share them.
 	Kinds pattern.Kinds
 	// Closed lists the classes whose phrasings nothing could follow, so that MAX answers at once.

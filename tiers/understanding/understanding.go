@@ -176,7 +176,7 @@ func (u *Understanding) best(in Input) (best Meaning) {
 	}{
 		{Certain, u.corrected},
 		{Certain, u.taught},
-		{Certain, u.phrased},
+		{Certain, u.phrasedOrCompleted},
 		{Urgent, u.recognized},
 		{compound, u.exactParts},
 		{phrased, u.howTo},
@@ -192,6 +192,21 @@ func (u *Understanding) best(in Input) (best Meaning) {
 		return single(u.read(in, Unclear), 0)
 	}
 	return best
+}
+
+// phrasedOrCompleted lets a skill take over an exact phrasing whose missing detail it can look up.
+func (u *Understanding) phrasedOrCompleted(in Input) Meaning {
+	meaning := u.phrased(in)
+	in.Class = meaning.Class
+	for _, g := range u.grammars {
+		if g.Complete == nil || meaning.Confidence < Certain {
+			continue
+		}
+		if reading := g.Complete(in); reading != nil {
+			return single(reading, Certain)
+		}
+	}
+	return meaning
 }
 
 func (u *Understanding) recognized(in Input) (best Meaning) {

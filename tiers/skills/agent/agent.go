@@ -79,6 +79,7 @@ func New(config Config) (skill.Skill, error) {
 				startAction + " addressed": a.readAddressed,
 			},
 			Recognizers: []understanding.Recognizer{a.recognizeTool, a.recognizeGoal},
+			Complete:    a.complete,
 			Kinds:       pattern.Kinds{"goal": isGoal},
 			Bind:        func(u *understanding.Understanding) { a.finder.Understanding = u },
 		},

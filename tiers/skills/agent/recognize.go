@@ -2,25 +2,23 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
-	"max/tiers/skills/agent/delegate"
 	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/agent/parse"
 	"max/tiers/understanding"
 )
 
-// This file tells a goal from a plain request. Where the classifier is unsure, the person's own
-// things decide: words describe something only if it is there to be found.
+// This file tells a goal from a plain request.
 
 const (
 	// afterParts outranks a phrasing with free text in it, and yields to several that are joined.
 	afterParts = beforeParts - 0.02
 
 	// How probable the classifier finds a goal.
-	plainlyGoal, maybeGoal, faintlyGoal, barelyGoal = 0.7, 0.25, 0.1, 0.02
+	plainlyGoal, maybeGoal, barelyGoal = 0.7, 0.25, 0.02
 
 	longestLook = 5 * time.Second
 )
@@ -33,19 +31,27 @@ var plainClasses = []string{
 
 // recognizeGoal keeps a goal whole, though it or each of its clauses could pass for a request.
 func (a *agent) recognizeGoal(in understanding.Input) (*understanding.Reading, understanding.Confidence) {
+	if dictates(in.Said) || len(in.Said) > longestGoal {
+		return nil, 0
+	}
+	known := a.known(in.Context, in.Now)
+	if steps := parse.Goal(in.Said, known); steps != nil {
+		if a.isAnchored(in, steps) {
+			return nil, 0
+		}
+		return understanding.Call(startAction, startArgs{Goal: in.Said}), beforeParts
+	}
 	odds := in.Odds(startAction)
-	in.Class = startAction
-	mayDescribe := slices.Contains(plainClasses, in.Likeliest()) && goal.MayDescribe(in.Text, in.Spans())
-	if odds < barelyGoal && !mayDescribe || dictates(in.Said) {
+	if in.Class = startAction; odds < barelyGoal {
 		return nil, 0
 	}
 	plan, reading := a.planOf(in), understanding.Call(startAction, startArgs{Goal: in.Text})
 	switch {
 	case !plan.Depends():
-	case odds >= plainlyGoal, plan.Keeps() && odds >= barelyGoal,
+	case odds >= plainlyGoal, plan.Keeps(),
 		(plan.LooksFirst || plan.Conditional && in.Likeliest() == startAction) && odds >= maybeGoal:
 		return reading, beforeParts
-	case plan.Whole && (mayDescribe || in.Likeliest() == startAction) && a.isSupplied(in, plan):
+	case plan.Whole && isSupplied(in, plan, known):
 		return reading, afterParts
 	case odds >= maybeGoal && isRatherPlain(in, plan) && !plan.Conditional:
 		deeds := slices.DeleteFunc(plan.Steps, func(s goal.Step) bool { return !s.IsDeed() })
@@ -63,30 +69,35 @@ func isRatherPlain(in understanding.Input, plan goal.Plan) bool {
 	return unsure && plan.Depends() && slices.ContainsFunc(plainClasses, rivals)
 }
 
-// isSupplied reports whether a request describes something, which the person's things then give.
-func (a *agent) isSupplied(in understanding.Input, plan goal.Plan) bool {
-	ctx, cancel := context.WithTimeout(in.Context, longestLook)
-	defer cancel()
-	sought, described := plan.Described(in.Text)
-	odds, want, likeliest := in.Odds(startAction), sought.Need.Want, in.Likeliest() == startAction
+// complete takes a phrasing that leaves out a length or a date, if that can be looked up: "set a timer
+// for the flapjacks".
+func (a *agent) complete(in understanding.Input) *understanding.Reading {
+	lacks := in.Class == goal.Timer.Action() || in.Class == goal.Event.Action()
+	if !lacks || parse.Goal(in.Said, a.known(in, in.Now)) == nil {
+		return nil
+	}
+	return understanding.Call(startAction, startArgs{Goal: in.Said})
+}
+
+// known glances at the person's things, with no reading model.
+func (a *agent) known(ctx context.Context, now time.Time) parse.Known {
+	return func(subject goal.Subject, need goal.Need) bool {
+		ctx, cancel := context.WithTimeout(ctx, longestLook)
+		defer cancel()
+		return a.finder.Has(ctx, subject, need, now)
+	}
+}
+
+// isSupplied reports whether what the tagger would have found first is a description.
+func isSupplied(in understanding.Input, plan goal.Plan, known parse.Known) bool {
+	i := slices.IndexFunc(plan.Steps, func(s goal.Step) bool { return s.Kind == goal.Find })
 	switch {
-	case sought.Kind != goal.Find:
+	case i < 0 || slices.ContainsFunc(plan.Steps, hasOwnTime):
 		return false
-	case likeliest && (want != goal.Words || !slices.ContainsFunc(plan.Steps, hasOwnTime)):
-	case !described:
-		return false
-	case want == goal.Words && odds >= faintlyGoal && sought.Subject.NamesAValue():
-		return true // taken word for word, it would say nothing
-	case want == goal.Items && !a.finder.NamesAList(ctx, sought.Subject, odds >= faintlyGoal, in.Now):
-		return false
-	case (want == goal.Date || want == goal.Length) && a.isComplete(in):
-		return false
+	case in.Likeliest() == startAction && known(plan.Steps[i].Subject, plan.Steps[i].Need):
+		return true
 	}
-	found, err := a.finder.Find(ctx, sought.Subject, sought.Need, in.Now)
-	if want == goal.Words && !likeliest && !sought.Subject.NamesAValue() { // a thing's figure
-		return err == nil && !found.Doubtful && strings.ContainsFunc(found.Line+found.Words, unicode.IsDigit)
-	}
-	return err == nil && (!found.Doubtful || odds >= barelyGoal)
+	return slices.Contains(plainClasses, in.Likeliest()) && parse.Describes(plan.Steps[i], known)
 }
 
 // hasOwnTime reports whether a reminder or an event could do without what is found.
@@ -94,14 +105,19 @@ func hasOwnTime(s goal.Step) bool {
 	return s.When != "" && (s.Need.Want == goal.Words || s.Need.Want == "")
 }
 
-// isComplete reports whether the plain request has all that it needs.
-func (a *agent) isComplete(in understanding.Input) bool {
-	plain := a.readAs(in, in.Likeliest())
-	if plain == nil || plain.Ask != nil {
+// isAnchored reports whether a reminder's own skill knows the time that it counts from: a fact's,
+// an event's, or one that has just been spoken of.
+func (a *agent) isAnchored(in understanding.Input, steps []goal.Step) bool {
+	deed := steps[len(steps)-1]
+	if len(steps) > 2 || len(deed.Shifts) == 0 || deed.Kind == goal.Event || len(goal.Clauses(in.Text)) > 1 {
 		return false
 	}
-	plan := delegate.Plan(in.Context, a.Actions, plain.Call)
-	return plan.Err() == nil && plan.Changes()
+	if in.Likeliest() != deed.Kind.Action() || a.finder.InPapers(in, steps[0].Subject, steps[0].Need, in.Now) {
+		return false
+	}
+	var args struct{ At time.Time }
+	plain := a.readAs(in, deed.Kind.Action())
+	return plain != nil && plain.Ask == nil && json.Unmarshal(plain.Call.Args, &args) == nil && args.At.After(in.Now)
 }
 
 func (a *agent) readAs(in understanding.Input, class string) *understanding.Reading {

@@ -13,6 +13,7 @@ import (
 	"max/tiers/actions"
 	"max/tiers/runs"
 	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/agent/parse"
 	"max/tiers/skills/agent/task"
 	"max/tiers/skills/oversight"
 	"max/tiers/turn"
@@ -60,7 +61,11 @@ func (a *agent) start(c actions.Context, args startArgs) (pursuing, error) {
 	}
 	run := runs.Summary{ID: audit.NewID(), Workflow: oversight.Agent, Title: cmp.Or(c.Said, words), Actor: c.Actor}
 	begin := func(tx *audit.Tx) error { return a.Runs.Start(tx, a.loop, run.ID, run.Title, state{Goal: words}) }
-	if plan := goal.Read(a.Classifier, words); a.hasFlowchart(c, words, plan) {
+	plan := goal.Plan{Steps: parse.Goal(words, a.known(c, c.Now)), Whole: true}
+	if plan.Steps == nil {
+		plan = goal.Read(a.Classifier, words)
+	}
+	if a.hasFlowchart(c, words, plan) {
 		run.Workflow = task.Name
 		begin = func(tx *audit.Tx) error {
 			return a.Runs.Start(tx, a.task, run.ID, run.Title, task.State{Goal: words, Steps: plan.Steps})

@@ -107,7 +107,7 @@ var (
 // isOccasion reports whether words name what can only be an event: "lunch with Noor on Friday".
 func isOccasion(text string) bool {
 	s := sentence(text)
-	return s.Is(occasion) && !s.Has(ofOtherSkills)
+	return s.Is(occasion) && !s.Has(ofOtherSkills) && !s.Has(ofCalendar)
 }
 
 func readAdd(in input) reading {

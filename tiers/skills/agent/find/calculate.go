@@ -3,6 +3,7 @@ package find
 import (
 	"context"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -59,6 +60,12 @@ func (s *search) worked(q query) (Finding, bool) {
 		found.Said += " That is in " + found.Words + "."
 		return found, true
 	}
+	if found, ok := s.atRate(q); ok {
+		return found, true
+	}
+	if found, ok := s.perPeriod(q); ok {
+		return found, true
+	}
 	var what, sum string
 	if slots, ok := sentence.Slots(shareOf); ok && isShare(slots["share"]) {
 		what, sum = slots["what"], slots["share"]+" of it"
@@ -74,6 +81,50 @@ func (s *search) worked(q query) (Finding, bool) {
 	result, err := s.Calculate(s.ctx, sum, found, s.now)
 	result.Topic, result.Said = q.ask, found.Said+" "+result.Said
 	return result, err == nil
+}
+
+// atRate prices so many of a unit: "four hours of the babysitter", where she charges so much an hour.
+func (s *search) atRate(q query) (Finding, bool) {
+	counts := phrase.Numbers(q.ask)
+	if len(counts) != 1 || counts[0].Ordinal || !q.mentions(ofMoney+" much come comes") {
+		return Finding{}, false
+	}
+	unit := english.Split(q.ask[counts[0].End:]).At(0)
+	rest := q.Subject
+	rest.Asks = []string{phrase.Cut(q.ask, phrase.Span{Start: counts[0].Start, End: counts[0].End + unit.End})}
+	rest.About += " " + unit.Low
+	for _, c := range s.amounts(newQuery(rest)) {
+		after := english.Split(c.line.text[c.End:])
+		per := after.At(0).Among("a an per") && after.At(1).Term == unit.Term || after.At(0).Among("each") ||
+			mentions(c.line.text[:c.Start], "per hourly nightly daily weekly monthly") &&
+				slices.ContainsFunc(c.line.words, term{Word: unit, thing: true}.matches)
+		if per && c.value.Unit != "" {
+			return multiplied(c, counts[0].Value, q), true
+		}
+	}
+	return Finding{}, false
+}
+
+// perPeriod gives a year's worth of what is paid by the month, and the like.
+func (s *search) perPeriod(q query) (Finding, bool) {
+	to := periodIn(q.ask)
+	if to == 0 || !q.mentions(ofMoney+" much come comes") {
+		return Finding{}, false
+	}
+	q.terms = filter(q.terms, func(t term) bool { return timesAYear[t.Low] == 0 })
+	all := s.amounts(q)
+	if len(all) == 0 || !strings.ContainsAny(all[0].value.Unit, currencySigns) {
+		return Finding{}, false
+	}
+	from := periodIn(all[0].line.text)
+	return multiplied(all[0], float64(from)/float64(to), q), from != 0 && from != to
+}
+
+func multiplied(c candidate[Amount], times float64, q query) Finding {
+	found, total := c.finding(c.value.String()), Amount{Value: c.value.Value * times, Unit: c.value.Unit}
+	found.Topic, found.Line, found.Words, found.Amounts = q.ask, "", total.String(), []Amount{total}
+	found.Said += " That makes " + found.Words + "."
+	return found
 }
 
 func isShare(words string) bool {

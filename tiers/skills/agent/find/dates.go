@@ -1,9 +1,13 @@
 package find
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"max/internal/phrase"
 	"max/tiers/skills/agent/goal"
@@ -19,7 +23,9 @@ const (
 		"renew renews renewal up lapses"
 	endsAt  = "until till through to expires expiry ends end renews renewal due valid"
 	beganAt = "issued dated bought purchased started start starts began signed sent from commenced"
-	evening = "dinner supper drinks party concert gig film movie cinema theatre pub quiz evening night tonight show"
+	// comingBack marks the second half of a journey, which is meant only if it is named.
+	comingBack = "return returns returning inbound back home check_out"
+	evening    = "dinner supper drinks party concert gig film movie cinema theatre pub quiz evening night tonight show"
 )
 
 // dated is a moment in a line.
@@ -40,15 +46,16 @@ func (s *search) date(q query, need goal.Need) (Finding, error) {
 		return Finding{}, q.lacking("date or time")
 	}
 	if need.Each {
-		return s.eachDate(all), nil
+		return s.eachDate(all, q), nil
 	}
 	best := all[0]
-	if q.mentions("next upcoming earliest soonest") {
+	if q.mentions("next upcoming first earliest soonest") {
 		best = slices.MinFunc(s.toCome(all), func(a, b candidate[dated]) int { return a.value.At.Compare(b.value.At) })
 		best.plainly = best.about
 	}
 	found := best.finding(best.value.Say(s.now))
 	found.Times, found.Topic = []Time{best.value.Time}, q.occasion(best.line)
+	found.dayless = !best.value.hasDay
 	return found, nil
 }
 
@@ -58,10 +65,12 @@ func (q query) occasion(l *line) string {
 		return l.rowName()
 	}
 	var place []string
-	for _, t := range q.terms {
-		if t.place {
+	for i, t := range q.terms {
+		switch {
+		case t.hint && (!t.thing || len(place) > 0 && q.terms[i-1].name != t.name):
+		case t.place:
 			place = append(place, t.Low)
-		} else if !t.Among("date time day") {
+		case !t.Among("date time day"):
 			return ""
 		}
 	}
@@ -75,18 +84,23 @@ func (s *search) dateOfEach(subject goal.Subject, need goal.Need) (all Finding, 
 		if i == 0 && mentions(ask, "two three four both all") && len(subject.Asks) > 2 {
 			continue
 		}
-		found, err := s.one(newQuery(goal.Subject{Asks: []string{ask}, Source: subject.Source}), need)
+		single := goal.Subject{Asks: []string{ask}, Source: subject.Source, About: subject.About}
+		found, err := s.one(newQuery(single), need)
 		if err != nil {
-			return Finding{}, err
+			all.miss(err)
+			continue
 		}
 		for _, at := range found.Times {
-			at.Title = Occasion(ask)
-			all.Times = append(all.Times, at)
+			if at.Title = Occasion(ask); len(all.Times) > 0 && all.Times[len(all.Times)-1].At.Equal(at.At) {
+				all.Times[len(all.Times)-1].Title += " and " + at.Title
+			} else {
+				all.Times = append(all.Times, at)
+			}
 		}
 		all.Said = strings.TrimSpace(all.Said + " " + found.Said)
 		all.Sources, all.Doubtful = append(all.Sources, found.Sources...), all.Doubtful || found.Doubtful
 	}
-	return all, nil
+	return all.unlessEmpty()
 }
 
 // toCome are the dates that fit about as well as the best and have not passed, or else the best.
@@ -101,8 +115,14 @@ func (s *search) toCome(all []candidate[dated]) []candidate[dated] {
 	return coming
 }
 
-func (s *search) eachDate(all []candidate[dated]) Finding {
+func (s *search) eachDate(all []candidate[dated], q query) Finding {
+	if days := filter(all, func(c candidate[dated]) bool { return c.value.hasDay }); len(days) > 0 {
+		all = days
+	}
 	coming := s.toCome(all)
+	if near := filter(coming, func(c candidate[dated]) bool { return q.fit(c.line).plainly }); len(near) > 0 {
+		coming = near
+	}
 	slices.SortStableFunc(coming, func(a, b candidate[dated]) int { return a.value.At.Compare(b.value.At) })
 	found := coming[0].line.finding()
 	found.Sources, found.Line, found.Doubtful = nil, "", len(coming) > mostDates
@@ -110,6 +130,8 @@ func (s *search) eachDate(all []candidate[dated]) Finding {
 	for _, c := range coming[:min(len(coming), mostDates)] {
 		if c.value.Title = strings.Trim(phrase.Cut(c.line.text, c.Span), " .,:;–-"); c.line.row {
 			c.value.Title = c.line.rowName()
+		} else if before := c.line.near(-1); before != nil && !q.touches(c.line.words) && q.touches(c.line.beside()) {
+			c.value.Title = before.text
 		}
 		found.Times, found.Sources = append(found.Times, c.value.Time), append(found.Sources, c.line.source)
 		said = append(said, c.value.Say(s.now))
@@ -139,8 +161,14 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		case q.mentions(ending) && mentions(leading, beganAt):
 			c.score -= inNeighbor
 		}
-		if need.Timed && c.value.Timed {
+		if !q.mentions(comingBack) && (mentions(leading, comingBack) || anyAmong(l.beside(), comingBack)) {
+			c.score -= inText
+		}
+		if q.mentions("due deadline") && mentions(leading, "by due deadline before") {
 			c.score += inText
+		}
+		if need.Timed && c.value.Timed {
+			c.score += inText / 2
 		}
 		if !need.Timed && !c.value.hasDay {
 			c.score -= inNeighbor
@@ -163,7 +191,7 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 	if l.written.IsZero() || written.After(s.now) {
 		written = s.now
 	}
-	for _, m := range phrase.Moments(l.text, written) {
+	for _, m := range phrase.Moments(startsOnly(l.text), written) {
 		if m.Time.IsZero() || !m.HasDate && !m.HasTime || m.Relative && !m.HasDate {
 			continue
 		}
@@ -178,11 +206,33 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 			d.At = d.At.AddDate(1, 0, 0)
 		}
 		span := phrase.Span{Start: m.Spans[0].Start, End: m.Spans[len(m.Spans)-1].End}
-		if span.Start < span.End {
+		if inWord := span.Start > 0 && unicode.IsLetter(rune(l.text[span.Start-1])); span.Start < span.End && !inWord {
 			found = append(found, candidate[dated]{Span: span, line: l, value: d})
 		}
 	}
 	return found
+}
+
+var clockRange = regexp.MustCompile(`(?i)(?:between |from |at )?\b(\d\d?(?:[:.]\d\d)?) ?([ap]m)?` +
+	`(?: ?[-–] ?| to | and | until )(\d\d?)(?:[:.]\d\d ?([ap]m)?| ?([ap]m))\b`)
+
+// startsOnly words "between 8 and 10 am" as its start, in as many bytes.
+func startsOnly(text string) string {
+	return clockRange.ReplaceAllStringFunc(text, func(whole string) string {
+		m := clockRange.FindStringSubmatch(whole)
+		hour, _, _ := strings.Cut(strings.ReplaceAll(m[1], ".", ":"), ":")
+		from, _ := strconv.Atoi(hour) // both are digits
+		until, _ := strconv.Atoi(m[3])
+		half := cmp.Or(m[2], m[4], m[5])
+		if m[2] == "" && half != "" && from%12 > until%12 {
+			half = "am"
+		}
+		start := strings.TrimSpace("at " + m[1] + half)
+		if len(start) > len(whole) {
+			start = m[1] + half
+		}
+		return start + strings.Repeat(" ", len(whole)-len(start))
+	})
 }
 
 // settled gives a clock time with no half of the day the likelier one.

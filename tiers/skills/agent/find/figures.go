@@ -78,6 +78,9 @@ func (s *search) amountsIn(l *line) (found []candidate[Amount]) {
 }
 
 func (s *search) amounts(q query) []candidate[Amount] {
+	if len(q.things()) > 0 || q.About != "" { // any sum of money is an amount, whether or not its line says so
+		q.terms = filter(q.terms, func(t term) bool { return !t.Among("amount price") })
+	}
 	return pick(s, q, picking[Amount]{
 		question: q.question("how much is"),
 		same:     func(a, b Amount) bool { return a.Value == b.Value },
@@ -136,7 +139,11 @@ func (s *search) inTables(q query, lead string, operations ...tables.Operation) 
 func (s *search) sum(subject goal.Subject) (Finding, error) {
 	subject.Figure = ""
 	q := newQuery(subject)
-	found, summed := s.inTables(q, "what is the total of", tables.Sum)
+	var found Finding
+	summed := false
+	if lacks := denies(q.ask) || q.mentions("still yet"); !lacks || len(s.pickedRows(q).lines) < 2 {
+		found, summed = s.inTables(q, "what is the total of", tables.Sum)
+	}
 	if !summed {
 		var err error
 		if found, err = s.addends(q); err != nil {
@@ -151,12 +158,18 @@ func (s *search) sum(subject goal.Subject) (Finding, error) {
 		found.Said = Sentence(phrase.Join(terms) + " come to " + found.Words)
 	}
 	found.Topic, found.Line, found.Items = "total of "+q.topic(), "", nil
+	if isQuestion(english.Split(q.ask).At(0)) {
+		found.Topic = q.topic() + ", in total"
+	}
 	return found, nil
 }
 
 // addends are one amount for each thing that is named, or else all those that are about the one thing.
 func (s *search) addends(q query) (found Finding, err error) {
-	if len(q.Asks) > 1 {
+	if rows := s.pickedRows(q); len(rows.lines) > 1 && len(q.Asks) == 1 {
+		return s.amountsOf(rows.lines, q)
+	}
+	if q.Subject = apart(q.Subject); len(q.Asks) > 1 {
 		return s.several(q.Subject, goal.Need{Want: goal.Number})
 	}
 	if mentions(q.ask, "two three both") {

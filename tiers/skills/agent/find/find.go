@@ -15,9 +15,11 @@ import (
 
 	"max/audit"
 	"max/internal/phrase"
+	"max/internal/problem"
 	"max/retrieval"
 	"max/tiers/actions"
 	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/memory/english"
 	"max/tiers/skills/skill"
 	"max/tiers/turn"
 	"max/tiers/understanding"
@@ -44,6 +46,8 @@ type Finding struct {
 	Line  string `json:"line,omitempty"`
 	// Said is the finding as a sentence for the person.
 	Said string `json:"said,omitempty"`
+	// Missed says which of several things was not found.
+	Missed string `json:"missed,omitempty"`
 
 	Items   []string      `json:"items,omitempty"`
 	List    string        `json:"list,omitempty"` // that the items were read from, or looked for on
@@ -55,6 +59,8 @@ type Finding struct {
 	Sources []turn.Source `json:"sources,omitempty"`
 	// Doubtful says that the person must see it before anything is done with it.
 	Doubtful bool `json:"doubtful,omitempty"`
+
+	dayless bool // its time is of no day in particular
 }
 
 // Time is a date that was found, or a stretch of free time. Its JSON is a stored format.
@@ -79,6 +85,11 @@ type search struct {
 	*Finder
 	ctx context.Context
 	now time.Time
+	// glancing does without the reading models.
+	glancing bool
+	// What has been looked up already, by its words.
+	shelves  map[string][]*text
+	recalled map[string]answer
 }
 
 // Find gives what a step needs. Its error is a sentence for the person.
@@ -87,12 +98,16 @@ func (f *Finder) Find(ctx context.Context, subject goal.Subject, need goal.Need,
 }
 
 func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
+	if found, picked := s.extremeRow(subject, need); picked {
+		return found, nil
+	}
 	if need.Want == goal.Words && subject.Figure == "" {
 		if found, compared := s.extreme(subject); compared {
 			return found, nil
 		}
 	}
-	if need.Want == goal.Date && need.Each {
+	if subject.Figure == "" && subject.Free+subject.From == "" && s.namesSeveral(subject, need) {
+		subject.About, need.Each = strings.TrimSpace(subject.Asks[0]+" "+subject.About), true
 		subject = apart(subject)
 	}
 	switch {
@@ -110,13 +125,7 @@ func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
 		return s.several(subject, need)
 	}
 	found, err := s.one(newQuery(subject), need)
-	switch parts := apart(subject); {
-	case err == nil:
-	case len(parts.Asks) > 1:
-		if each, failed := s.several(parts, need); failed == nil {
-			return each, nil
-		}
-	case len(subject.Asks) == 0 && subject.Part != "" && subject.Source != "": // the place may have another name
+	if err != nil && len(subject.Asks) == 0 && subject.Part != "" && subject.Source != "" { // it may have another name
 		subject.Asks, subject.Part = []string{subject.Part}, ""
 		if q := newQuery(subject); slices.ContainsFunc(q.things(), func(t term) bool { return !t.place }) {
 			return s.one(q, need)
@@ -125,10 +134,40 @@ func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
 	return found, err
 }
 
+// namesSeveral tells "the fair and the play" from "the bring and buy sale", which some text calls so.
+func (s *search) namesSeveral(subject goal.Subject, need goal.Need) bool {
+	parts := apart(subject).Asks
+	if len(subject.Asks) != 1 || len(parts) < 2 || slices.ContainsFunc(parts, isGeneral) {
+		return false
+	}
+	q, left := newQuery(subject), english.Split(parts[0])
+	pair := []string{left.At(len(left) - 1).Term, english.Split(parts[1]).At(0).Term}
+	has := func(words english.Words) bool {
+		return strings.Contains(" "+strings.Join(words.Terms(), " ")+" ", " "+strings.Join(pair, " ")+" ")
+	}
+	return !slices.ContainsFunc(s.shelf(q), func(t *text) bool {
+		return has(t.title) || has(t.prose) || need.Want == goal.Items && len(q.picked(t).lines) > 1 ||
+			slices.ContainsFunc(t.lines, func(l *line) bool { return l.row && has(english.Split(l.rowName())) })
+	})
+}
+
+// isGeneral reports whether words could be asked of anything: "the date", "where it is".
+func isGeneral(ask string) bool {
+	particular := func(w english.Word) bool { return w.Term != "" && !w.Among(sorts) && !isContracted(w) }
+	return !english.Split(ask).Any(particular)
+}
+
+func namesNothing(ask string) bool {
+	return len(newQuery(goal.Subject{Asks: []string{ask}}).things()) == 0
+}
+
 func (s *search) one(q query, need goal.Need) (Finding, error) {
 	found, err := s.fromService(q, need)
 	if errors.Is(err, errElsewhere) {
 		found, err = s.fromMemory(q, need)
+		if loose, ok := s.withFewerWords(q, need, err); ok {
+			found, err = loose, nil
+		}
 	}
 	found.Topic = cmp.Or(found.Topic, q.topic())
 	return found, err
@@ -166,8 +205,7 @@ func (s *search) fromMemory(q query, need goal.Need) (Finding, error) {
 
 // several finds each thing that was asked for. For one value, they are one description of it.
 func (s *search) several(subject goal.Subject, need goal.Need) (all Finding, err error) {
-	namesNothing := func(ask string) bool { return len(newQuery(goal.Subject{Asks: []string{ask}}).things()) == 0 }
-	if need.Want == goal.Date && need.Each && !slices.ContainsFunc(subject.Asks[1:], namesNothing) {
+	if need.Want == goal.Date && need.Each && !slices.ContainsFunc(subject.Asks[1:], isGeneral) {
 		return s.dateOfEach(subject, need)
 	}
 	if need.Want == goal.Date || need.Want == goal.Length {
@@ -182,15 +220,39 @@ func (s *search) several(subject goal.Subject, need goal.Need) (all Finding, err
 			single.Source += " " + subject.Asks[0]
 		}
 		found, err := s.one(newQuery(single), need)
-		if err != nil {
+		if err != nil && need.Want == goal.Number {
 			return Finding{}, err
+		}
+		if err != nil {
+			all.miss(err)
+			continue
 		}
 		topics, lines, said = append(topics, found.Topic), append(lines, found.Statement()), append(said, found.Said)
 		all.Items, all.Amounts = append(all.Items, found.Items...), append(all.Amounts, found.Amounts...)
 		all.Sources, all.Doubtful = append(all.Sources, found.Sources...), all.Doubtful || found.Doubtful
 	}
 	all.Topic, all.Line, all.Said = phrase.Join(topics), strings.Join(lines, " "), strings.Join(said, " ")
-	return all, nil
+	return all.unlessEmpty()
+}
+
+func (f *Finding) miss(err error) {
+	f.Missed = strings.TrimSpace(f.Missed + " " + problem.Of(err).Message)
+}
+
+// unlessEmpty fails where each of several things was missed.
+func (f Finding) unlessEmpty() (Finding, error) {
+	if f.Said == "" && f.Missed != "" {
+		return Finding{}, notFound("%s", f.Missed)
+	}
+	return f, nil
+}
+
+// Fact is the finding as a statement about its topic.
+func (f Finding) Fact() string {
+	if f.Words == "" || f.Topic == "" || isQuestion(english.Split(f.Topic).At(0)) {
+		return f.Statement()
+	}
+	return Sentence(f.Topic + " is " + f.Words)
 }
 
 // Statement is the finding as it can stand in a note or a message.

@@ -108,3 +108,12 @@ func (t *text) stock() (items []string) {
 	}
 	return items
 }
+
+// Meant are the items that some words name: those that are the same thing, or else those that have its words.
+func Meant(words string, items []string) []string {
+	if same := filter(items, func(item string) bool { return SameItem(item, words) }); len(same) > 0 {
+		return same
+	}
+	q := newQuery(goal.Subject{Asks: []string{"the " + Core(words)}})
+	return filter(items, func(item string) bool { return q.namedIn(item) && q.touches(english.Split(item)) })
+}

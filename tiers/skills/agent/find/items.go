@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"max/internal/pattern"
 	"max/internal/phrase"
@@ -19,7 +20,7 @@ const (
 	needed = "ingredients need needs needed bring pack packing buy require requires required supplies kit " +
 		"materials shopping take takes uses calls pick_up get wants want order"
 	// aside heads a list that is not of such things.
-	aside = "method steps directions instructions notes tips equipment variations provided included not"
+	aside = "method steps directions instructions notes tips equipment variations provided included not leave avoid"
 )
 
 // items finds a list: one that is laid out as such, the cells of a table, or things named in sentences.
@@ -31,20 +32,22 @@ func (s *search) items(q query) (found Finding, err error) {
 			return open, nil
 		}
 	}
-	laidOut, spoken := bestList(q, texts), inSentences(q, texts)
-	best := laidOut
-	if len(laidOut.items) == 0 || len(spoken.items) > 0 && spoken.score > laidOut.score+inText {
-		best = spoken
-	}
-	if len(laidOut.items) == 0 || !laidOut.plainly {
+	best := likeliest(q, texts)
+	if len(best.items) == 0 || !best.plainly && !best.needed {
 		if a := s.recall(q.question("which are")); a.known() && a.Table != nil && len(a.Table.Texts) > 0 {
 			found = Finding{Items: a.Table.Texts, Sources: a.Sources, Doubtful: a.Table.Matched > len(a.Table.Rows)}
 			found.Said = "I found " + phrase.Count(len(found.Items), "item") + " in " + a.where() + "."
 			return found, nil
 		}
 	}
-	if rows := inRows(q, texts); len(rows.items) > 0 && (len(best.items) == 0 || !best.plainly) {
-		best = rows
+	if len(best.items) == 0 {
+		best = wholeTable(q, texts)
+	}
+	if len(best.lines) == 1 && best.passing && best.lines[0].of.kind == aFile { // the reading model cuts it out better
+		if a := s.recall(q.question("what is")); a.quotes(best.lines[0]) && a.Words != "" &&
+			(!strings.Contains(best.items[0], a.Words) || len(strings.Fields(best.items[0])) > longestItem/3) {
+			best.items = parted(a.Words)
+		}
 	}
 	if len(best.items) == 0 {
 		return found, q.lacking("list of things")
@@ -66,6 +69,24 @@ func (s *search) items(q query) (found Finding, err error) {
 	return s.narrowed(found, q, context)
 }
 
+// likeliest is the list, the sentences or the rows that fit a query best.
+func likeliest(q query, texts []*text) listing {
+	best, spoken := bestList(q, texts), inSentences(q, texts)
+	stray := spoken.passing && best.needed && spoken.lines[0].of.kind == aFile && !q.namedIn(spoken.lines[0].text)
+	outweighs := spoken.score > best.score+inText && !stray
+	if len(best.items) == 0 || len(spoken.items) > 0 && outweighs {
+		best = spoken
+	}
+	if rows := inRows(q, texts); len(rows.items) > 0 {
+		unsure := len(best.items) == 0 || !best.plainly && len(rows.items) > 1
+		if unsure || !rows.passing && (!best.plainly || best.passing || rows.score > best.score) {
+			rows.passing = false
+			return rows
+		}
+	}
+	return best
+}
+
 // ownedAmong keeps the items that have the name of the person whom the query is about, if only some do.
 func (q query) ownedAmong(items []string) []string {
 	for _, t := range q.terms {
@@ -82,6 +103,8 @@ type listing struct {
 	fit
 	lines []*line
 	items []string
+	// needed says that they are introduced as things to get or bring, and passing that nothing introduces them.
+	needed, passing bool
 }
 
 // listsIn gives the runs of items in a text. Short lines under a lead-in are items too.
@@ -144,6 +167,7 @@ func bestList(q query, texts []*text) (best listing) {
 			}
 			if f.score > best.score || len(best.lines) == 0 {
 				rival, best = best.score, listing{fit: f, lines: withOtherParts(q, list, all)}
+				best.needed = anyAmong(head.words, needed) || quantity.MatchString(list[0].text)
 			} else {
 				rival = max(rival, f.score)
 			}
@@ -205,10 +229,12 @@ func inSentences(q query, texts []*text) (best listing) {
 		return best
 	}
 	slices.SortStableFunc(all, func(a, b listing) int { return cmp.Compare(b.score, a.score) })
-	best.fit = all[0].fit
+	best.fit, best.passing = all[0].fit, all[0].passing
 	top := q.fit(all[0].lines[0]).score
 	for i, each := range all {
-		if i == 0 || q.fit(each.lines[0]).score >= top-closeCall && !q.mentions(ofADish) {
+		from := each.lines[0].of
+		alike := each.passing == best.passing && (from == all[0].lines[0].of || from.kind != aFile)
+		if i == 0 || alike && q.fit(each.lines[0]).score >= top-closeCall && !q.mentions(ofADish) {
 			best.lines, best.items = append(best.lines, each.lines...), append(best.items, each.items...)
 		}
 	}
@@ -223,7 +249,7 @@ func inSentence(q query, l *line) listing {
 	if !f.about || l.row || l.level > 0 && len(l.of.lines) > 1 || denies(l.text) != denies(q.ask) {
 		return listing{}
 	}
-	items := thingsIn(l, q)
+	items := filter(thingsIn(l, q), func(item string) bool { return l.of.kind != aFile || !isDated(item) })
 	label, _, labelled := strings.Cut(l.text, ":")
 	introduced := len(items) > 1 && (anyAmong(l.words, needed) || labelled && q.touches(english.Split(label)))
 	if slots, ok := pattern.NewSentence(l.text, nil).Slots(request); ok && !introduced && q.mentions(wishes) {
@@ -232,41 +258,13 @@ func inSentence(q query, l *line) listing {
 			items = parted(afterVerb(items[0]))
 		}
 	}
+	onlyHinted := len(q.things()) == 0 && q.About != ""
 	if introduced {
 		f.score += inNeighbor
-	} else if !q.namedIn(l.text) || !q.touches(l.words) || q.mentions(ofADish) {
+	} else if onlyHinted || !q.namedIn(l.text) || !q.touches(l.words) || q.mentions(ofADish) {
 		return listing{}
 	}
-	return listing{fit: f, lines: []*line{l}, items: items}
-}
-
-// inRows names the rows of a table whose cells have each word of the query that any of them has.
-func inRows(q query, texts []*text) (best listing) {
-	asked := q.ask + " " + q.Part
-	if denies(asked) || len(phrase.Numbers(asked)) > 0 {
-		return best
-	}
-	has := func(l *line, w english.Word) bool {
-		return english.Split(columnName.ReplaceAllString(l.text, " ")).Any(func(cell english.Word) bool {
-			return cell.Low == w.Low || w.Term != "" && cell.Term == w.Term
-		})
-	}
-	for _, t := range texts {
-		rows := filter(t.lines, func(l *line) bool { return l.row && q.fit(l).about })
-		picking := english.Split(asked).Without(func(w english.Word) bool {
-			inCells := slices.ContainsFunc(rows, func(l *line) bool { return has(l, w) })
-			return !inCells || w.Term == "" && !w.Among("yes no")
-		})
-		for _, l := range rows {
-			if len(picking) > 0 && !picking.Any(func(w english.Word) bool { return !has(l, w) }) {
-				best = listing{fit: q.fit(l), lines: append(best.lines, l), items: append(best.items, l.rowName())}
-			}
-		}
-		if len(best.items) > 0 {
-			break
-		}
-	}
-	return best
+	return listing{fit: f, lines: []*line{l}, items: items, passing: !introduced}
 }
 
 const (
@@ -277,10 +275,9 @@ const (
 var request = pattern.Must(`[also|and] ((can|could|would) you [please|also]|please) {deed}`)
 
 var (
-	between    = regexp.MustCompile(`(?i)\s*[,;]\s+(?:and\s+|plus\s+)?|\s+(?:and|plus|&)\s+`)
-	columnName = regexp.MustCompile(`(?:^|;)[^:;]*:`)
-	remark     = regexp.MustCompile(`\s*\([^)]*\)`)
-	leading    = regexp.MustCompile(`^(?:[aA]n?|the|[sS]ome|[aA]lso|your)\s+`)
+	between = regexp.MustCompile(`(?i)\s*[,;]\s+(?:and\s+|plus\s+)?|\s+(?:and|plus|&)\s+`)
+	remark  = regexp.MustCompile(`\s*\([^)]*\)`)
+	leading = regexp.MustCompile(`^(?:[aA]n?|the|[sS]ome|[aA]lso|your)\s+`)
 )
 
 func denies(text string) bool {
@@ -297,12 +294,23 @@ func thingsIn(l *line, q query) (items []string) {
 			rest = label
 		}
 	}
+	listed := afterVerb(l.text)
+	if listed != l.text && strings.Contains(listed, ", ") && !strings.Contains(l.text, ": ") {
+		rest = listed // the things may have the query's own words: "banana bread needs bananas, flour and eggs"
+		if i := strings.LastIndex(listed, " for "); i > strings.LastIndex(listed, " and ") {
+			rest = listed[:i]
+		}
+	}
 	for _, item := range parted(afterVerb(rest)) {
 		if item = leading.ReplaceAllString(strings.Trim(item, " .!?"), ""); item != "" && !saysWhen(item) {
 			items = append(items, item)
 		}
 	}
 	return items
+}
+
+func isDated(item string) bool {
+	return slices.ContainsFunc(phrase.Moments(item, time.Now()), func(m phrase.Moment) bool { return m.HasDate })
 }
 
 func saysWhen(item string) bool { return english.Split(item).At(0).Among("every due per daily weekly") }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"max/internal/phrase"
 	"max/retrieval"
@@ -15,32 +16,53 @@ import (
 
 // This file is about words that stand for several items, or for some of them.
 
-// NamesAList tells "the toppings for the pizza" from "the batteries for the torch": the first is
-// what some list is called. Unless that is likely, it looks only where that is quick.
-func (f *Finder) NamesAList(ctx context.Context, subject goal.Subject, likely bool, now time.Time) bool {
-	q := newQuery(subject)
+// Has reports whether the person's things have what some words may describe. It runs no reading model.
+func (f *Finder) Has(ctx context.Context, subject goal.Subject, need goal.Need, now time.Time) bool {
+	s, q := &search{Finder: f, ctx: ctx, now: now, glancing: true}, newQuery(subject)
+	if need.Want == goal.Items && subject.Source+subject.From == "" {
+		return s.namesAList(q)
+	}
+	found, err := s.find(subject, need)
+	if need.Want == goal.Words && subject.Source+subject.From == "" { // a thing's figure
+		return err == nil && strings.ContainsFunc(found.Line+found.Words, unicode.IsDigit)
+	}
+	return err == nil && (subject.From == "" || len(found.Items) > 0)
+}
+
+// InPapers reports whether a file, a note or a message has what a step needs. It runs no reading model.
+func (f *Finder) InPapers(ctx context.Context, subject goal.Subject, need goal.Need, now time.Time) bool {
+	found, err := (&search{Finder: f, ctx: ctx, now: now, glancing: true}).find(subject, need)
+	return err == nil && len(found.Sources) > 0 && !strings.HasPrefix(found.Sources[0].Path, "memory:")
+}
+
+// namesAList tells "the toppings for the pizza" from "the batteries for the torch": the first is
+// what some list is called. Files are searched only if the words could name one of their lists.
+func (s *search) namesAList(q query) bool {
 	words := english.Split(q.ask)
-	link := slices.IndexFunc(words, func(w english.Word) bool { return w.Among("for from in on of that i we") })
+	link := slices.IndexFunc(words, func(w english.Word) bool {
+		return w.Among("for from in on of that who which with i we i'm i've we're we've")
+	})
 	if link > 0 {
 		words = words[:link]
 	}
 	head := term{Word: words.At(len(words) - 1), thing: true}
-	s := &search{Finder: f, ctx: ctx, now: now}
-	var texts []*text
-	switch {
-	case len(q.terms) < 2:
+	if len(q.terms) < 2 {
 		return false
-	case isQuestion(words.At(0)), head.Among("things stuff everything bits kit gear jobs tasks " + asksForList):
-		return true
-	case likely || q.Source != "":
-		texts = s.shelf(q)
-	case s.hasFileAbout(q):
-		texts = slices.Concat(s.notes(q), s.files(q))
-	default:
-		texts = s.notes(q)
+	}
+	texts := s.notes(q)
+	collective := head.Among("things stuff everything bits kit gear jobs tasks " + asksForList)
+	if link > 0 || collective || head.Plural() || s.hasFileAbout(q) {
+		texts = append(texts, s.files(q)...)
+	}
+	if collective {
+		return len(q.things()) > 0 && len(likeliest(q, texts).items) > 0 || asksForOpen.MatchString(q.ask)
 	}
 	if list := bestList(q, texts); len(list.items) > 0 && head.in(introduction(list.lines)) == 1 {
 		return true
+	}
+	if rows := inRows(q, texts); len(rows.items) > 0 && head.Plural() {
+		names := english.Split(strings.Split(rows.lines[0].text, ":")[0])
+		return head.in(slices.Concat(rows.lines[0].of.title, rows.lines[0].lead(), names)) == 1
 	}
 	spoken := inSentences(q, texts)
 	return len(spoken.items) > 1 && head.in(opening(spoken.lines[0])) == 1
@@ -67,7 +89,10 @@ func opening(l *line) english.Words {
 
 var (
 	asksForOpen = regexp.MustCompile(
-		`(?i)(not|n['’]t)\b.*\b(done|finished|completed?)\b|\b(unfinished|outstanding|undone|unticked)\b`)
+		`(?i)(not|n['’]t)\b.*\b(done|finished|completed?|ticked)\b|\b(unfinished|outstanding|undone|unticked)\b|` +
+			`\b(still|left|yet) (needs? )?(to (be )?)?(do|doing|done|open)\b|` +
+			`\b(jobs|tasks) (still )?(left|remaining)\b|` +
+			`\b(open|remaining) (\w+ )?(jobs|tasks)\b`)
 	openCell = regexp.MustCompile(
 		`(?i): (not (done|started)|to ?do|open|pending|outstanding)(;|$)|\b(done|finished|completed?): no\b`)
 	emptyBox = regexp.MustCompile(`^\W*(\[ \]|☐)`)

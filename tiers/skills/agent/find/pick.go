@@ -2,6 +2,7 @@ package find
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,35 +42,81 @@ type fit struct {
 
 func (q query) fit(l *line) fit {
 	f := fit{about: true, plainly: true}
-	lead, things := l.lead(), q.things()
-	var beside english.Words
-	for _, other := range []*line{l.near(-1), l.near(1)} {
-		if other != nil && other.block == l.block && !l.row && !l.item && l.of.kind != aFile {
-			beside = append(beside, other.words...)
+	lead, beside, things := l.lead(), l.beside(), q.things()
+	worthOf := func(t term) float64 {
+		worth := max(inLine*t.in(l.words), inLead*t.in(lead), inTitle*t.in(l.of.title), inNeighbor*t.in(beside))
+		if worth == 0 && t.thing {
+			return inText * t.in(l.of.prose)
 		}
+		return worth
 	}
 	var places, placesFound int
 	for _, t := range q.terms {
-		worth := max(inLine*t.in(l.words), inLead*t.in(lead), inTitle*t.in(l.of.title), inNeighbor*t.in(beside))
-		if worth == 0 && t.thing && !l.row {
-			worth = inText * t.in(l.of.all)
-		}
+		worth := worthOf(t)
 		if slices.Contains(things, t) {
-			f.about, f.plainly = f.about && worth > 0, f.plainly && worth > inText
+			onlyRelated := t.Is("trade") && t.in(slices.Concat(l.of.title, l.of.prose, l.words)) < akin
+			named := worth > 0 && (t.Capital || t.Owner) && len(things) > 1 // a paper names its people once
+			f.about, f.plainly = f.about && worth > 0, f.plainly && (worth > inText && !onlyRelated || named)
+			if worth <= inText && t.in(l.of.headings) == 1 { // it has a section of its own, and this is another
+				f.score -= inNeighbor
+			}
 		}
-		if t.place && t.thing {
+		switch {
+		case t.hint:
+			worth *= q.hintShare()
+		case t.place && t.thing && !t.hint:
 			places, placesFound = places+1, placesFound+oneIf(worth > 0)
 			worth = min(worth, inTitle) + inText*t.in(l.of.title) // a place is named by its title above all
 		}
 		f.score += worth
 	}
-	f.about = f.about && f.score > 0
+	if names := namesIn(filter(q.terms, func(t term) bool { return t.hint && t.thing })); len(things) == 0 {
+		borne := filter(names, func(name []term) bool {
+			return !slices.ContainsFunc(name, func(t term) bool { return worthOf(t) == 0 })
+		})
+		f.about, f.plainly = len(borne) > 0 || len(names) == 0, 2*len(borne) >= len(names)
+	}
+	f.about = f.about && (f.score > 0 || len(things) > 0)
 	telling := len(things) > 1 && !slices.ContainsFunc(things, func(t term) bool { return t.in(l.words) < 1 })
 	f.plainly = f.plainly && (places == 0 || placesFound > 0 || telling)
 	if mentions(q.Source, l.of.kind) {
 		f.score += inNeighbor
 	}
 	return f
+}
+
+// hintShare is how much of its worth a hint keeps. All together only break a tie, where the question
+// itself says what it wants.
+func (q query) hintShare() float64 {
+	specific := func(t term) bool {
+		return !t.place && (t.thing || t.Among("fee balance reference code rest remaining final model size address"))
+	}
+	if !slices.ContainsFunc(q.terms, specific) {
+		return 1
+	}
+	return inLead / float64(max(2, len(filter(q.terms, func(t term) bool { return t.hint }))))
+}
+
+// beside is the words that a line goes on from. In a file, those are of lines with no value of their own.
+func (l *line) beside() (words english.Words) {
+	if l.row || l.item {
+		return nil
+	}
+	if next := l.near(1); next != nil && next.block == l.block && l.of.kind != aFile {
+		words = next.words
+	}
+	for _, other := range []*line{l.near(-1), l.near(-2)} {
+		if other == nil || other.block != l.block || l.of.kind == aFile && other.hasAValue() {
+			break
+		}
+		words = slices.Concat(words, other.words)
+	}
+	return words
+}
+
+func (l *line) hasAValue() bool {
+	timely := func(w english.Word) bool { return w.Temporal() || w.Among("minutes hours") }
+	return l.words.Any(timely) || strings.ContainsAny(l.text, currencySigns) || phone.MatchString(l.text)
 }
 
 func oneIf(so bool) int {
@@ -102,8 +149,16 @@ func (a answer) quotes(l *line) bool {
 	return strings.Contains(quote, l.text) || strings.Contains(l.text, quote) || l.row && l.source == a.Sources[0]
 }
 
-func (s *search) recall(question string) (a answer) {
+func (s *search) recall(question string) answer {
+	a, asked := s.recalled[question]
+	if asked || s.glancing {
+		return a
+	}
 	_, _ = s.read(actions.NewCall("memory.recall", arguments{"question": question}), &a) // unknown, if it fails
+	if s.recalled == nil {
+		s.recalled = map[string]answer{}
+	}
+	s.recalled[question] = a
 	return a
 }
 
@@ -142,7 +197,8 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 		for _, l := range t.lines {
 			f := q.fit(l)
 			if recalled.quotes(l) && (f.about || recalled.Certainty == turn.Sure) {
-				f.about, f.plainly, f.score = true, true, f.score+inNeighbor
+				f.about, f.score = true, f.score+inText*float64(1+oneIf(f.plainly))
+				f.plainly = true
 			}
 			if f.about && s.ctx.Err() == nil {
 				all = append(all, scored(q, f, p.in(l), recalled)...)
@@ -166,28 +222,48 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 	return all
 }
 
-// scored tells a line's values apart by the words that lead up to each.
+var clauseJoint = regexp.MustCompile(`[,;] | (and|but|then|or) `)
+
+// scored tells a line's values apart by the words of the clause that each stands in.
 func scored[V any](q query, f fit, values []candidate[V], recalled answer) []candidate[V] {
 	from := 0
 	for i, c := range values {
 		until := c.End
 		if i == len(values)-1 && !c.line.row {
 			until = len(c.line.text)
+		} else if i < len(values)-1 && !c.line.row && c.End < values[i+1].Start {
+			if at := clauseJoint.FindStringIndex(c.line.text[c.End:values[i+1].Start]); at != nil {
+				until += at[0]
+			}
 		}
 		own := f
 		own.score += c.score
 		if len(values) > 1 {
-			leading := english.Split(c.line.text[min(from, until):until])
+			clause := english.Split(c.line.text[min(from, until):until])
 			for _, t := range q.terms {
-				own.score -= inText * (t.in(c.line.words) - t.in(leading)) * float64(1+oneIf(!t.thing))
+				own.score -= q.telling(t) * (t.in(c.line.words) - t.in(clause))
 			}
 			if recalled.quotes(c.line) && recalled.Words != "" && overlaps(recalled.Words, c.words()) {
-				own.score += inText
+				own.score += inText / 2
 			}
 		}
-		values[i].fit, from = own, c.End
+		values[i].fit, from = own, until
 	}
 	return values
+}
+
+// telling is what a value loses if the term stands in another clause of its line. A verb is mostly said of
+// one value, a thing less surely, and "due" of them all.
+func (q query) telling(t term) float64 {
+	switch {
+	case t.hint:
+		return inText * q.hintShare()
+	case t.Among("due date time day deadline"):
+		return inText / 2
+	case t.thing:
+		return (inText + inNeighbor) / 2
+	}
+	return inNeighbor
 }
 
 func overlaps(a, b string) bool { return strings.Contains(a, b) || strings.Contains(b, a) }
@@ -195,6 +271,9 @@ func overlaps(a, b string) bool { return strings.Contains(a, b) || strings.Conta
 // relevance is the ranking model's, moved to be above 0. Without the model it is the same for all.
 func (s *search) relevance(question string, l *line) float64 {
 	const lowest = -12
+	if s.glancing {
+		return 0
+	}
 	lead := ""
 	for _, heading := range l.under {
 		lead += heading.text + " "

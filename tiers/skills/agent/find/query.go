@@ -3,6 +3,7 @@ package find
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,10 @@ type term struct {
 	thing bool
 	// place says that it names where to look, and part that it names a part of what is there.
 	place, part bool
+	// hint says that it was only said beside the question.
+	hint bool
+	// name numbers the run of things that it is in: "the dog's | booster jab".
+	name int
 }
 
 // Words that name no particular thing.
@@ -33,13 +38,19 @@ const (
 	places = "note notes file files document documents doc docs paper papers paperwork memory email emails mail " +
 		"inbox message messages letter sheet spreadsheet table pdf saved latest recent txt md csv docx xlsx folder " +
 		"summary summarize summarise gist"
+	papers = "inventory tracker log manual guide plan planner schedule timetable rota checklist menu programme page " +
+		"statement minutes handbook instructions confirmation record"
 	sorts = "date dates time times day days deadline due expiry expiration renewal start end number amount total " +
 		"price cost figure details info information list items item things thing stuff everything anything " +
 		"whatever whichever however ones bits recipe recipes ingredients ingredient long much many first next " +
 		"last earliest upcoming required needed listed mentioned appointment line lines entry entries booked " +
 		"length distance duration size type kind brand phone telephone mobile address place temperature " +
 		"each every both period main " +
-		"everyone everybody anyone people names exact actual confirmation valid up goes calls says said off"
+		"everyone everybody anyone people names exact actual confirmation valid up goes calls says said off " +
+		"rest remaining remainder final outstanding money payment option full usual whole contact back oven " +
+		"reference ref code id fee balance quote groceries soonest highest biggest largest cheapest expensive " +
+		"together altogether combined " +
+		"favourite favorite preferred few report newsletter receipt invitation invite itinerary leaflet contacts"
 )
 
 func newQuery(subject goal.Subject) query {
@@ -47,6 +58,7 @@ func newQuery(subject goal.Subject) query {
 	q.add(q.ask, term{})
 	q.add(withoutExtension(subject.Source), term{place: true})
 	q.add(subject.Part, term{part: true})
+	q.add(subject.About, term{place: true, hint: true})
 	return q
 }
 
@@ -61,14 +73,23 @@ func (q *query) add(text string, role term) {
 	words := english.Split(withoutExtension(text))
 	for i, w := range words {
 		known := slices.ContainsFunc(q.terms, func(t term) bool { return t.Term == w.Term })
-		slight := w.Term == "" || strings.HasPrefix(w.Low, "how_") || w.Among("i've i'm i'd i'll we've")
-		if known || slight || w.Among(places) {
+		slight := w.Term == "" || strings.HasPrefix(w.Low, "how_") || isContracted(w)
+		if known || slight || w.Among(places) || role.hint && (w.Among(sorts) || w.Temporal()) {
 			continue
 		}
-		role.Word, role.thing = w, isThing(words, i)
+		last := append([]term{{}}, q.terms...)[len(q.terms)]
+		role.Word, role.thing, role.name = w, isThing(words, i), last.name
+		role.thing = role.thing && !(role.place && w.Among(papers))
+		if last.Word != words.At(i-1) || !last.thing || last.Owner {
+			role.name++
+		}
 		q.terms = append(q.terms, role)
 	}
 }
+
+var contraction = regexp.MustCompile(`['’](m|ve|d|ll|re|t)$`)
+
+func isContracted(w english.Word) bool { return contraction.MatchString(w.Low) }
 
 // isThing tells a noun from a verb, which people vary freely, by the words around it.
 func isThing(words english.Words, i int) bool {
@@ -78,10 +99,12 @@ func isThing(words english.Words, i int) bool {
 		return false
 	case w.Capital, before.Owner, before.Among("the a an my our his her their"):
 		return true
-	case i == len(words)-1 && i > 1 && words[0].Among("the my our") && endsAName(before, w):
+	case endsAName(words, i):
 		return true
 	case w.Is("verb"), before.Among("i i'm we're i've we you they he she it to"), strings.HasSuffix(w.Low, "ed"):
 		return false
+	case isQuestion(words.At(0)) && i > 2 && before.Term != "" && w.Plural() && words.At(i+1).Preposition():
+		return false // "when the ferry sails from Oban"
 	}
 	last := !words[i+1:].Any(func(later english.Word) bool { return later.Term != "" })
 	hasSubject := words[:i].Any(func(earlier english.Word) bool { return earlier.Term != "" && !earlier.Among(sorts) })
@@ -90,12 +113,18 @@ func isThing(words english.Words, i int) bool {
 	return !endsClause && !participle
 }
 
-// endsAName tells "the home visit" from "the lease ends" and "the guests arrive".
-func endsAName(before, w english.Word) bool {
-	inflected := slices.ContainsFunc([]string{"s", "ed", "ing"}, func(end string) bool {
-		return strings.HasSuffix(w.Low, end)
-	})
-	return before.Term != "" && !strings.HasSuffix(before.Low, "s") && !inflected && !strings.Contains(w.Low, "_")
+// endsAName tells "the school play" from "the lease ends", "the guests arrive" and "does the lease end".
+func endsAName(words english.Words, i int) bool {
+	w, before, start := words[i], words.At(i-1), i
+	for words.At(start-1).Term != "" && !words.At(start-1).Owner {
+		start--
+	}
+	led := words.At(start-1).Among("the my our his her their") || words.At(start-1).Owner || start == 0
+	helped := words[:start].Any(func(w english.Word) bool { return w.Among("do does did will should must can") })
+	inflected := w.Plural() || !strings.HasPrefix(w.Low, w.Term[:len(w.Term)-1]) || strings.Contains(w.Low, "_") ||
+		strings.HasSuffix(w.Low, "ed") || strings.HasSuffix(w.Low, "ing")
+	plain := led && !inflected && !before.Plural() && !before.Capital && (!helped || words.At(i+1).Is("verb"))
+	return start < i && !isContracted(before) && (plain || led && words.At(i+1).Among("is was"))
 }
 
 func isQuestion(first english.Word) bool {
@@ -107,14 +136,25 @@ func isQuestion(first english.Word) bool {
 func (q query) things() []term {
 	for _, among := range []func(term) bool{
 		func(t term) bool { return t.thing && !t.place && !t.part },
-		func(t term) bool { return t.thing && t.place },
-		func(t term) bool { return t.thing },
+		func(t term) bool { return t.thing && t.place && !t.hint },
+		func(t term) bool { return t.thing && !t.hint },
 	} {
 		if found := filter(q.terms, among); len(found) > 0 {
 			return found
 		}
 	}
 	return nil
+}
+
+// namesIn groups things by the name that they are words of.
+func namesIn(things []term) (names [][]term) {
+	for i, t := range things {
+		if i == 0 || things[i-1].name != t.name {
+			names = append(names, nil)
+		}
+		names[len(names)-1] = append(names[len(names)-1], t)
+	}
+	return names
 }
 
 // mentions reports whether the person used one of these words.
@@ -130,19 +170,44 @@ func (q query) namedIn(text string) bool {
 	return !slices.ContainsFunc(q.things(), func(t term) bool { return t.in(words) == 0 })
 }
 
+// What a word is worth in the place of a term, if it is of its kin or only of its topic.
+const akin, related = 0.75, 0.5
+
 // in is how well some words bear the term out: 1 by the word or a synonym, less by its topic, or 0.
 func (t term) in(words english.Words) (best float64) {
-	const related = 0.5
 	for _, w := range words {
 		switch {
 		case w.Term == "":
 		case t.matches(w):
 			return 1
+		case t.isKin(w):
+			best = akin
 		case english.Related(t.Term, w.Term) && !english.Rivals(t.Term, w.Term) && (!t.thing || t.Is("trade")):
-			best = related
+			best = max(best, related)
 		}
 	}
 	return best
+}
+
+// kin are words that papers and people use for each other.
+var kin = []string{
+	"reference ref code id number confirmation",
+	"price cost costs fee amount total charge charges quote quoted estimate",
+	"rest remaining remainder balance outstanding final",
+	"bring take pack packing kit",
+	"buy get supplies purchase shopping pick_up",
+	"bake bakes baking oven roast cook cooks",
+	"rest prove proof rise stand",
+	"money pay payment paid",
+	"return inbound home",
+	"collect collection collected",
+	"hotel inn motel accommodation",
+}
+
+func (t term) isKin(w english.Word) bool {
+	const shortest = 3 // letters of a clipped word: "vet", "gym"
+	clipped := t.Is("trade") && len(t.Low) >= shortest && strings.HasPrefix(w.Low, t.Low)
+	return clipped || slices.ContainsFunc(kin, func(group string) bool { return t.Among(group) && w.Among(group) })
 }
 
 func (t term) matches(w english.Word) bool {
@@ -151,12 +216,12 @@ func (t term) matches(w english.Word) bool {
 
 // search is the words to search an index with.
 func (q query) search() string {
-	return strings.Join(strings.Fields(q.ask+" "+withoutExtension(q.Source)+" "+q.Part), " ")
+	return strings.Join(strings.Fields(q.ask+" "+withoutExtension(q.Source)+" "+q.Part+" "+q.About), " ")
 }
 
 var (
 	afterQuestion = pattern.Must(`[when|what (time|day|date)|whatever (time|day|date)] [is|does|do|are|will] {topic}`)
-	afterDate     = pattern.Must(`[the|a] (date|time|day|date and time) (of|for) {topic}`)
+	afterDate     = pattern.Must(`[the|a] (date|time|day|date and time) (of|for) {topic}|the (day|date) {topic}`)
 )
 
 // topic is what the query is about, as a heading.
@@ -208,6 +273,9 @@ func (q query) question(lead string) string {
 	case q.ask == "" && q.Part != "" && q.Source != "":
 		text = q.Part + " in " + q.Source
 	}
+	if len(q.things()) == 0 {
+		text += " " + q.About
+	}
 	if !isQuestion(english.Split(text).At(0)) {
 		text = lead + " " + text
 	}
@@ -216,7 +284,11 @@ func (q query) question(lead string) string {
 
 // lacking is the error of a query that nothing answers.
 func (q query) lacking(what string) error {
-	return notFound("I found no %s for “%s” in what you've told me or what I've read.", what, q.topic())
+	sought := "“" + q.topic() + "”"
+	if q.About != "" && len(q.things()) == 0 {
+		sought += " (" + q.About + ")"
+	}
+	return notFound("I found no %s for %s in what you've told me or what I've read.", what, sought)
 }
 
 func filter[T any](all []T, keep func(T) bool) (kept []T) {

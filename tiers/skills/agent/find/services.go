@@ -40,7 +40,7 @@ func (s *search) fromService(q query, need goal.Need) (Finding, error) {
 		return s.told(words, "news.headlines")
 	case mentions(words, "emails mails messages") && len(filter(q.things(), isNoSender)) == 0 && q.Part == "":
 		return s.mails(words)
-	case o.of(sums...) >= likely && unplaced && plain && !english.Split(words).Self():
+	case o.of(sums...) >= likely && unplaced && plain && !english.Split(words).Self() && q.About == "":
 		if found, err := s.calculation(words); err == nil {
 			return found, nil
 		}
@@ -60,7 +60,9 @@ func (s *search) fromService(q query, need goal.Need) (Finding, error) {
 func isNoSender(t term) bool { return !t.Capital && !t.Among("unread new") }
 
 // namesAnEvent reports whether words that an event's title has could be all that the query asks about.
-func (q query) namesAnEvent() bool { return q.When != "" || q.mentions(anyEvent+" with where when") }
+func (q query) namesAnEvent() bool {
+	return q.When != "" || q.mentions(anyEvent+" with where when time date day")
+}
 
 // told is an action's reply, taken whole.
 func (s *search) told(words, action string) (Finding, error) {

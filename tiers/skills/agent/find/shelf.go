@@ -16,7 +16,8 @@ import (
 
 // How much is looked at for one query.
 const (
-	mostHits     = 8
+	mostHits     = 24
+	mostFiles    = 6   // of those that the hits are in
 	mostNamed    = 4   // files that are taken for their name alone
 	mostPassages = 300 // of a file that is read whole
 	mostNotes    = 200
@@ -37,17 +38,23 @@ type text struct {
 	kind  string
 	where string // as it follows "in"
 	mail  string // the message's id
-	// title is what names it as a whole, and all is every word of it.
-	title, all english.Words
-	passages   []retrieval.Passage
-	lines      []*line
+	// title is what names it as a whole, and prose is every word of it outside its tables.
+	title, prose english.Words
+	headings     english.Words
+	passages     []retrieval.Passage
+	lines        []*line
 }
 
 func newText(kind, where, title string, passages ...retrieval.Passage) *text {
 	t := &text{kind: kind, where: where, passages: passages}
 	t.lines = linesOf(t, passages)
 	for _, l := range t.lines {
-		t.all = append(t.all, l.words...)
+		if l.level > 0 && l.level < plainLevel {
+			t.headings = append(t.headings, l.words...)
+		}
+		if !l.row {
+			t.prose = append(t.prose, l.words...)
+		}
 	}
 	// A heading that others stand beside names only its own section.
 	if len(t.lines) > 0 && !slices.ContainsFunc(t.lines[1:], t.lines[0].isPeer) {
@@ -59,7 +66,15 @@ func newText(kind, where, title string, passages ...retrieval.Passage) *text {
 
 // shelf gathers the texts that may answer a query.
 func (s *search) shelf(q query) []*text {
-	return slices.Concat(s.notes(q), s.facts(q), s.files(q), s.messages(q))
+	if s.shelves == nil {
+		s.shelves = map[string][]*text{}
+	}
+	texts, gathered := s.shelves[q.search()]
+	if !gathered {
+		texts = slices.Concat(s.notes(q), s.facts(q), s.files(q), s.messages(q))
+		s.shelves[q.search()] = texts
+	}
+	return texts
 }
 
 // touches reports whether some words have any of the query's.
@@ -115,7 +130,13 @@ func (s *search) files(q query) (texts []*text) {
 	}
 	hits, _ := s.Library.Search(s.ctx, q.search(), mostHits) // a search that fails finds none
 	documents, _ := s.Library.Documents(s.ctx)
-	named := 0
+	named, paths := 0, map[string]bool{}
+	hits = filter(hits, func(h retrieval.Hit) bool {
+		if len(paths) < mostFiles {
+			paths[h.Path] = true
+		}
+		return paths[h.Path]
+	})
 	for _, d := range documents {
 		var passages []retrieval.Passage
 		for _, h := range hits {
@@ -144,7 +165,7 @@ func (q query) names(title string) bool {
 	has := func(terms []term) bool {
 		return len(terms) > 0 && !slices.ContainsFunc(terms, func(t term) bool { return t.in(words) < 1 })
 	}
-	return has(q.things()) || has(filter(q.terms, func(t term) bool { return t.thing && t.place }))
+	return has(q.things()) || has(filter(q.terms, func(t term) bool { return t.thing && t.place && !t.hint }))
 }
 
 // message is the part of a mail's summary that is used here.

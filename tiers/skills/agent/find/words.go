@@ -3,10 +3,13 @@ package find
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
+	"max/tiers/skills/agent/goal"
 	"max/tiers/skills/memory/english"
 	"max/tiers/skills/summarize"
 	"max/tiers/turn"
@@ -15,16 +18,14 @@ import (
 const (
 	asksForList   = "ingredients bring pack steps items things supplies"
 	asksForPrice  = "much cost costs price amount total charge charges charged fee balance"
-	asksForFigure = asksForPrice + " many number owe excess"
+	asksForFigure = asksForPrice + " many number owe excess code reference"
 	asksForDate   = "when date time deadline"
 )
 
 // words finds what answers a query, whatever its type.
 func (s *search) words(q query) (Finding, error) {
-	if q.mentions(asksForList) {
-		if found, err := s.items(q); err == nil {
-			return found, nil
-		}
+	if found, err := s.typed(q); err == nil {
+		return found, nil
 	}
 	if q.ask+q.Part == "" || len(filter(q.terms, func(t term) bool { return !t.place && !t.Among("say says") })) == 0 {
 		return s.whole(q)
@@ -46,6 +47,77 @@ func (s *search) words(q query) (Finding, error) {
 	if recalled.quotes(all[0].line) && recalled.Certainty == turn.Sure {
 		found.Words, found.Doubtful = recalled.Words, false
 	}
+	if best := all[0].line; best.row {
+		found.Line, found.Words = best.cellsFor(q), ""
+	} else if _, value, _ := strings.Cut(best.text, ": "); field.MatchString(best.text) && found.Words == "" {
+		found.Words = value
+	}
+	return found, nil
+}
+
+var (
+	asksForPhone = pattern.Must(`phone|telephone|mobile|contact number|number (to|for|of)|(his|her|their) number`)
+	asksWhatFor  = pattern.Must(`(what|whatever) {who} (need|needs|to buy|to get|to take)`)
+	amountOf     = pattern.Must(`how much {stuff}`)
+)
+
+// typed finds a list, a phone number, a date or a price, if that is what the words ask for.
+func (s *search) typed(q query) (Finding, error) {
+	asked, words := pattern.NewSentence(q.ask+" "+q.Part, nil), english.Split(q.ask)
+	number := slices.IndexFunc(words, func(w english.Word) bool { return w.Low == "number" })
+	owned := words.At(number-1).Owner || words.At(number-1).Low == "the" && mentions(q.About, "ring call phone")
+	switch {
+	case q.mentions(asksForList), asked.Begins(asksWhatFor):
+		return s.items(q)
+	case mentions(q.ask, "which who everything everyone anything whatever ones") && len(s.pickedRows(q).lines) > 1:
+		return s.items(q)
+	case (owned || asked.Has(asksForPhone)) && !mentions(q.ask, "reference policy order account serial booking"):
+		return s.phoneNumber(q)
+	case mentions(q.ask+" "+q.Part, asksForDate+" day") && !mentions(q.ask, asksForFigure+" how_long"):
+		if found, err := s.date(q, goal.Need{Want: goal.Date, Timed: q.mentions("time")}); !found.dayless {
+			return found, err
+		}
+	case mentions(q.ask, asksForPrice) && (!asked.Begins(amountOf) || words.At(2).Term == "" || q.mentions(ofMoney)):
+		all := s.amounts(q)
+		if len(all) > 0 && all[0].plainly && strings.ContainsAny(all[0].value.Unit, currencySigns) {
+			found := all[0].finding(strings.TrimSuffix(all[0].words(), ","))
+			if len(s.amountsIn(all[0].line)) > 1 {
+				found.Line = ""
+			}
+			return found, nil
+		}
+	}
+	return Finding{}, errElsewhere
+}
+
+var (
+	phoneShaped = regexp.MustCompile(`(?:^|[^\w-])((?:\+\d|\(?0\d|\(\d{3}\)|\d{3}[ .-])[\d ().-]{2,14}\d\d)\b`)
+	isCode      = regexp.MustCompile(`\b[A-Z]{4,}\b|(?i:\b(code|reference)\b)`)
+	otherNumber = "reference ref policy account order serial member membership microchip fax"
+)
+
+func (s *search) phoneNumber(q query) (Finding, error) {
+	all := pick(s, q, picking[string]{
+		question: q.question("what is"),
+		same:     strings.EqualFold,
+		in: func(l *line) (found []candidate[string]) {
+			for _, at := range phoneShaped.FindAllStringSubmatchIndex(l.text, -1) {
+				label := l.text[strings.LastIndexAny(l.text[:at[2]], ";,")+1 : at[2]]
+				if number := l.text[at[2]:at[3]]; phone.MatchString(number) && !mentions(label, otherNumber) {
+					span := phrase.Span{Start: at[2], End: at[3]}
+					found = append(found, candidate[string]{Span: span, line: l, value: number})
+				}
+			}
+			return found
+		},
+	})
+	if len(all) == 0 {
+		return Finding{}, errElsewhere
+	}
+	found := all[0].finding(all[0].value)
+	if all[0].line.row {
+		found.Line = all[0].line.rowName() + ", " + all[0].value
+	}
 	return found, nil
 }
 
@@ -57,7 +129,8 @@ func (s *search) statementIn(l *line, q query, recalled answer) []candidate[stri
 	asked := filter(q.terms, func(t term) bool { return !t.place })
 	says := slices.ContainsFunc(asked, func(t term) bool { return t.in(l.words) > 0 })
 	heads := l.level > 0 && len(l.of.lines) > 1
-	lacksFigure := q.mentions(asksForFigure) && len(phrase.Numbers(l.text)) == 0 && !l.words.Any(english.Word.Numeric)
+	hasFigure := isCode.MatchString(l.text) || len(phrase.Numbers(l.text)) > 0 || l.words.Any(english.Word.Numeric)
+	lacksFigure := q.mentions(asksForFigure) && !hasFigure
 	if q.mentions(asksForPrice) && !q.mentions("number "+asksForDate) {
 		if len(s.amountsIn(l)) == 0 {
 			return nil
@@ -69,7 +142,23 @@ func (s *search) statementIn(l *line, q query, recalled answer) []candidate[stri
 	if !recalled.quotes(l) && (!adds || !says || heads || lacksFigure || lacksDate || lacksPhone) {
 		return nil
 	}
-	return []candidate[string]{{Span: phrase.Span{End: len(l.text)}, line: l, value: l.text}}
+	c := candidate[string]{Span: phrase.Span{End: len(l.text)}, line: l, value: l.text}
+	if !l.row && l.gives(asked) {
+		c.score = inLead
+	}
+	return []candidate[string]{c}
+}
+
+// gives reports whether a value follows the last of the terms: "Model: NQ-740", "the code is 7294".
+func (l *line) gives(asked []term) bool {
+	for i, w := range l.words {
+		next := l.words.At(i + 1)
+		labels := strings.HasPrefix(l.text[w.End:], ":") || next.Among("is") || next.Numeric()
+		if len(asked) > 0 && asked[len(asked)-1].in(l.words[i:i+1]) > inNeighbor && labels {
+			return true
+		}
+	}
+	return false
 }
 
 // named is the text that a query names as a whole.

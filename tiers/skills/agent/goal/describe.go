@@ -9,7 +9,6 @@ import (
 	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/skills/memory/english"
-	"max/tiers/understanding/classify"
 )
 
 // This file is about goals that open with their deed, whose object describes what to find.
@@ -19,47 +18,11 @@ const values = `(number|code|password|address|reference|price|cost|amount|total|
 var (
 	aValue = pattern.Must(`{whose} ` + values + ` [(of|for|on) {thing}]|
 		(what|when|where|who|which|how (much|many|long)) {question}`)
-	including = pattern.Must(`(put|include|including|add|with) (his|her|their|the|its) [{whose}] ` + values)
-	definite  = pattern.Must(`the|my|our|his|her|their|all|both|everything|whatever|as long as|however long`)
-	enquiring = pattern.Must(`ask|asks|asking|request|requesting`)
-	stating   = pattern.Must(`is|are|was|were`)
+	stating = pattern.Must(`is|are|was|were`)
 )
 
-// MayDescribe is a quick test of whether a request could have anything to look up.
-func MayDescribe(text string, spans []classify.Span) bool {
-	sought := func(s classify.Span) bool { return s.Slot == "ask" || s.Slot == "source" || s.Slot == "part" }
-	return slices.ContainsFunc(spans, sought) || pattern.NewSentence(text, nil).Has(including)
-}
-
-// Described gives the first search of a plan, and whether its words stand for something else: they
-// are not themselves what the next deed is to keep.
-func (p Plan) Described(text string) (sought Step, described bool) {
-	i := slices.IndexFunc(p.Steps, func(s Step) bool { return s.Kind == Find })
-	if i < 0 || i == len(p.Steps)-1 {
-		return sought, false
-	}
-	sought, deed, asks := p.Steps[i], p.Steps[i+1], p.Steps[i].Subject.Asks
-	switch sought.Need.Want {
-	case Words:
-		enquires := deed.Kind == Draft && pattern.NewSentence(text, nil).Has(enquiring)
-		keeps := deed.Kind == Note || deed.Kind == Draft || deed.Label != "" || len(deed.Items) > 0
-		bare := deed.Kind == Note && deed.Label == "" && slices.ContainsFunc(asks, namesAThing)
-		return sought, bare || keeps && !enquires && sought.Subject.NamesAValue()
-	case Date:
-		if deed.Kind != Event {
-			return sought, len(deed.Shifts) > 0 || slices.ContainsFunc(asks, asksForADay)
-		}
-	case Items:
-		if deed.Kind != Add {
-			return sought, false
-		}
-	default:
-	}
-	return sought, sought.Subject.Source != "" || slices.ContainsFunc(asks, isDefinite)
-}
-
-// NamesAValue reports whether the words ask for a number, a name or the like, and do not give it.
-func (s Subject) NamesAValue() bool {
+// namesAValue reports whether the words ask for a number, a name or the like, and do not give it.
+func (s Subject) namesAValue() bool {
 	return slices.ContainsFunc(s.Asks, func(ask string) bool {
 		return pattern.NewSentence(ask, nil).Is(aValue) && !states(ask)
 	})
@@ -68,18 +31,6 @@ func (s Subject) NamesAValue() bool {
 func states(ask string) bool {
 	words := pattern.NewSentence(ask, nil)
 	return strings.ContainsFunc(ask, unicode.IsDigit) || words.Has(stating) && !words.Begins(questioning)
-}
-
-// namesAThing tells "the boiler excess" from "the boiler broke".
-func namesAThing(ask string) bool {
-	acts := func(w english.Word) bool { return strings.HasSuffix(w.Low, "ed") || w.Is("light") }
-	words := english.Split(ask)
-	return isDefinite(ask) && !states(ask) && !words.Any(acts) && (len(words) <= 2 || !words[len(words)-1].Is("verb"))
-}
-
-func isDefinite(ask string) bool {
-	words := pattern.NewSentence(ask, nil)
-	return words.Begins(definite) || words.Begins(questioning) || english.Split(ask).At(0).Owner
 }
 
 // opensWithLook reports whether the goal begins with a search, a question or a condition.
@@ -117,38 +68,8 @@ func (g *marked) doubtObjects() {
 			g.remark(n, clause, "aside")
 		}
 	}
-	g.findEnclosure()
 	for i := range g.marks {
 		g.doubtObject(i)
-	}
-}
-
-var enclosed = pattern.Must(`[(in|on) (it|there|the reminder)] [too|please]`)
-
-// findEnclosure marks what is to go into a reminder or an item, at the goal's end: "with her number".
-func (g *marked) findEnclosure() {
-	if g.has(mark.isSubject) || !g.has(func(m mark) bool { return m.is(string(Remind), "item") }) {
-		return
-	}
-	all := pattern.NewSentence(g.text, nil)
-	for i := len(all.Words) - 1; i > 0; i-- {
-		for _, end := range all.Ends(including, i) {
-			if end < len(all.Words) && !slices.Contains(all.Ends(enclosed, end), len(all.Words)) {
-				continue
-			}
-			from := all.Words[i-1].End
-			if all.Words[i-1].Text == "and" && i > 1 {
-				from = all.Words[i-2].End
-			}
-			g.marks = slices.DeleteFunc(g.marks, func(m mark) bool { return m.Start >= from })
-			for n := range g.marks {
-				g.marks[n].End = min(g.marks[n].End, from)
-			}
-			span := phrase.Span{Start: all.Words[i+1].Start, End: all.Words[end-1].End}
-			g.insert(mark{Span: span, slot: "ask", clause: g.clauseAt(span.Start)})
-			g.insert(mark{Span: phrase.Span{Start: span.End, End: span.End}, slot: "aside", clause: len(g.clauses) - 1})
-			return
-		}
 	}
 }
 

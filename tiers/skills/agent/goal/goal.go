@@ -1,5 +1,6 @@
-// Package goal reads a goal into steps. The classifier's tagger marks its parts: what to look for,
-// a condition, and the word and the details of each deed. This package only puts them in order.
+// Package goal has the steps of a goal, and reads those that fit no frame of package parse. The
+// classifier's tagger marks their parts: what to look for, a condition, and the word and the details
+// of each deed. This package only puts them in order.
 //
 // The steps come from the person's words alone. What a step finds can fill an argument of a later
 // one, and can never add a step or choose an action.
@@ -28,6 +29,8 @@ const (
 	Note   Kind = "note"
 	Draft  Kind = "draft"
 	Tell   Kind = "tell"
+	// Remember keeps what was found as a fact, with its source.
+	Remember Kind = "remember"
 	// Other is any other request, which is understood as if it stood alone.
 	Other Kind = "do"
 )
@@ -43,6 +46,8 @@ var actionOf = map[Kind]string{
 	Event:  "calendar.add",
 	Note:   "note.add",
 	Draft:  "draft.write",
+
+	Remember: "memory.cite",
 }
 
 // Action is the action behind a deed, or empty.
@@ -75,6 +80,7 @@ const (
 type Subject struct {
 	Asks   []string `json:"asks,omitempty"`
 	Source string   `json:"source,omitempty"` // where to look
+	About  string   `json:"about,omitempty"`  // what else was said, which may tell whose it is
 	From   string   `json:"from,omitempty"`   // the name of a list
 	Free   string   `json:"free,omitempty"`   // words about free time
 	Part   string   `json:"part,omitempty"`   // which part of what is there
@@ -96,6 +102,8 @@ type Need struct {
 	Past  bool `json:"past,omitempty"`
 	// ForCalendar says that the date is to go into the calendar, so it is not looked for there.
 	ForCalendar bool `json:"for_calendar,omitempty"`
+	// Enclosed says that the next deed holds it besides its own words, and can be done without it.
+	Enclosed bool `json:"enclosed,omitempty"`
 }
 
 // Branch is the outcome of the last check that a step depends on.
@@ -111,6 +119,7 @@ const (
 type Step struct {
 	Kind Kind `json:"kind"`
 	// Words are the word that names a deed, or else all of a condition, a sum or another request.
+	// Those of a Find are the words of a message that its finding stands for.
 	Words string `json:"words,omitempty"`
 	Only  Branch `json:"only,omitempty"`
 
@@ -127,6 +136,7 @@ type Step struct {
 
 	Label  string   `json:"label,omitempty"`
 	Link   string   `json:"link,omitempty"` // the word before the label
+	Says   []string `json:"says,omitempty"` // the parts of a message
 	To     string   `json:"to,omitempty"`
 	When   string   `json:"when,omitempty"`
 	Length string   `json:"length,omitempty"`

@@ -236,7 +236,7 @@ func (w *writer) needOf(step Step, d *deed, s *subject) Need {
 			return Need{Want: Items}
 		}
 		pointsBack := d.Label != "" || pattern.NewSentence(step.Items[0], nil).Has(Pronoun)
-		if step.Kind == Add && unused && step.Only == "" && (pointsBack || s.NamesAValue()) {
+		if step.Kind == Add && unused && step.Only == "" && (pointsBack || s.namesAValue()) {
 			return Need{Want: Words} // "add a to-do to call them"
 		}
 	case Timer:

@@ -38,6 +38,8 @@ var deeds = map[goal.Kind]string{
 	goal.Note:   "make the note",
 	goal.Draft:  "write the draft",
 	goal.Tell:   "tell you",
+
+	goal.Remember: "remember it",
 }
 
 func deedOf(step goal.Step) string {
@@ -51,6 +53,7 @@ func deedOf(step goal.Step) string {
 func (w *workflow) prepare(c *runs.Context, s *State) (string, error) {
 	step := s.take(c)
 	uses := step.Need.Want != ""
+	defer func() { s.Enclosed = nil }()
 	if uses && s.Lost {
 		c.Output = "What it needs was not found."
 		s.couldNot(deedOf(step), "")
@@ -64,7 +67,12 @@ func (w *workflow) prepare(c *runs.Context, s *State) (string, error) {
 	}
 	for _, each := range calls {
 		if each.Deed = deedOf(step); s.Found.Doubtful && (uses || step.Only != "") {
-			each.Doubt = s.Found.Said
+			each.Doubt = join(s.Found.Said, each.Doubt)
+		}
+		for _, e := range s.Enclosed {
+			if e.Doubtful {
+				each.Doubt = join(each.Doubt, e.Said)
+			}
 		}
 		s.Pending = append(s.Pending, each)
 		c.Output += each.Action + " " + string(each.Args) + "\n"

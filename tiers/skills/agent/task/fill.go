@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,8 @@ func (f filling) calls() ([]call, error) {
 		return f.timer()
 	case goal.Note:
 		return f.note()
+	case goal.Remember:
+		return f.remember()
 	case goal.Draft:
 		return f.draft()
 	case goal.Other:
@@ -60,11 +63,14 @@ func (f filling) calls() ([]call, error) {
 
 // wanted are the items of a deed: those found, without what the person has, and those that they named.
 func (f filling) wanted() (items []string, err error) {
+	if len(f.Enclosed) > 0 && !f.uses() {
+		return []string{phrase.Join(f.step.Items) + f.enclosed()}, nil
+	}
 	if !f.uses() {
 		return f.step.Items, nil
 	}
 	if f.step.Need.Want == goal.Words {
-		return []string{strings.Join(f.step.Items, " ") + f.aside()}, nil
+		return []string{strings.Join(f.step.Items, " ") + aside(f.Found)}, nil
 	}
 	items = slices.Clone(f.Found.Items)
 	if !f.step.Lack {
@@ -76,16 +82,36 @@ func (f filling) wanted() (items []string, err error) {
 			return nil, err
 		}
 	}
-	items, left := without(items, slices.Concat(held, f.step.Items))
+	items, left := without(items, slices.Concat(held, f.leftOut()))
 	if len(left) > 0 {
 		f.tell(seen, "I left out "+phrase.Join(left)+".")
 	}
 	return items, nil
 }
 
-// aside is what was found, to follow the person's own words for a deed.
-func (f filling) aside() string {
-	return " (" + strings.TrimSuffix(clip(cmp.Or(f.Found.Words, f.Found.Line, f.Found.Statement())), ".") + ")"
+// leftOut are the found items that the person's exceptions mean: "the flour" is "200 g rye flour".
+// An exception that means none of them is given back as it is.
+func (f filling) leftOut() (items []string) {
+	for _, words := range f.step.Items {
+		meant := find.Meant(words, f.Found.Items)
+		if len(meant) == 0 {
+			meant = []string{words}
+		}
+		items = append(items, meant...)
+	}
+	return items
+}
+
+// aside is a finding, to follow the person's own words for a deed.
+func aside(found find.Finding) string {
+	return " (" + strings.TrimSuffix(clip(cmp.Or(found.Words, found.Line, found.Statement())), ".") + ")"
+}
+
+func (f filling) enclosed() (asides string) {
+	for _, e := range f.Enclosed {
+		asides += aside(e.Finding)
+	}
+	return asides
 }
 
 // without parts the items into those that are none of the others, and the names of the rest.
@@ -117,7 +143,13 @@ func (f filling) add() ([]call, error) {
 	}
 	switch {
 	case len(items) > 0:
-		return f.call(arguments{"list": list, "items": items}), nil
+		calls := f.call(arguments{"list": list, "items": items})
+		for _, words := range f.step.Items {
+			if f.step.Lack && len(find.Meant(words, f.Found.Items)) == 0 {
+				calls[0].Doubt = "I saw nothing called “" + words + "” to leave out."
+			}
+		}
+		return calls, nil
 	case len(f.Found.Items)+len(f.step.Items) == 0 && f.Found.List == "":
 		return nil, errors.New("I can't tell what to add")
 	}
@@ -129,7 +161,7 @@ const longestListName = 3 // words
 
 // targetList is the list that was named. "Make a list" names a new one for its subject.
 func (f filling) targetList() string {
-	starts := says(f.step.Words, "make create start build turn list")
+	starts := says(f.step.Words, "make create start build turn list compile draw")
 	switch {
 	case f.step.List != "":
 		return f.step.List
@@ -188,8 +220,12 @@ func (f filling) timer() ([]call, error) {
 
 // statement is what was found, as it can stand in a note or a message.
 func (f filling) statement() (string, error) {
+	var enclosed string
+	for _, e := range f.Enclosed {
+		enclosed = join(enclosed, e.Statement())
+	}
 	if !f.uses() {
-		return "", nil
+		return enclosed, nil
 	}
 	found := f.Found
 	if f.step.Lack {
@@ -201,18 +237,39 @@ func (f filling) statement() (string, error) {
 	if found.Words+found.Line == "" && len(found.Items) == 0 {
 		found.Line = found.Said
 	}
-	return found.Statement(), nil
+	return join(found.Statement(), enclosed), nil
 }
 
 func (f filling) note() ([]call, error) {
 	text, err := f.statement()
 	switch label := f.step.Label; {
+	case text == "" && (label == "" || f.has(failed)):
+		return nil, cmp.Or(err, errors.New("I have nothing to put in it"))
 	case text == "":
 		text = label
 	case label != "":
 		text = label + ": " + text
 	}
 	return f.call(arguments{"label": text}), err
+}
+
+// remember keeps each finding as a fact that cites where it was found.
+func (f filling) remember() (calls []call, err error) {
+	all := slices.Clone(f.Enclosed)
+	if f.uses() {
+		all = append(all, enclosure{Finding: f.Found})
+	}
+	for _, e := range all {
+		source := "the goal “" + clip(f.Goal) + "”"
+		if len(e.Sources) > 0 {
+			source = filepath.Base(e.Sources[0].Path)
+		}
+		calls = append(calls, f.call(arguments{"text": e.Fact(), "source": source})...)
+	}
+	if len(calls) == 0 {
+		return nil, errors.New("I have nothing to remember")
+	}
+	return calls, nil
 }
 
 // tellFound makes sure that the report has the value itself.

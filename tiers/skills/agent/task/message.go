@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"max/internal/pattern"
+	"max/internal/phrase"
 	"max/tiers/actions"
 	"max/tiers/skills/agent/find"
 	"max/tiers/skills/agent/goal"
@@ -22,6 +23,7 @@ const (
 // draft writes a message of the person's words and what was found, and of nothing else. It goes to
 // their Drafts if it has an address, and otherwise to their notes.
 func (f filling) draft() ([]call, error) {
+	own := f.ownWords()
 	found, err := f.statement()
 	if err != nil {
 		return nil, err
@@ -31,15 +33,14 @@ func (f filling) draft() ([]call, error) {
 		return nil, err
 	}
 	replies := f.Found.Mail != "" && (says(f.Goal, "reply respond") || to == "" && says(f.Goal, "answer back"))
-	onlyOpened := f.step.Label != "" && (replies || strings.HasPrefix(f.Found.Said, "I read "))
-	address := f.foundAddress()
+	onlyOpened := own != "" && len(f.Enclosed) == 0 && (replies || strings.HasPrefix(f.Found.Said, "I read "))
+	address, pointsBack := f.foundAddress(), len(f.step.Says) == 0 || says(own, "it when")
 	switch {
 	case onlyOpened, address != "":
 		found = ""
-	case f.Booked != nil && (f.step.Need.Want == goal.Gap || found == ""):
+	case f.Booked != nil && (f.step.Need.Want == goal.Gap || found == "" && pointsBack):
 		found = find.Sentence("I've put “" + f.Booked.Title + "” in my calendar for " + f.Booked.Say(f.now))
 	}
-	own := message(f.step.Link, f.step.Label)
 	if f.step.Link == "with" && found != "" && says(f.step.Label, "his her their") {
 		own = "" // the label only says what was found
 	}
@@ -73,9 +74,28 @@ func (f filling) draft() ([]call, error) {
 	}}, nil
 }
 
+// ownWords are what the person said that the message should say. Items that were found take the place of
+// the words that described them, and are then no longer enclosed.
+func (f filling) ownWords() string {
+	own := message(f.step.Link, f.step.Label)
+	for _, part := range f.step.Says {
+		own = join(own, message("", part))
+	}
+	f.Enclosed = slices.DeleteFunc(f.Enclosed, func(e enclosure) bool {
+		inPlace := e.For != "" && len(e.Items) > 0 && len(e.Times) == 0 && !e.Doubtful && strings.Contains(own, e.For)
+		if inPlace {
+			own = strings.Replace(own, e.For, phrase.Join(e.Items), 1)
+		}
+		return inPlace
+	})
+	return own
+}
+
+var naming = pattern.Must(`by name|(his|her|their) name`)
+
 // byName looks up who has a role, if the person wants them called by name.
 func (f filling) byName(to string) (string, error) {
-	if to == "" || isName(to) || !strings.Contains(f.Goal, "by name") {
+	if to == "" || isName(to) || !pattern.NewSentence(f.Goal, nil).Has(naming) {
 		return to, nil
 	}
 	who := goal.Subject{Asks: []string{"who is " + strings.TrimSuffix(to, " by name")}}
@@ -95,7 +115,7 @@ func (f filling) foundAddress() string {
 			found = append(found, strings.Trim(word, "()<>,.;:"))
 		}
 	}
-	if len(found) != 1 || f.step.Label == "" || !says(f.Found.Topic, "email") {
+	if len(found) != 1 || f.step.Label == "" && len(f.step.Says) == 0 || !says(f.Found.Topic, "email") {
 		return ""
 	}
 	return found[0]
@@ -117,7 +137,7 @@ func (f filling) subject() string {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func isName(to string) bool {
-	return to != "" && !says(to, "the my our a") && !strings.Contains(to, "@")
+	return to != "" && !says(to, "the my our a") && !english.Split(to).At(0).Owner && !strings.Contains(to, "@")
 }
 
 // recipient is who the person named. For "her", that is the last name in their own words.
@@ -138,10 +158,10 @@ func (f filling) recipient() string {
 }
 
 var (
-	asksTo  = pattern.Must(`(asking|ask|telling|tell) [him|her|them] to {deed}`)
-	asksIf  = pattern.Must(`[asking|ask] [him|her|them] (if|whether) {question}`)
-	informs = pattern.Must(`(telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
-	saying  = pattern.Must(`(saying|that|to say) {news}`)
+	asksTo  = pattern.Must(`[to] (asking|ask|telling|tell|reminding|remind) [him|her|them] to {deed}`)
+	asksIf  = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
+	informs = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
+	saying  = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
 	toOther = map[string]string{"him": "you", "her": "you", "he": "you", "she": "you", "his": "your"}
 )
 
@@ -165,6 +185,8 @@ func message(link, label string) string {
 		return ""
 	case link == "about" || link == "regarding":
 		return find.Sentence("I'm writing about " + label)
+	case first == "ask" || first == "thank" || first == "confirm":
+		return find.Sentence("I'm writing to " + addressed(label))
 	case first == "to" || first == "about":
 		return find.Sentence("I'm writing " + addressed(label))
 	case link == "to":
@@ -172,7 +194,7 @@ func message(link, label string) string {
 	case link == "that" || link == "saying" || link == "say":
 	case strings.HasSuffix(first, "ing"):
 		return find.Sentence("I'm " + addressed(label))
-	case says(first, "a an the"):
+	case says(first, "a an the") && link != "":
 		return find.Sentence("This is " + label)
 	}
 	return find.Sentence(label)

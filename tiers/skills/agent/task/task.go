@@ -43,6 +43,8 @@ type State struct {
 	// Found is the last finding, and Lost says that the last search failed.
 	Found find.Finding `json:"found,omitzero"`
 	Lost  bool         `json:"lost,omitempty"`
+	// Enclosed are the findings that the next deed is to hold besides.
+	Enclosed []enclosure `json:"enclosed,omitempty"`
 	// Branch is the one that the last check opened, and Day is the time that it was about.
 	Branch goal.Branch `json:"branch,omitempty"`
 	Day    *find.Time  `json:"day,omitempty"`
@@ -54,6 +56,12 @@ type State struct {
 	Sources []turn.Source `json:"sources,omitempty"`
 	// Question asks for what a deed lacked. Its answer makes the call as the person's own.
 	Question *actions.Question `json:"question,omitempty"`
+}
+
+// enclosure is a finding, with the words of a message that it stands for. Its JSON is a stored format.
+type enclosure struct {
+	find.Finding
+	For string `json:"for,omitempty"`
 }
 
 type workflow struct {
@@ -120,7 +128,7 @@ func describe(step goal.Step) string {
 	words := slices.Concat([]string{step.Words}, subject.Asks, []string{
 		subject.Free, subject.Part, subject.Source, subject.From, subject.When,
 		step.Label, step.To, step.List, step.When, step.Length,
-	}, step.Items, step.Shifts)
+	}, step.Items, step.Shifts, step.Says)
 	words = slices.DeleteFunc(words, func(w string) bool { return w == "" })
 	return string(step.Kind) + ": " + strings.Join(words, "; ")
 }
@@ -137,7 +145,11 @@ func (w *workflow) find(c *runs.Context, s *State) (string, error) {
 	default:
 		found, err = w.finder.Calculate(c, step.Words, s.Found, time.Now())
 	}
-	s.keep(c, found, err)
+	if !step.Need.Enclosed {
+		s.keep(c, found, err)
+	} else if s.cite(c, found, err); err == nil {
+		s.Enclosed = append(s.Enclosed, enclosure{Finding: found, For: step.Words})
+	}
 	return s.next(), c.Err()
 }
 
@@ -165,19 +177,24 @@ func (w *workflow) check(c *runs.Context, s *State) (string, error) {
 
 // keep makes a finding the one that later steps use.
 func (s *State) keep(c *runs.Context, found find.Finding, err error) {
-	s.Found, s.Lost, c.Output = found, err != nil, found.Said
-	if err != nil {
+	s.Found, s.Lost = found, err != nil
+	s.cite(c, found, err)
+}
+
+// cite reports a finding, and whatever was not found.
+func (s *State) cite(c *runs.Context, found find.Finding, err error) {
+	if c.Output = found.Said; err != nil {
 		c.Output = sentenceOf(err)
 		s.tell(failed, c.Output)
 		return
 	}
 	s.tell(seen, found.Said)
+	s.tell(failed, found.Missed)
 	for _, source := range found.Sources {
 		if !slices.Contains(s.Sources, source) {
 			s.Sources = append(s.Sources, source)
 		}
 	}
-	s.Found.Sources = nil
 }
 
 func sentenceOf(err error) string {

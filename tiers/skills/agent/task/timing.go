@@ -31,6 +31,9 @@ func (f filling) timed() (calls []call, err error) {
 		}
 		return calls, nil
 	}
+	if day, named := f.wholeDay(); len(dates) == 0 && named {
+		dates = []find.Time{day}
+	}
 	if len(dates) == 0 {
 		return f.call(f.untimedArguments()), nil
 	}
@@ -70,6 +73,16 @@ func (f filling) dates() []find.Time {
 		return []find.Time{*f.Day}
 	}
 	return nil
+}
+
+// wholeDay is the day that the person named for a reminder or an event, if they named no time on it.
+func (f filling) wholeDay() (find.Time, bool) {
+	when := f.moment()
+	if when == nil || !when.HasDate || when.HasTime || when.PartOfDay || when.Repeat != nil ||
+		f.step.Kind == goal.Alarm {
+		return find.Time{}, false
+	}
+	return find.Time{At: when.Time}, phrase.DaysBetween(f.now, when.Time) > 0
 }
 
 // moment is the time that the person named for the deed, if any.
@@ -188,19 +201,19 @@ func (f filling) named(date find.Time, moved bool) arguments {
 	}
 	switch {
 	case f.step.Need.Want == goal.Words && label != "":
-		label += f.aside()
+		label += aside(f.Found)
 	case f.step.Need.Want == goal.Words && len(f.Found.Items) == 1:
 		label = f.Found.Items[0]
 	case f.step.Need.Want == goal.Words:
 		label = clip(f.Found.Statement())
 	case f.step.Kind == goal.Event:
 		label = cmp.Or(label, clip(occasion), "Busy")
-		for _, article := range []string{"a ", "an ", "the ", "my "} {
+		for _, article := range []string{"a ", "an ", "the ", "The ", "my ", "our ", "that ", "That "} {
 			label = strings.TrimPrefix(label, article)
 		}
 	case f.step.Kind == goal.Alarm:
 	case label == "":
-		if label = clip(occasion); moved {
+		if label = clip(strings.Replace(occasion, "The ", "the ", 1)); moved {
 			label += " on " + date.Say(f.now)
 		}
 		if args["link"] = "about"; date.Title == "" && find.IsClause(f.Found.Topic) {
@@ -209,7 +222,7 @@ func (f filling) named(date find.Time, moved bool) arguments {
 	case says(label, "it them") && occasion != "":
 		label += " (" + clip(occasion) + ")"
 	}
-	args["label"] = label
+	args["label"] = label + f.enclosed()
 	return args
 }
 

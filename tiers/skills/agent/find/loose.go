@@ -1,0 +1,34 @@
+package find
+
+import (
+	"slices"
+	"strings"
+
+	"max/tiers/skills/agent/goal"
+)
+
+// withFewerWords tries a search that has failed without one of its names, which a text may leave unsaid,
+// as long as two things are left. The person must see what that finds.
+func (s *search) withFewerWords(q query, need goal.Need, failure error) (Finding, bool) {
+	things := q.things()
+	if failure == nil || s.glancing || len(things) < 3 {
+		return Finding{}, false
+	}
+	glance := &search{Finder: s.Finder, ctx: s.ctx, now: s.now, glancing: true, shelves: s.shelves}
+	for _, name := range slices.Backward(namesIn(things)) {
+		if len(things)-len(name) < 2 {
+			continue
+		}
+		loose := q
+		loose.terms = filter(q.terms, func(t term) bool { return !slices.Contains(name, t) })
+		if found, err := glance.fromMemory(loose, need); err == nil {
+			var words []string
+			for _, t := range name {
+				words = append(words, strings.ReplaceAll(t.Low, "_", " "))
+			}
+			found.Doubtful, found.Said = true, found.Said+" It doesn't mention “"+strings.Join(words, " ")+"”."
+			return found, true
+		}
+	}
+	return Finding{}, false
+}

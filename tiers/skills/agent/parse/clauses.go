@@ -1,0 +1,195 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"max/internal/pattern"
+	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/memory/english"
+	"max/tiers/understanding"
+)
+
+// clause is a part of a goal, with what its frame's slots took.
+type clause struct {
+	frame
+	text  string
+	slots map[string]string
+}
+
+func (c clause) is(kinds ...goal.Kind) bool { return slices.Contains(kinds, c.kind) }
+
+func (c clause) isDeed() bool { return c.kind.Action() != "" }
+
+// isClosed reports whether the frame has the last word, so that no more words can belong to it.
+func (c clause) isClosed() bool {
+	for _, words := range c.slots {
+		if strings.HasSuffix(c.text, words) {
+			return false
+		}
+	}
+	return c.slots != nil
+}
+
+// asksAboutIt takes "and say where it is".
+func (c clause) asksAboutIt() bool {
+	what := c.slots["what"]
+	return begins(what, asking) && namesNothing(what) && has(what, itself) && !has(c.text, someone)
+}
+
+var someone = pattern.Must(`him|her|them`)
+
+// dictates reports whether the clause ends in the person's own words, which may hold anything.
+func (c clause) dictates() bool {
+	switch {
+	case c.isClosed():
+		return false
+	case c.is(goal.Remind, goal.Alarm):
+		t := readTiming(c.slots["rest"])
+		return t.link == "to" && strings.HasSuffix(c.text, t.label)
+	}
+	return c.is(goal.Draft) || c.is(detail) && c.loose
+}
+
+var (
+	leadIn = pattern.Must(`first|next|finally|after that|afterwards|also|(once|when|after) you have|make sure (you|to)|
+		while you are at it|help me|mind|(can|could|would|will) you|please|i would like you to`)
+	closing  = pattern.Must(`[for me|for us] [too|as well] [please|thanks]`)
+	deedVerb = pattern.Must(`add|put|stick|pop|copy|make|create|set|write|draft|save|jot|move|start`)
+)
+
+// bare is a clause without its courtesies.
+func bare(text string) string {
+	s := pattern.NewSentence(understanding.Normalize(text).Text, nil)
+	from, to := 0, len(s.Words)
+	if ends := s.Ends(leadIn, 0); len(ends) > 0 && slices.Max(ends) < to {
+		return bare(s.Slice(slices.Max(ends), to))
+	}
+	for i := to - 1; i > from; i-- {
+		if slices.Contains(s.Ends(closing, i), len(s.Words)) {
+			to = i
+		}
+	}
+	return s.Slice(from, to)
+}
+
+func readClause(text string) clause {
+	c := clause{text: bare(text)}
+	sentence := pattern.NewSentence(c.text, kinds)
+	stated := opensStatement(text) && !has(text, addressing)
+	for _, f := range frames() {
+		if slots, fits := sentence.Slots(f.pattern); fits && (!f.loose || !stated) {
+			c.frame, c.slots = f, slots
+			if _, after, _ := strings.Cut(c.text, slots["what"]); slots["what"] != "" && strings.HasPrefix(after, "-") {
+				slots["what"] += strings.Fields(after)[0] // the frame has taken the "up" of "pick-up"
+			}
+			return c
+		}
+	}
+	switch {
+	case stated:
+		c.kind, c.text = setting, text
+	case sentence.Begins(deedVerb):
+		c.kind = broken
+	case commands(c.text):
+		c.kind = goal.Other
+	default:
+		c.kind = setting
+	}
+	return c
+}
+
+var (
+	statement  = pattern.Must(`i|we|it|he|she|they|there|he's|she's|they're|that is|because|since|as (i|we)`)
+	addressing = pattern.Must(`(want|need|like) you to`)
+)
+
+func opensStatement(text string) bool { return begins(text, statement) }
+
+// commands reports whether words open as an order does: a verb, and then its object.
+func commands(text string) bool {
+	words := english.Split(text)
+	verb, next := words.At(0), words.At(1)
+	object := next.Capital || next.Among("the a an my our his her their it them him me us some off on up out")
+	noun := verb.Numeric() || verb.Owner || verb.Temporal() || strings.HasSuffix(verb.Low, "ing")
+	return verb.Term != "" && !noun && object
+}
+
+// joint is a place where one clause may end and the next begin.
+type joint struct {
+	end, next int // words
+	// paused says that it has punctuation, and firm that it is more than a comma or an "and".
+	paused, firm bool
+}
+
+func jointsOf(s *pattern.Sentence) (all []joint) {
+	for i := 1; i < len(s.Words); i++ {
+		j := joint{end: i, next: i}
+		for j.next < len(s.Words)-1 && slices.Contains([]string{"and", "then", "so", "but"}, s.Words[j.next].Text) {
+			j.next++
+		}
+		gap := s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]
+		j.paused = strings.ContainsAny(gap, ",;:.?!—–")
+		if s.Words[i].Text == "-" {
+			j.paused, j.next = true, min(i+1, len(s.Words)-1)
+		}
+		j.firm = j.paused && j.next > i || strings.ContainsAny(gap, ";?!") || s.Words[j.next-1].Text == "then"
+		if j.paused || j.next > i {
+			all, i = append(all, j), j.next
+		}
+	}
+	return append(all, joint{end: len(s.Words), next: len(s.Words)})
+}
+
+// clausesOf cuts a goal at each joint that has a clause on either side.
+func clausesOf(text string) (all []clause) {
+	s := pattern.NewSentence(text, nil)
+	joints, start := jointsOf(s), 0
+	if len(joints) > mostJoints || len(s.Words) > mostWords {
+		return nil
+	}
+	for i, j := range joints {
+		c := readClause(s.Slice(start, j.end))
+		if i == len(joints)-1 || c.endsAt(j, following(s, joints[i:])) {
+			all, start = append(all, c), j.next
+		}
+	}
+	return all
+}
+
+// following is the clause that would begin at the first joint. A deed may reach past later ones.
+func following(s *pattern.Sentence, joints []joint) clause {
+	first := readClause(s.Slice(joints[0].next, joints[1].end))
+	for _, j := range joints[2:] {
+		if !first.is(broken, detail) {
+			break
+		}
+		if longer := readClause(s.Slice(joints[0].next, j.end)); longer.isDeed() {
+			return longer
+		}
+	}
+	return first
+}
+
+// endsAt reports whether the words after a joint are a clause of their own, and not more of this one.
+func (c clause) endsAt(j joint, next clause) bool {
+	leadsWithObject := next.slots["what"] != "" && strings.HasPrefix(next.text, next.slots["what"]) && next.isDeed()
+	switch {
+	case c.is(broken), c.is(setting) && next.is(goal.Remind, goal.Alarm) && isTiming(c.text):
+		return false
+	case c.is(aside), next.is(aside, ditto), c.isClosed():
+		return true
+	case leadsWithObject:
+		return j.paused
+	case next.is(detail):
+		return c.is(goal.Draft, detail) || next.asksAboutIt() ||
+			!next.loose && (next.isClosed() || !c.dictates() || namesAValue(next.slots["what"]))
+	case c.dictates():
+		return next.isDeed() && !next.loose || j.firm && !next.is(setting, except)
+	case next.is(setting):
+		return opensStatement(next.text) && j.paused
+	case next.is(look) && next.loose && c.is(look, detail, goal.Note, sum):
+		return j.firm // "find when it starts and where it is"
+	}
+	return true
+}

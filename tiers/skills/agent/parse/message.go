@@ -1,0 +1,131 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"max/internal/pattern"
+	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/memory/english"
+)
+
+// This file parts a message into its reader, the person's own words, and what is to be looked up.
+
+var byName = pattern.Must(`[by name|using (his|her|their) name] [[just] as a draft] [{matter}]`)
+
+// addressee cuts the reader's name or role off the front of the words.
+func addressee(text string) (to, matter string) {
+	words := english.Split(text)
+	for i := 1; i < len(words); i++ {
+		w, before := words[i], words[i-1]
+		named := before.Term != "" || before.Among("him her them")
+		opens := w.Term == "" && !w.Among("at from and") || before.Pause ||
+			strings.HasSuffix(w.Low, "ing") && readClause(text[w.Start:]).is(detail)
+		if named && opens {
+			return text[:before.End], text[w.Start:]
+		}
+	}
+	return text, ""
+}
+
+func (r *reader) draft(req request) {
+	to, matter := req.slots["to"], req.slots["matter"]
+	if addressed := req.slots["addressed"]; addressed != "" {
+		to, matter = addressee(addressed)
+	}
+	if slots, ok := slotsOf(matter, byName); ok {
+		matter = slots["matter"]
+	}
+	if before, _, _ := strings.Cut(r.text, req.text); has(to, goal.Pronoun) {
+		to = cmp.Or(lastName(before), to)
+	}
+	r.lost = r.lost || to != "" && !isPerson(to) && !strings.Contains(to, "@")
+	step := goal.Step{Kind: goal.Draft, Words: strings.Fields(req.text)[0], To: to}
+	details := req.details
+	if matter != "" {
+		c := readClause(matter)
+		if r.lost = r.lost || english.Split(matter).At(0).Among("who which"); !c.is(detail) {
+			c = clause{text: matter, slots: map[string]string{"what": matter}}
+		}
+		details = append([]clause{c}, details...)
+	}
+	if what := req.slots["what"]; what != "" {
+		details = append(details, clause{text: what, slots: map[string]string{"what": what}})
+	}
+	beside := to
+	for _, d := range details {
+		beside = join(beside, d.slots["what"], d.slots["rest"])
+	}
+	for _, d := range details {
+		thing := lastThing(strings.Join(step.Says, " "))
+		if what := d.slots["what"]; thing == "" || what == "" || !namesNothing(what) {
+			r.say(&step, d, beside)
+			continue
+		}
+		if strings.HasPrefix(d.slots["what"], "its ") {
+			d.slots["what"] = spelled(d.slots["what"], thing)
+		}
+		r.say(&step, d, join(thing, "and", to)) // "…pay the deposit, and give the amount"
+	}
+	if len(r.topic) > 0 && step.Need.Want == "" && (r.pending && !r.asked || len(details) == 0) {
+		r.hold(&step, "", "")
+	}
+	r.steps = append(r.steps, step)
+}
+
+// lastThing is the last thing that words name as known.
+func lastThing(text string) string {
+	for _, w := range slices.Backward(english.Split(text)) {
+		if w.Among("the my our") {
+			return referent(text[w.Start:])
+		}
+	}
+	return ""
+}
+
+var topical = pattern.Must(`[to] (about|regarding|say|saying|explain|explaining|(tell|telling) (him|her|them) about)`)
+
+// say takes one part of a message.
+func (r *reader) say(step *goal.Step, d clause, beside string) {
+	what := d.slots["what"]
+	mayDescribe := isVague(what) && len(r.topic) > 0 || gradeOf(what, goal.Words) == surely ||
+		!begins(d.text, topical) && gradeOf(what, goal.Words) == perhaps
+	if what != "" && (mayDescribe || isVague(what) && isDefinite(what)) {
+		if own := r.hold(step, what, beside); own != "" {
+			step.Says = append(step.Says, strings.Replace(d.text, what, own, 1))
+		}
+		return
+	}
+	own, enclosed := withoutEnclosure(d.text)
+	step.Says = append(step.Says, own)
+	for _, words := range enclosed {
+		r.hold(step, words, beside)
+	}
+	r.findWithin(own)
+}
+
+var dayOf = pattern.Must(`the (day|date|time) of {event}`)
+
+// findWithin looks up a description that ends the person's own words: "to buy what's on my list".
+func (r *reader) findWithin(own string) {
+	const longestAsk = 5 // words
+	for _, w := range english.Split(own) {
+		words := own[w.Start:]
+		if !w.Among("the my our what whatever everything all") || states(words) {
+			continue
+		}
+		s, need := located(words), enclosing
+		brief := len(strings.Fields(strings.Join(s.Asks, " ")+" "+s.Part)) <= longestAsk
+		listed := s.From != "" && begins(words, asking) || english.Split(words).At(1).Among("ingredients")
+		sure := listed || begins(words, dayOf)
+		if !sure && brief && (s.From != "" || s.Source != "" && len(s.Asks) > 0) {
+			sure = s.Source != "" && strings.Contains(words, " from ") || r.known(s, need)
+		}
+		if sure && (brief || s.From == "") {
+			r.find(s, need)
+			r.steps[len(r.steps)-1].Words = words
+			return
+		}
+	}
+}

@@ -1,0 +1,357 @@
+// Package parse reads a goal by its grammar. It cuts the words into clauses, fits each to a frame of
+// frames.txt, and decides whether each deed's object is a thing or describes one to look up. No model
+// runs. A goal that it cannot account for, such as one with a condition, is left to the tagger.
+package parse
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"max/internal/pattern"
+	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/memory/english"
+)
+
+const mostJoints, mostWords = 14, 80
+
+// Known reports whether the person's things have what some words may describe.
+type Known func(goal.Subject, goal.Need) bool
+
+// request is a deed's clause, with those that only add to it.
+type request struct {
+	clause
+	details []clause
+	except  []string
+}
+
+// reader writes the steps of one goal.
+type reader struct {
+	text  string
+	known Known
+	// about is what the goal's statements say.
+	about string
+	// topic is what "it" stands for. pending says that no deed has used it, and asked that it was a question.
+	topic          []goal.Subject
+	pending, asked bool
+
+	steps []goal.Step
+	// sought is the step of the last finding that a deed can use.
+	sought goal.Step
+	// depends is set by a deed that uses a finding, and lost by words that have no place.
+	depends, lost bool
+	severalDeeds  bool
+}
+
+var (
+	// ofADeed spares most sentences the frames: each deed's frames have one of these words.
+	ofADeed = pattern.Must(`list|checklist|groceries|shopping|calendar|diary|schedule|event|events|entry|entries|pencil|
+		book in|diarise|diarize|remind|reminder|reminders|reminded|reminding|nudge|ping|alert|warn|heads up|
+		forget|alarm|alarms|wake|timer|countdown|time|note|notes|jot|write|save|record|draft|message|email|mail|
+		text|reply|response|respond|letter|line|get back|let|tell|remember|memorise|memorize|memory|mind`)
+	// tagged are the words of the goals that only the tagger reads.
+	tagged = pattern.Must(`if|unless|whether|otherwise|summarize|summarise|summary of|compare|count|multiply|divide|
+		convert|halve|double it|split it|difference|subtract|take (off|away) the|what is left over|
+		how many days|(free|spare|clear|empty|open) [half]
+		(hour|hours|slot|time|gap|morning|afternoon|evening|minutes)|a (gap|slot)|(am|are) free|missing|
+		(do not|haven't|have not) [already] (have|got)|(not|aren't) already`)
+	harmless = pattern.Must(`(ask|asking|see|check|checking) [him|her|them] (if|whether)|if (you|possible)`)
+)
+
+// Goal gives the steps of a goal in which a deed depends on something to look up, or else none.
+func Goal(text string, known Known) []goal.Step {
+	if !has(text, ofADeed) {
+		return nil
+	}
+	clauses := clausesOf(text)
+	r := &reader{text: text, known: known}
+	requests := r.gather(clauses)
+	for i, req := range requests {
+		if !r.lost {
+			r.take(req, requests[:i])
+		}
+	}
+	if r.tellPending(); r.lost || !r.depends {
+		return nil
+	}
+	return r.steps
+}
+
+// gather gives each deed its details, and puts a search that comes last before the deed that needs it.
+func (r *reader) gather(clauses []clause) (requests []request) {
+	var leftOut []string
+	last := -1
+	for _, c := range clauses {
+		dictated := c.is(goal.Draft, goal.Remind, detail) && has(c.text, harmless)
+		r.lost = r.lost || c.is(broken) || !c.is(aside) && has(c.text, tagged) && !dictated
+		switch {
+		case c.is(aside):
+		case c.is(except) && c.mayLeaveOut(clauses):
+			leftOut = append(leftOut, c.slots["what"])
+		case c.is(setting) && last >= 0 && !opensStatement(c.text) && !states(c.text):
+			if c.kind = goal.Other; isDefinite(c.text) { // "and the concert too"
+				c.kind, c.slots = ditto, map[string]string{"what": c.text}
+			}
+			requests = append(requests, request{clause: c})
+		case c.is(setting, except):
+			r.about = join(r.about, c.text)
+		case c.is(detail) && last >= 0 && (!c.loose || c.asksAboutIt() || requests[last].is(goal.Draft)):
+			requests[last].details = append(requests[last].details, c)
+		case c.is(detail):
+			r.lost = true
+		default:
+			if requests = append(requests, request{clause: c}); c.isDeed() {
+				last = len(requests) - 1
+			}
+		}
+	}
+	if i := slices.IndexFunc(requests, func(req request) bool { return req.is(goal.Add) }); i >= 0 {
+		requests[i].except = leftOut
+	}
+	if n := len(requests) - 1; last >= 0 && last == n-1 && requests[n].is(look) && !requests[n].loose {
+		requests[last], requests[n] = requests[n], requests[last]
+	}
+	deeds := slices.DeleteFunc(slices.Clone(requests), func(req request) bool { return req.is(look, sum) })
+	r.lost, r.severalDeeds = r.lost || last < 0, len(deeds) > 1
+	return requests
+}
+
+// mayLeaveOut tells "we've got eggs" from "I've got a party on Friday".
+func (c clause) mayLeaveOut(all []clause) bool {
+	lists := slices.ContainsFunc(all, func(other clause) bool { return other.is(goal.Add) })
+	first := all[0].text == c.text && !strings.Contains(c.text, "already")
+	return lists && (!opensStatement(c.text) || !first && !english.Split(c.slots["what"]).At(0).Among("a an to"))
+}
+
+func (r *reader) take(req request, earlier []request) {
+	switch req.kind {
+	case look, sum:
+		r.look(req.clause)
+	case ditto:
+		r.again(req.clause, earlier)
+	case goal.Add:
+		r.add(req)
+	case goal.Event:
+		r.event(req)
+	case goal.Remind, goal.Alarm:
+		r.remind(req)
+	case goal.Timer:
+		r.timer(req)
+	case goal.Note, goal.Remember:
+		r.note(req)
+	case goal.Draft:
+		r.draft(req)
+	default:
+		r.steps = append(r.steps, goal.Step{Kind: goal.Other, Words: req.text})
+		r.lost = r.lost || r.pending // it may be a sum on what was found
+	}
+}
+
+// look makes what a clause asks for the topic.
+func (r *reader) look(c clause) {
+	what, source := c.slots["what"], c.slots["source"]
+	if thing := referent(r.about); thing != "" && len(r.topic) == 0 && namesNothing(what) && !isSource(what) {
+		what = spelled(what, thing)
+	}
+	var found []goal.Subject
+	switch {
+	case c.is(sum) && isVague(what) && len(r.topic) > 0:
+		found = r.topic
+	case isSource(what) && located(what).From == "":
+		found = []goal.Subject{{Source: what, About: r.about}}
+	default:
+		if source != "" {
+			r.topic, r.pending = []goal.Subject{{Source: source}}, true
+			if place := located(source); place.From != "" {
+				r.topic[0] = place
+			}
+		}
+		for _, thing := range thingsIn(what) {
+			subjects, _ := r.resolve(thing, what, goal.Words)
+			found = append(found, subjects...)
+		}
+	}
+	if len(found) == 0 || states(what) {
+		r.lost = true
+		return
+	}
+	if c.is(sum) || asksForATotal(what) {
+		total := found[0]
+		for _, s := range found[1:] {
+			total.Asks = slices.Concat(total.Asks, s.Asks)
+		}
+		total.Figure = goal.Sum
+		found = []goal.Subject{total}
+	} else if r.pending && len(r.topic[0].Asks) > 0 && !reflect.DeepEqual(found, r.topic) && len(found[0].Asks) > 0 {
+		found = slices.Concat(r.topic, found)
+	}
+	r.topic, r.pending, r.asked = found, true, c.loose
+}
+
+var itself = pattern.Must(`it|its|they`)
+
+var (
+	inAll    = pattern.Must(`in (total|all)|altogether|together|combined|(add|adds|come|comes) [up] to`)
+	ofMany   = pattern.Must(`and|all|my|our|i|we`)
+	theTotal = pattern.Must(`the (total|combined) [cost|amount|price] (of|for)`)
+)
+
+func asksForATotal(text string) bool {
+	return has(text, theTotal) || has(text, inAll) && has(text, ofMany)
+}
+
+// thingsIn parts the words, and gives each part the source that they end with.
+func thingsIn(text string) []string {
+	slots, placed := slotsOf(text, inSource)
+	if !placed || located(text).From != "" {
+		return apart(text)
+	}
+	all := apart(slots["ask"])
+	if len(all) == 1 {
+		return []string{text}
+	}
+	for i := range all {
+		all[i] += " from " + slots["source"]
+	}
+	return all
+}
+
+// resolve gives what words would stand for, in the light of the goal so far, and how surely they do.
+// beside are the words around them, which may say whose it is.
+func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, grade) {
+	s, g := located(text), gradeOf(text, want)
+	ask := strings.Join(s.Asks, " ")
+	if s.From == "" && s.Source == "" && isVague(ask) {
+		return r.pointedAt(ask, want)
+	}
+	if ask != "" {
+		if name := lastName(r.about); name != "" && english.Split(ask).Any(among("he she his her")) {
+			ask = spelled(ask, name)
+		}
+		s.Asks[0], s.When = withoutDay(ask)
+	}
+	if beside != text && s.From == "" {
+		s.About = beside
+	}
+	if s.About = join(s.About, r.about); len(r.topic) == 0 {
+		if namesNothing(ask) && s.About != "" && isDefinite(ask) && want == goal.Items {
+			g = surely
+		}
+		return []goal.Subject{s}, g
+	}
+	topic := r.topic[0]
+	switch {
+	case g == literal && !namesNothing(ask), s.From != "":
+		return []goal.Subject{s}, g
+	case topic.From != "" && r.pending:
+		s = goal.Subject{From: topic.From}
+		if !namesNothing(ask) {
+			s.Part = ask
+		}
+	case want == goal.Date && namesNothing(ask) && len(topic.Asks) > 0:
+		s, s.Part = topic, ask
+	case len(topic.Asks) == 0 && s.Source == "":
+		s.Source = topic.Source
+	case r.pending || namesNothing(ask):
+		s.About = join(s.About, strings.Join(topic.Asks, " "), topic.Source)
+	}
+	if r.pending && !r.asked || namesNothing(ask) {
+		g = surely
+	}
+	return []goal.Subject{s}, g
+}
+
+var (
+	ofTime = pattern.Must(`when|date|dates|day|time|deadline`)
+	many   = pattern.Must(`both|each|all|every|dates`)
+)
+
+// pointedAt is what "it" stands for: the topic, or else what the goal's statements speak of.
+func (r *reader) pointedAt(words string, want goal.Want) (all []goal.Subject, g grade) {
+	switch {
+	case len(r.topic) > 0:
+		for _, s := range r.topic {
+			if has(words, ofTime) && !has(strings.Join(s.Asks, " "), ofTime) || has(words, many) && want == goal.Date {
+				s.Part = words
+			}
+			all = append(all, s)
+		}
+		return all, surely
+	case r.about == "", want == goal.Date && (namesADay(r.about) || namesAnHour(r.about)):
+		return nil, literal
+	case want == goal.Date && referent(r.about) != "":
+		for _, thing := range apart(referent(r.about)) {
+			all = append(all, goal.Subject{Asks: []string{thing}, About: r.about})
+		}
+		return all, perhaps
+	case want == goal.Items && english.Split(r.about+" "+words).Any(among(collections+" everything")):
+		return []goal.Subject{{Asks: []string{"the things"}, About: r.about}}, surely
+	case want == goal.Length && words != "":
+		return []goal.Subject{{Asks: []string{"how long"}, About: r.about}}, perhaps
+	}
+	return nil, literal
+}
+
+// described gives what to look up for some words, or nothing if they are to be kept as they stand.
+func (r *reader) described(text, beside string, need goal.Need) []goal.Subject {
+	subjects, g := r.resolve(text, beside, need.Want)
+	known := func(s goal.Subject) bool { return r.known(s, need) }
+	if g == surely || g == perhaps && slices.ContainsFunc(subjects, known) {
+		return subjects
+	}
+	return nil
+}
+
+// find adds a search, unless its finding is at hand.
+func (r *reader) find(s goal.Subject, need goal.Need) {
+	r.depends, r.pending = true, false
+	step, last := goal.Step{Kind: goal.Find, Subject: s, Need: need}, r.sought
+	if isVague(s.Part) && last.Need.Want == goal.Date {
+		s.Part = last.Subject.Part
+	}
+	atHand := reflect.DeepEqual(s, last.Subject) && (need.Want == last.Need.Want || need.Want == goal.Words)
+	switch {
+	case need.Enclosed:
+		r.steps = append(r.steps, step)
+	case !atHand:
+		r.steps, r.sought = append(r.steps, step), step
+	}
+}
+
+// tellPending answers what was asked for and no deed has used.
+func (r *reader) tellPending() {
+	if !r.pending || len(r.topic[0].Asks) == 0 && r.topic[0].From == "" {
+		return
+	}
+	depends, need := r.depends, goal.Need{Want: goal.Words}
+	for _, s := range r.topic {
+		r.find(s, need)
+		r.steps = append(r.steps, goal.Step{Kind: goal.Tell, Need: need})
+	}
+	r.depends = depends
+}
+
+// again repeats the last deed, with another thing in the place of its own.
+func (r *reader) again(c clause, earlier []request) {
+	if len(earlier) == 0 {
+		r.lost = true
+		return
+	}
+	last := earlier[len(earlier)-1]
+	t := readTiming(join(last.slots["first"], last.slots["rest"]))
+	thing := last.slots["what"]
+	if !namesNothing(t.anchor) {
+		thing = referent(t.anchor)
+	} else if t.label != "" {
+		thing = referent(t.label)
+	}
+	if isVague(thing) || !last.isDeed() {
+		r.steps = append(r.steps, goal.Step{Kind: goal.Other, Words: c.text})
+		return
+	}
+	last.clause = readClause(strings.ReplaceAll(last.text, thing, c.slots["what"]))
+	r.topic, r.pending = nil, false
+	r.take(last, nil)
+}
+
+func join(texts ...string) string { return strings.Join(strings.Fields(strings.Join(texts, " ")), " ") }
