@@ -34,7 +34,7 @@ var finder = &encoder{design: design{
 	width:         768,
 	firstPosition: 2,
 	epsilon:       1e-5,
-	threads:       1,
+	threads:       2,
 	head:          func(c *converter, tokens string) string { return c.Linear(tokens, "qa_outputs") },
 	checksum:      0xaea546cb,
 }}

@@ -18,6 +18,8 @@ const (
 	leastGeneralRelevance = -4
 	// The cross-encoder knows prose well enough to rule out a window that is this far behind.
 	mostBehindInProse = 4
+	// From plainMargin the reading model is taken at its word in prose.
+	plainMargin = 6
 	// noMargin is that of a line in which the reading model marks nothing.
 	noMargin = -20
 )
@@ -46,8 +48,8 @@ func inParallel[T any](items []T, do func(T) error) error {
 
 // candidates narrows the windows down, with a slower model at each step, to a few lines.
 func (r *reading) candidates() (all []*candidate, err error) {
-	// A question that anybody might ask has its passage's own words, so their meaning can wait.
-	if !r.General {
+	// A question that anybody might ask, or one on an article, has its passage's words: meaning can wait.
+	if !r.General && !r.inProse(r.windows[0]) {
 		if err := r.compare(r.windows); err != nil {
 			return nil, err
 		}
@@ -63,18 +65,29 @@ func (r *reading) candidates() (all []*candidate, err error) {
 	if err := r.compare(slices.DeleteFunc(slices.Clone(read), r.inProse)); err != nil {
 		return nil, err
 	}
-	found := make([][]*candidate, len(read))
-	if err := inParallel(read, func(w *window) (err error) {
-		found[slices.Index(read, w)], err = r.read(w)
-		return err
-	}); err != nil {
+	if all, err = r.readAll(read); err != nil {
 		return nil, err
 	}
-	all = slices.Concat(found...)
 	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(b.margin, a.margin) })
 	all = r.admitted(all)
 	r.describe(all)
 	return all, nil
+}
+
+// readAll reads windows, the likeliest first. If that is an article's and plainly answers, it is enough.
+func (r *reading) readAll(windows []*window) (all []*candidate, err error) {
+	if len(windows) > 0 && r.inProse(windows[0]) {
+		if all, err = r.read(windows[0]); err != nil || all[0].margin >= plainMargin && all[0].words != "" {
+			return all, err
+		}
+		windows = windows[1:]
+	}
+	found := make([][]*candidate, len(windows))
+	err = inParallel(windows, func(w *window) (err error) {
+		found[slices.Index(windows, w)], err = r.read(w)
+		return err
+	})
+	return append(all, slices.Concat(found...)...), err
 }
 
 func (r *reading) best(n int) []*window {
@@ -98,8 +111,11 @@ func (r *reading) read(w *window) (kept []*candidate, err error) {
 		lines[i] = &candidate{window: w, line: l, relevance: w.relevance, margin: noMargin}
 	}
 	if r.marksWords(w.lines[0]) {
-		text := w.worded()
-		span, err := r.models.Find(r.ctx, r.question.wordedFor(w.lead()+" "+text), w.lead(), text)
+		lead, text := w.lead(), w.worded()
+		if r.inProse(w) && r.question.coverage(scopeOf(text)) >= w.coverage { // the lead could only mislead
+			lead = ""
+		}
+		span, err := r.models.Find(r.ctx, r.question.wordedFor(lead+" "+text), lead, text)
 		if err != nil {
 			return nil, err
 		}
@@ -172,5 +188,6 @@ func (r *reading) admitted(all []*candidate) (kept []*candidate) {
 
 // inProse reports whether the reading model is at home with a window and the question.
 func (r *reading) inProse(w *window) bool {
-	return w.isProse() && !r.question.Self() && r.marksWords(w.lines[0])
+	personal := r.question.Words.Without(func(w english.Word) bool { return w.Capital }).Self() // not "the US"
+	return !personal && r.marksWords(w.lines[0]) && w.isProse()
 }

@@ -9,12 +9,23 @@ import (
 	"sync"
 )
 
-// The chances from which a line is worth a mention, is given as the answer, and needs no hedge.
+// The chances from which a line is offered, is read out as the nearest, is the answer, and needs no hedge.
 const (
-	nearFrom  = 0.15
-	plainFrom = 0.55
-	sureFrom  = 0.93
+	offerFrom     = 0.15
+	wordsNearFrom = 0.2
+	plainFrom     = 0.55
+	sureFrom      = 0.93
+	// A listener takes away a price or a date, whatever is said before it, so it must be likelier.
+	valueNearFrom = 0.4
 )
+
+// nearFrom is the least chance of a line that is read out as the nearest.
+func (q question) nearFrom() float64 {
+	if q.kind != nil || q.wantsName || q.asksAbout("password code") {
+		return valueNearFrom
+	}
+	return wordsNearFrom
+}
 
 //go:embed weights.json
 var weightsFile []byte

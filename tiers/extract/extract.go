@@ -54,12 +54,15 @@ type Answer struct {
 	// Earlier is what an older version said, if that was something else.
 	Earlier string
 	Chance  float64 // that the answer is right
+	// Offered means that the line is too unlikely to be read out unasked, so Say only offers to.
+	Offered bool
 
 	sentence  string
 	column    string // of the words, if they are a table's cell
 	verdict   string // "Yes" or "No"
 	steps     bool
 	prose     bool
+	partial   bool // the words are a row's day, and it has an hour too
 	aboutTime bool
 	written   time.Time
 	scanned   bool
@@ -107,6 +110,8 @@ type reading struct {
 	files   map[string]*file // by path
 	windows []*window        // the likeliest first
 	sense   sense            // of the question
+
+	likeliest *candidate // once they are weighed
 }
 
 // Answer reads passages, which are given the likeliest first. It is nil if they hold no answer.
@@ -151,10 +156,16 @@ func (r *reading) choose(candidates []*candidate, weights features) *Answer {
 	}
 	r.weigh(candidates, weights)
 	answer := r.latest(candidates)
-	if best := candidates[0]; best.chance < 1 && r.ofAnotherSort(best) {
-		answer.Chance = min(answer.Chance, nearFrom)
+	r.likeliest = candidates[0]
+	switch best := r.likeliest; {
+	case best.chance == 1 || answer.prose:
+	case r.ofAnotherSort(best):
+		return nil
+	case r.unnamedPerson(r.files[best.line.passage.Path]) != "":
+		answer.Chance = min(answer.Chance, valueNearFrom)
 	}
-	if answer.Found() || r.Nearest && answer.Chance >= nearFrom && !answer.prose {
+	answer.Offered = answer.Chance < r.question.nearFrom()
+	if answer.Found() || r.Nearest && answer.Chance >= offerFrom && !answer.prose {
 		return answer
 	}
 	return nil
@@ -190,6 +201,7 @@ func (r *reading) answerOf(c *candidate) *Answer {
 	}
 	if p.Labelled != "" {
 		a.column = c.line.labelOf(c.words)
+		a.partial = r.question.asksAbout("when") && hour.MatchString(c.line.plain) && !hour.MatchString(c.words)
 	}
 	if c.line.list != nil {
 		c.line.list.fill(a)

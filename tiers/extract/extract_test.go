@@ -38,17 +38,38 @@ func TestAnyPassagesAreRead(t *testing.T) {
 	}
 }
 
-func TestAQualifierThatTheFileLacksLeavesOnlyTheNearestLine(t *testing.T) {
+func TestAnotherThingsValueIsNotReadOut(t *testing.T) {
 	needModels(t)
 	kettle := []Passage{{Path: "kettle.txt", Text: "The warranty lasts two years. Descale it monthly."}}
-	query := Query{Question: "how long is the toaster warranty"}
+	query := Query{Question: "how long is the toaster warranty", Nearest: true}
 	if answer := (Reader{}).Answer(t.Context(), query, kettle); answer != nil {
 		t.Errorf("got %+v", answer)
 	}
-	query.Nearest = true
-	want := nearestIn + "the kettle: The warranty lasts two years."
-	if answer := (Reader{}).Answer(t.Context(), query, kettle); answer == nil || answer.Say(time.Now()) != want {
+}
+
+func TestALetterThatNamesNoChildGivesOnlyTheNearestLine(t *testing.T) {
+	needModels(t)
+	letter := []Passage{{Path: "letter.txt", Text: "The swimming gala is on 9 June. Bring a towel."}}
+	query := Query{Question: "when is Mina's swimming gala", Nearest: true}
+	want := nearestIn + "the letter: The swimming gala is on 9 June."
+	if answer := (Reader{}).Answer(t.Context(), query, letter); answer == nil || answer.Say(time.Time{}) != want {
 		t.Errorf("got %+v", answer)
+	}
+}
+
+func TestAQuestionMayConcernAFileThatDoesNotAnswerIt(t *testing.T) {
+	oven := []Passage{{Path: "oven.txt", Text: "Your Brandt oven\n\nE11 means a stuck door. The lamp is on the left."}}
+	for question, want := range map[string]bool{
+		"what does E40 mean":                      true,
+		"who makes the lamp for the Brandt oven":  true,
+		"what does MP3 mean":                      false,
+		"who invented the oven":                   false,
+		"how far is it from Brandt to Copenhagen": false,
+	} {
+		query := Query{Question: question, Topic: "oven.txt", Whole: func(string) []Passage { return oven }}
+		if got := (Reader{}).begin(t.Context(), query, oven).concernsAFile(); got != want {
+			t.Errorf("%s: got %v", question, got)
+		}
 	}
 }
 
@@ -57,10 +78,16 @@ func TestFormsNumberedLinesAndCells(t *testing.T) {
 	passages := []Passage{
 		{Path: "permit.pdf", Text: "Parking permit\nPermit number:\n\nZone:\n\nPermit number: QK-7702\n\nZone: North"},
 		{Path: "pool.docx", Title: "Pool rules", Text: "1. Shower first.\n\n2. No diving.\n\n3. No glass."},
+		{Path: "tap.txt", Text: "To clean the filter, open it as follows.\n1. Shut the valve.\n2. Unscrew the cap."},
+		{Path: "week.csv", Text: "Judo,Friday,6 pm", Labelled: "Class: Judo; Day: Friday; Time: 6 pm"},
+		{Path: "camp.html", Heading: "What to bring", Text: "What to bring\n\nTent\nMallet\nTwo blankets"},
 		{Path: "gym.html", Text: "Sauna\t£9\t£7", Labelled: "Session: Sauna; Guest price: £9; Member price: £7"},
 	}
 	for question, want := range map[string]string{
 		"what is the permit number":              "QK-7702",
+		"how do I clean the filter":              "Unscrew the cap",
+		"when is the judo class":                 "6 pm",
+		"what do I need to bring to camp":        "Tent, Mallet, and Two blankets",
 		"what is rule two of the pool rules":     "No diving",
 		"what is the member price for the sauna": "Member price: £7",
 	} {

@@ -53,6 +53,7 @@ func (r *reading) byProse(c *candidate) features {
 		"prose, coverage":               q.coverage(own),
 		"prose, name not near":          oneIf(slices.ContainsFunc(q.missing(around), term.isExact)),
 		"prose, opposite word":          oneIf(q.opposed(own, anyTerm)),
+		"prose, not the likeliest":      oneIf(c.window != r.windows[0]),
 		"prose, not":                    oneIf(q.Negative()),
 	}
 }
@@ -87,7 +88,7 @@ type support struct{ line, near, file, literal float64 }
 
 func (r *reading) supportOf(t term, c *candidate, own, around scope) (s support) {
 	q, l := r.question, c.line
-	if q.implies(l, t) {
+	if q.implies(l, t) || t.Capital && t.Low == r.unnamedPerson(r.files[l.passage.Path]) {
 		return support{line: 1, near: 1, file: 1, literal: 1}
 	}
 	alike := func(text sense) float64 {

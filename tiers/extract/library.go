@@ -14,25 +14,26 @@ const (
 	longestWhole = 60
 )
 
-// FromLibrary answers from the passages that a search finds, and from others that are kept
-// elsewhere. It is nil if they hold no answer.
+// FromLibrary answers from the passages that a search finds, and from others that are kept elsewhere.
+// The answer is nil if they hold none. concerned says that the question is about a file all the same.
 func (r Reader) FromLibrary(
 	ctx context.Context, library *retrieval.Library, query Query, others ...Passage,
-) (*Answer, error) {
+) (answer *Answer, concerned bool, err error) {
 	passages, err := search(ctx, library, query)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if others, err = library.Unforgotten(ctx, others); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	passages = append(passages, others...)
 	query.Whole = wholeFrom(ctx, library)
-	answer := r.Answer(ctx, query, passages)
-	if answer != nil {
+	work := r.begin(ctx, query, passages)
+	work.Nearest = query.Nearest || query.General && work.namesAFilesSubject()
+	if answer = work.answer(); answer != nil {
 		answer.Name += Apart(answer.Quotes[0].Path, Paths(ctx, library))
 	}
-	return answer, nil
+	return answer, work.concernsAFile(), nil
 }
 
 func wholeFrom(ctx context.Context, library *retrieval.Library) func(path string) []Passage {

@@ -169,7 +169,7 @@ func wordRow(row string) string {
 }
 
 // Sizes of a window, in words. Reading takes time in proportion.
-const shortWindow, fullWindow = 30, 100
+const shortWindow, fullWindow, fullParagraph = 30, 100, 200
 
 // window is a few lines that are read together.
 type window struct {
@@ -203,8 +203,14 @@ func windowsOf(lines []line) (windows []*window) {
 // isProse reports whether the window has the long sentences of an article.
 func (w *window) isProse() bool {
 	const longSentence, article = 15, 350 // words, and bytes of a paragraph
-	long := len(strings.Fields(w.plain())) >= longSentence*len(w.lines)
-	return long && len(w.passage().Text) >= article && w.passage().Labelled == ""
+	return len(w.passage().Text) >= article && w.passage().Labelled == "" && w.words() >= longSentence*len(w.lines)
+}
+
+func (w *window) words() (count int) {
+	for _, l := range w.lines {
+		count += strings.Count(strings.TrimSpace(l.plain), " ") + 1
+	}
+	return count
 }
 
 func (w *window) passage() *Passage { return w.lines[0].passage }

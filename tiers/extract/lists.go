@@ -55,7 +55,11 @@ func listsIn(passages [][]line) (lists []list) {
 	var before line
 	open := false
 	for _, lines := range passages {
+		bare := isBareList(lines)
 		for _, l := range lines {
+			if bare {
+				l.mark, l.heads, l.section = "-", false, ""
+			}
 			numbered := strings.ContainsAny(l.mark, ".)")
 			sameLine := before.passage == l.passage && !strings.Contains(l.passage.Text[before.end:l.start], "\n")
 			switch {
@@ -68,7 +72,7 @@ func listsIn(passages [][]line) (lists []list) {
 			case open && lists[len(lists)-1].steps == numbered && l.passage.Heading == before.passage.Heading:
 				lists[len(lists)-1].items = append(lists[len(lists)-1].items, l)
 			default:
-				if l.above == "" && strings.HasSuffix(before.plain, ":") {
+				if l.above == "" && introduces(before) {
 					l.above = before.plain
 				}
 				lists, open = append(lists, list{items: []line{l}, steps: numbered}), true
@@ -78,6 +82,20 @@ func listsIn(passages [][]line) (lists []list) {
 	}
 	return slices.DeleteFunc(lists, func(l list) bool { return len(l.items) < 2 || len(l.items) > longestList })
 }
+
+// isBareList reports whether all under a heading is short lines with no stop, as a web page's list is read.
+func isBareList(lines []line) bool {
+	const leastItems, longestItem = 3, 8
+	return len(lines) >= leastItems && lines[0].passage.Heading != "" && !slices.ContainsFunc(lines, func(l line) bool {
+		return l.field || l.mark != "" || strings.ContainsAny(l.plain[len(l.plain)-1:], ".:,?!") ||
+			len(strings.Fields(l.plain)) > longestItem
+	})
+}
+
+var leadsOn = regexp.MustCompile(`(?i)(?::|\b(?:as follows|like this|(?:these|following) steps)\.)$`)
+
+// introduces reports whether a line only announces what comes after it.
+func introduces(l line) bool { return leadsOn.MatchString(l.plain) }
 
 // fill puts a list's items in an answer, and quotes them.
 func (l list) fill(answer *Answer) {

@@ -66,7 +66,7 @@ func practise(t *testing.T, kept *outputs) map[string][]trial {
 
 // squad leaves out every second article, which is the measure.
 func squad(t *testing.T, kept *outputs) map[string][]trial {
-	const stride = 7
+	const stride = 4
 	var set struct {
 		Data []struct {
 			Title      string

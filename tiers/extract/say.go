@@ -17,15 +17,21 @@ import (
 // that the listener can judge it.
 const shortSentence = 32
 
-const nearestIn = "I couldn't find that for certain. The nearest is in "
+const (
+	notFound  = "I couldn't find that for certain. "
+	nearestIn = notFound + "The nearest is in "
+)
 
 // Say words the answer with its source. Its "tomorrow" becomes the date that it meant.
 func (a *Answer) Say(now time.Time) string {
+	if a.Offered {
+		return notFound + "Shall I read the nearest line, from " + a.Name + "?"
+	}
 	if len(a.Items) > 0 {
 		return a.sayList()
 	}
 	short := len(strings.Fields(a.sentence)) <= shortSentence
-	whole := a.Words == "" || !a.Sure() && !a.prose && short
+	whole := a.Words == "" || (a.partial || !a.Sure() && !a.prose) && short
 	text := a.Words
 	if whole {
 		text = a.sentence
@@ -97,6 +103,8 @@ func (l line) spoken() string {
 	}
 	return l.plain
 }
+
+var hour = regexp.MustCompile(`(?i)\d:\d\d|\d ?[ap]m\b`)
 
 var rate = regexp.MustCompile(`^ (?:a|an|per|each|every) (?:\w+ )??` +
 	`(?:hour|day|night|week|month|year|person|child|visit|mile|kilometre|kilo|tonne)s?\b`)

@@ -8,15 +8,20 @@ import (
 
 const (
 	mostWhole = 4 // files that are looked through whole, besides the one that was last spoken of
+	// largestWhole is in bytes. Of a larger file, cutting up what the search passed over is not worth its time.
+	largestWhole = 12 << 10
 	// mostCompared bounds the words that are compared with the question in meaning, which takes time.
 	mostCompared = 600
 	// A question that anybody might ask is taken to be about a window only from this coverage.
 	leastGeneralCoverage = 0.3
+	// A question on an article has its paragraph's words, so one with this much less promise is not ranked.
+	mostBehindByWords = 0.5
 )
 
 // file is what is known of one source: all of it if it is short, and else the passages that were found.
 type file struct {
 	rank     int // of its best passage, among those that were found
+	whole    bool
 	passages []Passage
 	lines    [][]line // of each passage
 	scope    scope
@@ -37,18 +42,25 @@ func (r *reading) gather() (files []*file) {
 		if r.Whole != nil && (i < mostWhole || path == r.Topic) {
 			whole = r.Whole(path)
 		}
-		if len(whole) > 0 {
+		if f.whole = len(whole) > 0 && size(whole) <= largestWhole; f.whole {
 			f.passages, f.lines = whole, linesOfFile(whole)
 		}
 		texts := []string{strings.Join(folders(path), " "), fileName(path), f.passages[0].Title}
 		for j, p := range f.passages {
-			if texts = append(texts, p.Heading, cmp.Or(p.Labelled, p.Text)); len(whole) == 0 {
+			if texts = append(texts, p.Heading, cmp.Or(p.Labelled, p.Text)); !f.whole {
 				f.lines = append(f.lines, linesOfFile(f.passages[j:j+1])...)
 			}
 		}
 		f.scope = scopeOf(texts...)
 	}
 	return files
+}
+
+func size(passages []Passage) (bytes int) {
+	for _, p := range passages {
+		bytes += len(p.Text)
+	}
+	return bytes
 }
 
 // shortlist keeps the windows that have most of the question's words, in the likeliest passages.
@@ -61,7 +73,7 @@ func (r *reading) shortlist() {
 		if r.After != "" && len(r.question.names()) < 2 && f.passages[0].Path != r.Topic {
 			continue
 		}
-		unnamed := slices.ContainsFunc(r.question.missing(f.scope), term.isExact)
+		unnamed := slices.ContainsFunc(r.question.missing(f.scope), term.isExact) && r.unnamedPerson(f) == ""
 		for _, w := range r.windowsIn(f) {
 			w.lines = slices.DeleteFunc(w.lines, func(l line) bool { return l.among(r.Rejected) })
 			if len(w.lines) == 0 || seen[w.passage().Title+w.plain()] {
@@ -80,7 +92,9 @@ func (r *reading) shortlist() {
 	r.sortWindows(r.promise)
 	words := 0
 	for i, w := range r.windows {
-		if words += len(strings.Fields(w.plain())); words > mostCompared && i > 0 {
+		words += w.words()
+		outdone := r.inProse(w) && r.inProse(r.windows[0]) && r.promise(w) < r.promise(r.windows[0])-mostBehindByWords
+		if outdone || words > mostCompared && i > 0 {
 			r.windows = r.windows[:i]
 			break
 		}
@@ -105,11 +119,17 @@ func (r *reading) windowsIn(f *file) (windows []*window) {
 	}
 	listed := func(l line) bool {
 		return slices.ContainsFunc(items, func(item line) bool {
-			return item.passage == l.passage && item.start <= l.start && l.start < item.end
+			within := item.passage == l.passage && item.start <= l.start && l.start < item.end
+			return within || item.above == l.plain && introduces(l)
 		})
 	}
 	for _, lines := range f.lines {
-		windows = append(windows, windowsOf(slices.DeleteFunc(slices.Clone(lines), listed))...)
+		whole := &window{lines: slices.DeleteFunc(slices.Clone(lines), listed)}
+		if len(whole.lines) > 0 && r.inProse(whole) && whole.words() <= fullParagraph {
+			windows = append(windows, whole) // the rest of a paragraph often shows that a line is no answer
+		} else {
+			windows = append(windows, windowsOf(whole.lines)...)
+		}
 	}
 	return append(windows, lists...)
 }

@@ -159,19 +159,43 @@ func (q question) qualifiers(own, around scope) (unmet, contradicted bool) {
 	return unmet, contradicted
 }
 
+// idleQualifiers are said of a thing without making it another.
+const idleQualifiers = "old new whole entire full actual exact usual normal regular proper little big"
+
 // ofAnotherSort reports whether a line has the question's thing, while its file lacks the word that
-// says which one: the "car" of "car lease". Such a line is at best the nearest.
+// says which one: the "car" of "car lease". Such a line is no answer, and would mislead.
 func (r *reading) ofAnotherSort(c *candidate) bool {
 	q, file := r.question, r.fileScope(c.line.passage.Path)
 	around := scopeOf(c.window.plain(), c.line.lead())
 	for i := 1; i < len(q.terms) && !r.inProse(c.window); i++ {
 		which, thing := q.terms[i-1], q.terms[i]
 		absent := which.thing && file.bears(which) == 0 && !q.implies(c.line, which)
-		if absent && thing.index == which.index+1 && (around.bears(thing) >= 0.8 || q.implies(c.line, thing)) {
+		// A code needs no word to pick it out, and the "charge" of "the garage charge me" is no thing.
+		idle := which.Among(idleQualifiers) || which.Low == r.unnamedPerson(r.files[c.line.passage.Path]) ||
+			thing.Numeric() || q.Words.At(thing.index+1).Among("me us")
+		if absent && !idle && thing.index == which.index+1 && (around.bears(thing) >= 0.8 || q.implies(c.line, thing)) {
 			return true
 		}
 	}
 	return false
+}
+
+// unnamedPerson gives a person's name if that is all that a file lacks of the question's things, as a
+// letter from a school does of "when is Teo's school trip". Its lines are at best the nearest.
+func (r *reading) unnamedPerson(f *file) string {
+	q := r.question
+	missing := q.missing(f.scope)
+	if len(missing) != 1 {
+		return ""
+	}
+	name, before := missing[0], q.Words.At(missing[0].index-1)
+	person := name.Capital && !name.Temporal() && !name.Numeric() && before.Term == "" &&
+		(name.Owner || !before.Preposition() && before.Low != "the")
+	borne := slices.DeleteFunc(slices.Clone(q.terms), func(t term) bool { return !t.thing || f.scope.bears(t) < 1 })
+	if !person || len(borne) < 2 {
+		return ""
+	}
+	return name.Low
 }
 
 // implies reports whether a line bears a term out by its form alone, as any price does "cost".

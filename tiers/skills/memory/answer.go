@@ -55,13 +55,21 @@ type Answer struct {
 	aside bool
 	model string // that was called for this reply
 	offer *cloud.Offer
+
+	aboutAFile bool // which does not answer the question
+	offersLine bool // the text asks whether to read out the quote
 }
 
 type answering = *actions.Outcome[Answer]
 
 // Reply implements actions.Result.
 func (a Answer) Reply(time.Time) actions.Reply {
+	var question *actions.Question
+	if a.offersLine {
+		question = &actions.Question{Takes: actions.Agreement, Call: actions.NewCall("memory.source", Sourced{})}
+	}
 	return a.offer.Add(actions.Reply{
+		Question:  question,
 		Text:      a.Text,
 		Certainty: a.Certainty,
 		Sources:   a.Sources,

@@ -109,14 +109,18 @@ func (v *view) fromPassage(query extract.Query) *Answer {
 	if v.config.Mail != nil && !query.General { // anybody can write, so mail says nothing of the world
 		mail = v.config.Mail(v.ctx, query.Question, query.Topic)
 	}
-	found, err := extract.Reader{}.FromLibrary(v.ctx, v.config.Library, query, mail...)
+	found, concerned, err := extract.Reader{}.FromLibrary(v.ctx, v.config.Library, query, mail...)
 	v.warn(err)
-	if found == nil {
+	if found == nil && !concerned {
 		return nil
 	}
-	if !found.Found() {
-		basis := Basis{Question: q.Text, Quotes: found.Quotes[:1]}
-		return &Answer{Text: found.Say(v.now) + v.incomplete(), Certainty: turn.Unknown, Basis: basis}
+	if found == nil || !found.Found() {
+		answer := v.unknown(q.Text)
+		if answer.aboutAFile = concerned; found != nil {
+			answer.Text, answer.Quotes = found.Say(v.now)+v.incomplete(), found.Quotes[:1]
+			answer.offersLine = found.Offered
+		}
+		return &answer
 	}
 	answer := &Answer{
 		Text:      found.Say(v.now) + v.incomplete(),
@@ -208,12 +212,6 @@ func (v *view) readFileFollowUp(in input) reading {
 		v.recognized.Store(&lookup{asked: text, at: v.now, seq: v.log.Seq(), answer: answer})
 	}
 	return understanding.Call(recallAction, Query{Question: text})
-}
-
-// staysInFile reports whether a question without an answer is still about the file last spoken of.
-func (v *view) staysInFile(l *lookup) bool {
-	definite := l.question.Words.Any(func(w english.Word) bool { return w.Low == "the" || w.Owner })
-	return definite && v.topic != nil && l.nearest != nil && l.nearest.Quotes[0].Path == v.topic.Sources[0].Path
 }
 
 // sentencesLike gives the sentences of the passages that are most like a text.

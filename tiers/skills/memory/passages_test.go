@@ -208,12 +208,25 @@ func TestAFollowUpStaysInItsFile(t *testing.T) {
 
 func TestWithoutAnAnswerTheNearestLineIsSaid(t *testing.T) {
 	h := newReadingHome(t)
-	h.read("kettle.txt", "The warranty lasts two years. Descale it monthly.")
-	r := h.expect("how long is my toaster warranty", "I couldn't find that", "the kettle: The warranty lasts")
+	h.read("kettle.txt", "The warranty lasts two years. E11 means that it boiled dry.",
+		"letter.txt", "The swimming gala is in the town baths. Bring a towel.")
+	h.expect("how long is my toaster warranty", "I don't know", "!two years")
+	h.expect("how long is my kettle warranty", "Two years")
+	h.expect("and what does E40 mean", "I don't know")
+	h.tell("write a poem")
+	r := h.expect("where is Mina's swimming gala", "I couldn't find that", "the letter: The swimming gala")
 	if r.Certainty != turn.Unknown || len(r.Sources) > 0 || r.Slots.Answer != "" {
 		t.Errorf("got %+v", r)
 	}
 	h.expect("when does my passport expire", "I don't know")
+}
+
+func TestAnUnlikelyValueIsOnlyOffered(t *testing.T) {
+	h := newReadingHome(t)
+	h.read("trip.txt", "Calais trip\n\nFerry from Dover\nBooking ref: QT5521\nCabin: inside, four berths\n\n"+
+		"Campsite\nPitch 14, paid in full.")
+	h.expect("what's my reference for the train", "Shall I read the nearest line, from the trip?", "!QT5521")
+	h.expect("yes", "QT5521")
 }
 
 func TestAListFromAFileCanGoOnAList(t *testing.T) {

@@ -85,7 +85,7 @@ func (m *Memory) recognize(in input) (reading, understanding.Confidence) {
 	}
 	l := v.look(question, q.Personal)
 	mayBeOwn := q.Personal || q.Words.Self() || in.Odds(personalClass) >= plausibly/4
-	answered := l.answer != nil && (!l.answer.Loose || mayBeOwn) || v.staysInFile(l)
+	answered := l.answer != nil && (!l.answer.Loose || mayBeOwn) || l.aboutAFile
 	if answered || q.Personal {
 		m.recognized.Store(l)
 	}

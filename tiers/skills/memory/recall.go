@@ -29,6 +29,9 @@ type lookup struct {
 	question english.Question
 	answer   *Answer // nil if nothing plainly answers
 	nearest  *Answer // what a file has in place of an answer, if anything
+	offer    *Answer // to read out a line that is less near
+
+	aboutAFile bool // which does not answer it
 }
 
 // look tries the facts, the kept texts and the passages: the surest first.
@@ -54,8 +57,13 @@ func (v *view) look(asked string, personal bool) *lookup {
 			read = other
 		}
 	}
-	if !read.found() {
-		l.nearest, read = read, nil
+	if read != nil && !read.found() {
+		if l.aboutAFile = read.aboutAFile; read.offersLine {
+			l.offer = read
+		} else if read.Quotes != nil {
+			l.nearest = read
+		}
+		read = nil
 	}
 	switch {
 	case read != nil && (read.Certainty == turn.Sure || len(hits) == 0):
@@ -96,6 +104,9 @@ func (v *view) recall(c actions.Context, query Query) (answering, error) {
 	}
 	if answer := cmp.Or(v.reworded(l.question, c.History), l.nearest, v.nearest(l.question)); answer != nil {
 		return actions.Answer(*answer), nil
+	}
+	if l.offer != nil && c.Via == actions.Conversation {
+		return actions.Answer(*l.offer), nil
 	}
 	return actions.Answer(v.unknown(l.question.Text)), nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	snowball "github.com/blevesearch/snowballstem/english"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/text/unicode/norm"
 
 	"max/internal/phrase"
@@ -248,6 +249,18 @@ func termOf(ws Words, i int) string {
 
 // Stem returns the term of a word in lower case. A number gives its digits.
 func Stem(word string) string {
+	term, known := stems.Get(word)
+	if !known {
+		word = strings.Clone(word) // or the cache would keep the whole text
+		term = stem(word)
+		stems.Add(word, term)
+	}
+	return term
+}
+
+var stems, _ = lru.New[string, string](5000) // it fails only for a size below one
+
+func stem(word string) string {
 	word = withoutAccents(word)
 	if base, ok := irregular[word]; ok {
 		word = base
