@@ -52,15 +52,15 @@ func TestWhenTheAccurateRecognizerListens(t *testing.T) {
 		seconds opinions
 		want    string
 	}{
-		"not to a phrased question":    {"automatic", said("Max, "+hour, 0.6), nil, hour},
-		"not to an open question":      {"automatic", said("Max, why is grass green?", 0.8), nil, "why is grass green?"},
-		"not to others":                {"accurate", said("Pass the sword.", 0.4), nil, "Pass the sword."},
-		"not if the fast one is set":   {"fast", said("Max, what tie", 0.4), nil, "what tie"},
-		"to every request, if so set":  {"accurate", said("Max, why?", 1), opinions{said("Max, how?", 1)}, "how?"},
-		"to unsure words":              {"automatic", said("Max, what tie", 0.5), opinions{said(hour, 0.9)}, hour},
-		"to words that fit nothing":    {"automatic", said("Max, end tigers", 0.85), opinions{said(hour, 0.9)}, hour},
-		"again, to the loudest speech": {"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said(hour, 1)}, hour},
-		"but only for a request":       {"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1)}, "C"},
+		"not to a phrased question":  {"automatic", said("Max, "+hour, 0.6), nil, hour},
+		"not to an open question":    {"automatic", said("Max, why is grass green?", 0.8), nil, "why is grass green?"},
+		"not to others":              {"accurate", said("Pass the sword.", 0.4), nil, "Pass the sword."},
+		"not if fast is set":         {"fast", said("Max, what tie", 0.4), nil, "what tie"},
+		"to every request, if set":   {"accurate", said("Max, why?", 1), opinions{said("Max, how?", 1)}, "how?"},
+		"to unsure words":            {"automatic", said("Max, what tie", 0.5), opinions{said(hour, 0.9)}, hour},
+		"to words that fit nothing":  {"automatic", said("Max, end tigers", 0.85), opinions{said(hour, 0.9)}, hour},
+		"again, to the loudest part": {"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said(hour, 1)}, hour},
+		"but only for a request":     {"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1)}, "C"},
 	} {
 		accurate, config := &parrot{heard: c.seconds}, (&script{t: t}).config()
 		config.Engines = &Engines{Accurate: accurate.accurate(c.choice)}
@@ -101,7 +101,8 @@ func TestAChangeNeedsWordsThatAreCertainOrAgreed(t *testing.T) {
 
 func TestARequestThatWasCutShortRunsOn(t *testing.T) {
 	const words = "set a timer for an hour"
-	if !runsOn("Set a timer for an hour, and ten minutes.", words) || runsOn("Set a timer for an hour. Next up", words) {
+	if !runsOn("Set a timer for an hour, and ten minutes.", words) ||
+		runsOn("Set a timer for an hour. Next up", words) {
 		t.Error("only words in the same sentence belong to the request")
 	}
 }

@@ -35,7 +35,10 @@ const (
 )
 
 // The domains of operators: ONNX's own, and ONNX Runtime's.
-const Standard, Contributed = "", "com.microsoft"
+const (
+	Standard    = ""
+	Contributed = "com.microsoft"
+)
 
 // Absent stands for an optional input that is not given.
 const Absent = ""
