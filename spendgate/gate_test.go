@@ -146,7 +146,7 @@ func TestAYesBuysOneSendOfTheTextShown(t *testing.T) {
 		t.Errorf("showed %q, sent %+v", card.Text, r.sent[0])
 	}
 	if done.Answer != "Write to kim@example.org or ring 020 7946 0000." ||
-		len(told) != 1 || told[0].Answer != done.Answer {
+		len(told) != 1 || told[0].Answer != done.Answer || done.Took <= 0 {
 		t.Errorf("answer %q, told %v", done.Answer, told)
 	}
 	if _, err := r.Approve(t.Context(), audit.Window, card.ID, ""); err == nil {

@@ -64,9 +64,10 @@ type Request struct {
 	// ApprovedBy, an audit actor, and Charge are set once it is sent.
 	ApprovedBy string  `json:"approved_by,omitempty"`
 	Charge     *Charge `json:"charge,omitempty"`
-	// EndedBy is who denied or cancelled it unsent, and Took how long its call ran. Only listeners get them.
-	EndedBy string        `json:"-"`
-	Took    time.Duration `json:"-"`
+	// Took is how long its call ran, if that is known.
+	Took time.Duration `json:"-"`
+	// EndedBy is who denied or cancelled it unsent. Only listeners are told.
+	EndedBy string `json:"-"`
 }
 
 // Asked is the question with the real values in it.
@@ -105,6 +106,7 @@ type record struct {
 	Answer      string               `json:"answer,omitempty"`
 	ToolCalls   []providers.ToolCall `json:"tool_calls,omitempty"`
 	Truncated   bool                 `json:"truncated,omitempty"`
+	Took        time.Duration        `json:"took_ns,omitempty"`
 	Forgotten   bool                 `json:"forgotten,omitempty"`
 	CopyOf      string               `json:"copy_of,omitempty"` // the request that it tries again
 	// Rows are the audit rows that may quote it.
@@ -202,6 +204,7 @@ func (r record) card(state audit.State, month Spend) (Request, prompt) {
 		ToolCalls:   r.ToolCalls,
 		Truncated:   r.Truncated,
 		ApprovedBy:  r.ApprovedBy,
+		Took:        r.Took,
 	}
 	if i := outgoing.question(); i >= 0 {
 		c.Question, c.Context = outgoing.Messages[i].Text, len(outgoing.Messages)-1

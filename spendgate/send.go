@@ -129,6 +129,7 @@ type outcome struct {
 	providers.Response
 	err    error
 	billed *Micros
+	took   time.Duration
 }
 
 // launch makes the one send. It outlives the caller: closing a terminal must not waste a paid answer.
@@ -138,10 +139,8 @@ func (g *Gate) launch(id string, call Call, outgoing prompt, hidden []Replacemen
 	g.flights[id] = f
 	go func() {
 		defer cancel(nil)
-		start := time.Now()
 		if f.err = g.settle(id, send(ctx, call, outgoing, hidden)); f.err == nil {
 			if card, err := g.Get(id); err == nil {
-				card.Took = time.Since(start)
 				g.finished(card)
 			}
 		}
@@ -155,7 +154,9 @@ func (g *Gate) launch(id string, call Call, outgoing prompt, hidden []Replacemen
 func send(ctx context.Context, call Call, outgoing prompt, hidden []Replacement) (o outcome) {
 	ctx, cancel := context.WithTimeoutCause(ctx, longestCall, errTimedOut)
 	defer cancel()
+	start := time.Now()
 	o.Response, o.err = call.Chat(ctx, providers.Request(outgoing), nil)
+	o.took = time.Since(start)
 	o.Text = restore(strings.TrimSpace(o.Text), hidden)
 	for i, toolCall := range o.ToolCalls {
 		o.ToolCalls[i].Arguments = json.RawMessage(restore(string(toolCall.Arguments), hidden))
@@ -216,7 +217,7 @@ func (r *record) conclude(o outcome) {
 		r.setStatus(Cancelled, errForgotten)
 		return
 	}
-	r.Answer, r.Truncated = o.Text, o.Truncated
+	r.Answer, r.Truncated, r.Took = o.Text, o.Truncated, o.took
 	switch {
 	case o.err == nil:
 		r.setStatus(Answered, nil)

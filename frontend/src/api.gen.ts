@@ -82,7 +82,6 @@ export interface Events {
 
 export interface AccurateModel {
   downloaded: boolean;
-  every_request: boolean;
   download: number;
   kept: number;
   model: string;
@@ -221,6 +220,7 @@ export interface Exchange {
   actor: string;
   record: TurnRecord;
   retracted: boolean;
+  announced: boolean;
 }
 
 export interface Fact {

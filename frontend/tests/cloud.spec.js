@@ -62,7 +62,7 @@ test("a request is held, edited, approved, denied and counted", async ({ max, pa
 
   await test.step("a double click denies one request, and the conversation says so", async () => {
     await max.slowDoubleClick(max.button("Deny", card.last()));
-    await expect(last).toContainText("denied. Nothing was sent");
+    await expect(last).toContainText(/About “how glaciers move”.*denied\. Nothing was sent/);
     await expect(card).toContainText("why ice floats"); // it has waited across the restart
     expect(await max.call("Approvals")).toHaveLength(1);
     expect(await max.lastRow()).toMatchObject({ actor: "person:window" });

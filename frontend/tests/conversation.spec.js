@@ -85,7 +85,7 @@ test("the voice's state is shown, and nothing moves while idle", async ({ max, p
   await max.button("Compact").click();
   await page.setViewportSize({ width: 420, height: 230 });
   const timers = page.locator(".running button");
-  await expect(timers).toHaveText([/Pasta \(1\)/, /Pasta \(2\)/, /Garlic bread/, /10 min timer/]);
+  await expect(timers).toHaveText([/Pasta \(1\)/, /Pasta \(2\)/, /Garlic bread/, /10 min/]);
   for (const timer of await timers.all()) await expect(timer).toBeInViewport({ ratio: 1 });
   await expect(page.getByLabel("Last reply")).toHaveText("The kettle is ready.");
   await max.inspect("compact");

@@ -69,6 +69,9 @@ func (d *Dialogue) Announce(a Announcement) {
 	d.Release()
 }
 
+// Announces reports whether a row is an announcement's. Its request was made earlier.
+func Announces(row audit.Row) bool { return dataOf(row).Announced }
+
 // Release presents the announcements that need wait no longer. Call it after each turn's reply.
 func (d *Dialogue) Release() { d.release(d.holds) }
 

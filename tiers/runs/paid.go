@@ -57,7 +57,7 @@ func (d *runDriver) collect(id string) (bool, error) {
 		e.Error = "the cloud request was " + string(request.Status)
 	}
 	if request.Charge != nil {
-		e.Micros = int64(request.Charge.Amount)
+		e.Micros, e.MS = int64(request.Charge.Amount), float64(request.Took.Milliseconds())
 	}
 	return true, d.add(d.journal.visit, d.entry("run.answer", "has the result of the request "+id), e)
 }

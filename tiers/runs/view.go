@@ -96,9 +96,13 @@ func (r *Runner) Get(ctx context.Context, id string) (Run, error) {
 		view.Chart = w.chart
 	}
 	var micros int64
+	var paidMS float64 // a step pauses for its paid calls, so its own time lacks theirs
 	input := j.Title
 	for n, e := range j.events {
 		micros += e.Micros
+		if e.Kind == kindAnswer {
+			paidMS += e.MS
+		}
 		if e.Kind != kindStep && e.Kind != kindRetry && e.Kind != kindBranch {
 			continue
 		}
@@ -111,7 +115,7 @@ func (r *Runner) Get(ctx context.Context, id string) (Run, error) {
 			Output: cmp.Or(e.Output, e.Report, describe(e.Patch)),
 			Error:  e.Error,
 			At:     e.at,
-			MS:     e.MS,
+			MS:     e.MS + paidMS,
 			Micros: micros,
 			Seq:    e.seq,
 			OnPath: onPath,
@@ -119,7 +123,7 @@ func (r *Runner) Get(ctx context.Context, id string) (Run, error) {
 		if onPath {
 			taken.Reverses = j.changedAfter(j.events[j.path[place-1]].seq)
 		}
-		view.Steps, micros = append(view.Steps, taken), 0
+		view.Steps, micros, paidMS = append(view.Steps, taken), 0, 0
 		if e.Kind == kindStep {
 			input = cmp.Or(taken.Output, taken.Error)
 		}

@@ -17,6 +17,7 @@ type Exchange struct {
 	Actor     string      `json:"actor"`
 	Record    turn.Record `json:"record"`
 	Retracted bool        `json:"retracted"`
+	Announced bool        `json:"announced"`
 }
 
 // Ask runs a typed turn. Its progress arrives as events.
@@ -39,7 +40,14 @@ func (a *API) History(text string, before int64, count int) ([]Exchange, error) 
 			if stages := a.stopwatch.stages(row); stages != nil {
 				e.MS = stages
 			}
-			exchanges = append(exchanges, Exchange{row.Seq, row.At, row.Actor, shown(e.Record), retracted[row.Seq]})
+			exchanges = append(exchanges, Exchange{
+				Seq:       row.Seq,
+				At:        row.At,
+				Actor:     row.Actor,
+				Record:    shown(e.Record),
+				Retracted: retracted[row.Seq],
+				Announced: dialogue.Announces(row),
+			})
 		}
 	}
 	return exchanges, err

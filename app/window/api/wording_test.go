@@ -28,7 +28,7 @@ func TestTextIsPutInTheWindowsTerms(t *testing.T) {
 			t.Errorf("got %q, want %q", got, c[1])
 		}
 	}
-	for _, text := range []string{"Seat 4 in row 12, from price.com.", "Use `max(a, b)` or `max of two` in lease.txt."} {
+	for _, text := range []string{"Sit in row 12, says price.com.", "Use `max(a, b)` or `max of two` in lease.txt."} {
 		if got := plain(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}

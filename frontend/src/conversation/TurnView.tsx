@@ -20,7 +20,8 @@ export function TurnView({ turn, undone }: { turn: Turn; undone?: boolean }): VN
   const { charge } = (record?.result ?? {}) as { charge?: SpendgateCharge };
   return (
     <article class="turn" aria-busy={!record}>
-      {turn.heard && (
+      {turn.heard && turn.announced && <p class="quiet small clip">About “{turn.heard}”</p>}
+      {turn.heard && !turn.announced && (
         <p class="heard text">
           {turn.spoken && <Mic role="img" aria-label="Spoken" />}
           <span class="hidden">You: </span>

@@ -10,6 +10,8 @@ export interface Turn {
   at: string;
   spoken: boolean;
   heard: string;
+  /** The reply came by itself, some time after its request. */
+  announced?: boolean;
   reply: string;
   /** Set once the turn has ended. */
   record?: TurnRecord;
@@ -47,13 +49,14 @@ export function replyOf({ status, error, reply }: TurnRecord): string {
   return status === "failed" && error ? explain(error) : reply;
 }
 
-export function turnOf({ seq, at, actor, record }: Exchange): Turn {
+export function turnOf({ seq, at, actor, record, announced }: Exchange): Turn {
   return {
     kind: "turn",
     key: `row${seq}`,
     at,
     spoken: actor.endsWith("voice"),
     heard: record.heard,
+    announced,
     reply: replyOf(record),
     record,
   };

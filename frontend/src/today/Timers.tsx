@@ -14,7 +14,7 @@ import { Empty, Section } from "../ui/layout";
 import { Stopwatch } from "./Stopwatch";
 
 function nameOf({ label, length }: Timer): string {
-  return capital(label) || (length % 60 === 0 ? `${length / 60} min timer` : `${countdown(length)} timer`);
+  return capital(label) || (length % 60 === 0 ? `${length / 60} min` : `${countdown(length)} timer`);
 }
 
 /** Timers of one name are numbered in the order that they were set. */

@@ -75,9 +75,9 @@ func (d *drafter) write(c *runs.Context, s *state) (string, error) {
 // askCloudOrKeep goes back to the text that there is, if no new one can be had.
 func askCloudOrKeep(c *runs.Context, s *state) (string, error) {
 	before := s.Written
-	next, err := askCloud(c, s)
+	err := askCloud(c, s)
 	if err == nil || before.Text == "" || errors.Is(err, runs.ErrPaused) || c.Err() != nil {
-		return next, err
+		return stepReview, err
 	}
 	s.Written = before
 	s.Remark = fmt.Sprintf("I couldn't write it again: %v. It is as it was.", err)
@@ -85,26 +85,26 @@ func askCloudOrKeep(c *runs.Context, s *state) (string, error) {
 	return stepReview, nil
 }
 
-func askCloud(c *runs.Context, s *state) (string, error) {
+func askCloud(c *runs.Context, s *state) error {
 	reason := "You asked for a draft, and runs are set to use the cloud model."
 	if failure := c.Failure(); failure != "" {
 		if c.Cloud() == "" && !c.Asked(name) {
-			return "", errors.New(failure)
+			return errors.New(failure)
 		}
 		reason = "You asked for a draft, and the local model failed."
 	}
 	response, err := c.Paid(name, reason, s.task().prompt)
 	if err != nil {
-		return "", err
+		return err
 	}
 	s.Written = Written{Text: strings.TrimSpace(response.Text), Model: response.Model}
 	if c.Output = s.Text; s.Text == "" {
-		return "", errors.New("the model wrote nothing")
+		return errors.New("the model wrote nothing")
 	}
 	if response.Truncated {
 		s.Text += "… (cut off at its length limit)"
 	}
-	return "", nil
+	return nil
 }
 
 func review(c *runs.Context, s *state) (string, error) {
