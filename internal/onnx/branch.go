@@ -7,7 +7,10 @@ import (
 )
 
 // The branches of an If.
-const Then, Else = "then_branch", "else_branch"
+const (
+	Then = "then_branch"
+	Else = "else_branch"
+)
 
 // onlyBranch turns a model that is one If into the part of a branch that gives some outputs. The
 // runtime would keep the weights that the branches share three times: as they are, and packed for each.
