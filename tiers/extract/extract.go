@@ -62,6 +62,7 @@ type Answer struct {
 	verdict   string // "Yes" or "No"
 	steps     bool
 	prose     bool
+	inArticle bool // a short line of a long file, for a question that anybody might ask
 	partial   bool // the words are a row's day, and it has an hour too
 	aboutTime bool
 	written   time.Time
@@ -73,7 +74,7 @@ func (a *Answer) Found() bool { return a.Chance >= plainFrom }
 
 // Sure reports whether the answer can be given without a hedge. Recognised text may have slips, and
 // questions about an article have near misses that no feature sees, such as who did it to whom.
-func (a *Answer) Sure() bool { return a.Chance >= sureFrom && !a.scanned && !a.prose }
+func (a *Answer) Sure() bool { return a.Chance >= sureFrom && !a.scanned && !a.prose && !a.inArticle }
 
 // Models rank and read. An error from either makes the answer a quoted sentence, or none.
 type Models interface {
@@ -198,6 +199,7 @@ func (r *reading) answerOf(c *candidate) *Answer {
 		written:   p.Date,
 		scanned:   p.OCR,
 		prose:     r.inProse(c.window),
+		inArticle: r.General && r.Whole != nil && !r.files[p.Path].whole && c.chance < 1 && c.line.list == nil,
 	}
 	if p.Labelled != "" {
 		a.column = c.line.labelOf(c.words)
