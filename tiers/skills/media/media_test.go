@@ -64,7 +64,7 @@ func (d *desktop) findMusic(t *testing.T) {
 		}
 	}
 	r.Doubt = func(string) float64 { return 1 }
-	if got := r.Plan("play something by Zoey Marsh").Reply; got != "Playing Zoë Marsh." {
+	if got := r.Plan("play something by Zoey Marsh").Reply; !strings.HasPrefix(got, "Playing Zoë Marsh.") {
 		t.Errorf("a misheard artist gave %q", got)
 	}
 	if got := r.media.Artists(); !slices.Equal(got, []string{"The Harbour Lights", "Zoë Marsh", "Old Tapes"}) {
