@@ -27,7 +27,7 @@ const anyNumber = 1 << 20
 
 var (
 	// A model that opens so is talking to the person, or repeating their request.
-	aside   = pattern.Must(`sure|certainly|of course|here is|as an ai`)
+	aside   = pattern.Must(`sure|certainly|of course|here is|as an ai|i understand|i am sorry to hear`)
 	order   = pattern.Must(`(draft|compose|write|rewrite|reword) (a|an|the|this|it)`)
 	promise = pattern.Must(`(i|we) (will|shall|promise)`)
 	asking  = pattern.Must(`please|kindly|(can|could|would) you`)

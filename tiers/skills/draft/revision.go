@@ -32,10 +32,13 @@ func revision(text, wish string) task {
 		"Reword (shorter): I just wanted to let you know that the hall is booked for noon.",
 		"The hall is booked for noon.",
 		"Reword ("+cmp.Or(wish, "differently")+"): "+text)}
+	wished := pattern.NewSentence(wish, parts)
+	if wished.Has(softening) {
+		t.prompt, t.whole = politely(text), true
+	}
 	if wish == "" {
 		t.prompt.Temperature = 0.6 // at zero, a small model gives the same text again
 	}
-	wished := pattern.NewSentence(wish, parts)
 	if changed, ok := edited(text, wished); ok {
 		t.bounds = bounds{said: changed, keep: meaning(changed)}
 		t.plain.Text = changed
@@ -43,8 +46,8 @@ func revision(text, wish string) task {
 	}
 	t.bounds = rewording(text, wished)
 	t.plain = Written{Text: text, Remark: "I couldn't change it that way and keep its meaning, so it is as it was."}
-	if polite := softened(text); wished.Has(softening) && polite != text {
-		t.plain = Written{Text: polite}
+	if wished.Has(softening) {
+		t.plain = softened(text)
 	}
 	return t
 }
@@ -52,6 +55,9 @@ func revision(text, wish string) task {
 // rewording lets fewer than half of a text's words be put another way.
 func rewording(text string, wish *pattern.Sentence) bounds {
 	b := bounds{said: text + "\n" + wish.Text, keep: meaning(text), misspelt: wish.Has(correcting)}
+	if wish.Has(softening) {
+		b.keep = slices.DeleteFunc(b.keep, func(w word) bool { return w.Among(rudeWords) })
+	}
 	loose := len(b.keep) - len(exactIn(b.keep))
 	b.mayLose, b.mayAdd = max(0, loose-1)/2, max(newWordsAnyway, loose/2)
 	if wish.Has(softening) && b.mayLose == 0 { // then a new word could only be a new fact
@@ -95,22 +101,4 @@ func amended(text, right string) (string, bool) {
 		return "", false
 	}
 	return text[:rivals[0].Start] + right + text[rivals[0].End:], true
-}
-
-var thanks = pattern.Must(`thanks|thank you`)
-
-// softened turns orders into requests, and ends with thanks.
-func softened(text string) string {
-	all := sentences(text)
-	for i, sentence := range all {
-		if order := strings.TrimRight(sentence, ".! \n"); orders(order) {
-			space := sentence[len(strings.TrimRight(sentence, " \n")):]
-			all[i] = "Could you please " + strings.ToLower(order[:1]) + order[1:] + "?" + space
-		}
-	}
-	polite := strings.Join(all, "")
-	if pattern.NewSentence(text, nil).Has(thanks) {
-		return polite
-	}
-	return english.Sentence(polite) + " Thank you."
 }

@@ -23,6 +23,8 @@ type task struct {
 	bounds bounds
 	// old is the text to be changed, if there is one.
 	old string
+	// whole refuses a draft that had to be cut short, which may have lost its request.
+	whole bool
 	// remark goes with the model's draft.
 	remark string
 	// plain is made of the person's words alone, for when the model's will not do. It may be empty.
@@ -73,6 +75,8 @@ func (t task) generate(ctx context.Context, model providers.Model) (text, name s
 		}
 	})
 	switch {
+	case strayed && t.whole:
+		return "", response.Model, ctx.Err()
 	case strayed:
 		return text, response.Model, ctx.Err()
 	case response.Truncated:
