@@ -79,7 +79,7 @@ func (q *query) add(text string, role term) {
 		}
 		last := append([]term{{}}, q.terms...)[len(q.terms)]
 		role.Word, role.thing, role.name = w, isThing(words, i), last.name
-		role.thing = role.thing && !(role.place && w.Among(papers))
+		role.thing = role.thing && (!role.place || !w.Among(papers))
 		if last.Word != words.At(i-1) || !last.thing || last.Owner {
 			role.name++
 		}

@@ -305,7 +305,7 @@ func (s *search) asFinding(row *line, q query, need goal.Need, byAmount bool) (F
 	found, parts := row.finding(), []string{row.rowName()}
 	found.Topic, found.Line, found.Items = q.topic(), "", []string{row.rowName()}
 	for _, c := range row.cells() {
-		if c.value != row.rowName() && q.named(c) > inNeighbor && !(byAmount && figure.MatchString(c.value)) {
+		if c.value != row.rowName() && q.named(c) > inNeighbor && (!byAmount || !figure.MatchString(c.value)) {
 			parts = append(parts, c.value)
 		}
 	}

@@ -104,14 +104,17 @@ func TestPlainRequestsAreNoGoals(t *testing.T) {
 	}
 }
 
-func TestJumbledWordsNeverPanic(t *testing.T) {
+func TestJumbledWordsGiveADeedOrNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	some := func() []string { return strings.Fields(goals[random.IntN(len(goals))][0]) }
 	for range 300 {
 		first, second := some(), some()
 		words := slices.Concat(first[:random.IntN(len(first)+1)], second[random.IntN(len(second)):])
 		words = slices.DeleteFunc(words, func(string) bool { return random.IntN(8) == 0 })
-		Goal(strings.Join(words, " "), func(goal.Subject, goal.Need) bool { return random.IntN(2) == 0 })
+		steps := Goal(strings.Join(words, " "), func(goal.Subject, goal.Need) bool { return random.IntN(2) == 0 })
+		if len(steps) > 0 && !steps[len(steps)-1].IsDeed() {
+			t.Errorf("%q is read as %s", words, outline(steps))
+		}
 	}
 }
 
