@@ -2,10 +2,7 @@ package tiers
 
 import (
 	"math"
-	"slices"
-	"strings"
 
-	"max/tiers/actions"
 	"max/tiers/turn"
 )
 
@@ -20,26 +17,17 @@ const (
 func (t *Turn) Risk() float64 { return t.engine.understanding.GoesOn(t.first.heard) * t.cost() }
 
 func (t *Turn) cost() float64 {
-	record, plans := t.Record(), t.first.plans
+	record := t.Record()
+	found := len(record.Sources) > 0 && !t.Changes()
 	switch {
-	case record.Status != turn.Answered || t.first.leaves().Question != nil: // the rest may be what is lacking
+	case t.first.pending(): // a model takes the wait anyway, and a deed outside cannot be taken back
 		return math.Inf(1)
-	case slices.ContainsFunc(plans, actions.Plan.Streams) && t.asks():
-		return needlessAnswer
-	case t.first.pending(): // mere talk, which wanders, or a deed that cannot be taken back
+	case record.Status != turn.Answered || record.Certainty == turn.Unknown || t.first.leaves().Question != nil:
+		return math.Inf(1) // the rest of the words may be what is lacking
+	case !found && (t.Guessed() || t.Unprompted()):
 		return math.Inf(1)
-	case record.Certainty == turn.Unknown || strings.HasPrefix(record.Skill, "control."):
-		return math.Inf(1)
-	case !t.Changes():
-		return needlessAnswer
-	case t.Guessed() || t.Unprompted():
-		return math.Inf(1)
+	case t.Changes():
+		return changeToUndo
 	}
-	return changeToUndo
-}
-
-// asks reports whether the words were taken for a question.
-func (t *Turn) asks() bool {
-	class := t.first.meaning.Class
-	return strings.HasPrefix(class, "question") || class == "answer.ask"
+	return needlessAnswer
 }

@@ -15,7 +15,7 @@ const (
 	// In noise the detector wavers in the middle of words, so a voice that stays loud needs less.
 	loudEndsBelow = 0.1
 	// The detector goes on for up to this long after the voice has died away, to below this share of its level.
-	detectorLag, diedAway = 3 * audio.FrameTime, 0.1
+	detectorLag, diedAway = 5 * audio.FrameTime, 0.1
 	// The silence after which the words so far are worked on. Each pause costs a pass over all
 	// of them, and a long request is never answered at once, so it waits for a clearer pause.
 	firstPause, laterPause = 2 * audio.FrameTime, 6 * audio.FrameTime

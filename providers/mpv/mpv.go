@@ -140,6 +140,7 @@ func (p *Player) load(ctx context.Context, queue Queue) (err error) {
 		p.repeat(player.RepeatOff),
 		mpv.set("start", queue.start()),
 		mpv.set("pause", false),
+		mpv.set("playlist-start", queue.From.Item), // an mpv that is still starting up goes by this alone
 		mpv.do("playlist-play-index", queue.From.Item),
 	)
 }
@@ -168,7 +169,7 @@ func (p *Player) started() (bool, error) {
 	case p.queue.Chapter > max(1, get[int](mpv, "chapters")):
 		return false, ErrNoChapter
 	}
-	return true, mpv.set("start", "none")
+	return true, errors.Join(mpv.set("start", "none"), mpv.set("playlist-start", "auto"))
 }
 
 // State implements player.Player.

@@ -105,6 +105,7 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		err = errors.Join(err, failure)
 		return s
 	}
+	artists := func(context.Context) []string { return p.Media.Artists() }
 	all = []skill.Skill{
 		timer.New(p.Log),
 		clock.New(),
@@ -124,7 +125,7 @@ func All(p Parts) (all []skill.Skill, _ *memory.Memory, err error) {
 		volume.New(p.Log, p.Mixer),
 		house.Skill(),
 		frame.New(p.Log),
-		p.Typist.Skill(people.Names, facts.People, house.Names, func(context.Context) []string { return p.Media.Artists() }),
+		p.Typist.Skill(people.Names, facts.People, house.Names, artists),
 		desktop.New(desktop.Config{Log: p.Log, Actions: p.Actions, Summarizer: summaries}),
 		chance.New(),
 		spell.New(),

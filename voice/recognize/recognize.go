@@ -142,7 +142,7 @@ func (r *Recognizer) Transcribe(ctx context.Context, samples []float32) (Transcr
 	if err != nil {
 		return Transcript{}, err
 	}
-	encoded := append(out, projected...)
+	encoded := slices.Concat(out, projected)
 	limit := 5 + int(tokensPerSecond*float64(len(samples))/audio.Rate)
 	t, tokens, err := r.decode(ctx, encoded, r.last.Load().tokensFor(samples), limit)
 	if err == nil {

@@ -22,6 +22,8 @@ const (
 	cachedClauses = 64
 	// More phoneme ids than this, about three seconds, need working memory that is not worth keeping.
 	longClause = 120
+	// The rest of it is given back after this long without a new clause.
+	restAfter = 20 * time.Second
 )
 
 // Voice is safe for concurrent use.
@@ -33,6 +35,7 @@ type Voice struct {
 	config config
 	turn   chan struct{} // one clause at a time, so that a second request for it finds the cache
 	cache  *lru.Cache[clause, audio.Sound]
+	idle   *time.Timer
 }
 
 type clause struct {
@@ -75,11 +78,33 @@ func open(files modelfiles.PiperVoice) (*Voice, error) {
 		Inputs: []string{"input", "input_lengths", "scales"}, Outputs: []string{"output"}}); err != nil {
 		return nil, err
 	}
+	v.idle = time.AfterFunc(restAfter, v.rest)
 	return v, nil
 }
 
 // Close frees the model.
-func (v *Voice) Close() { v.model.Close() }
+func (v *Voice) Close() {
+	v.idle.Stop()
+	v.turn <- struct{}{}
+	v.model.Close()
+}
+
+// rest gives back the working memory, which the runtime does only at the end of a run.
+func (v *Voice) rest() {
+	select {
+	case v.turn <- struct{}{}:
+		_, _ = v.run(context.Background(), v.config.IDs["_"], 1, true) // at worst the memory is kept
+		<-v.turn
+	default:
+	}
+}
+
+func (v *Voice) run(ctx context.Context, ids []int64, speed float64, release bool) ([]onnx.Tensor, error) {
+	inference := v.config.Inference
+	scales := []float32{inference.NoiseScale, inference.LengthScale / float32(speed), inference.NoiseW}
+	return v.model.RunContext(ctx, release,
+		onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
+}
 
 // Speak makes the sound of one speakable clause. It starts without silence, and ends with the
 // pause that its punctuation calls for. The samples are shared and must not be changed.
@@ -104,10 +129,8 @@ func (v *Voice) Speak(ctx context.Context, text string, speed float64) (audio.So
 	if err != nil {
 		return audio.Sound{}, err
 	}
-	inference := v.config.Inference
-	scales := []float32{inference.NoiseScale, inference.LengthScale / float32(speed), inference.NoiseW}
-	out, err := v.model.RunContext(ctx, len(ids) > longClause,
-		onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
+	v.idle.Reset(restAfter)
+	out, err := v.run(ctx, ids, speed, len(ids) > longClause)
 	if err != nil {
 		return audio.Sound{}, err
 	}

@@ -83,9 +83,9 @@ func (m *Media) command(ctx context.Context, p seen, command player.Command) (pl
 	}
 	for began := time.Now(); ctx.Err() == nil && time.Since(began) < obeyWithin; time.Sleep(glance) {
 		now, err := p.Player.State(ctx)
-		// A track that is still being opened has neither its length nor its true title.
-		opening := p.Length > 0 && now.Length == 0 && time.Since(began) < obeyWithin/2
-		if err != nil || obeyed(command, p.State, now) && !opening {
+		// A track that is still being opened may lack its length, or bear the last one's title.
+		opening := p.Length > 0 && now.Length == 0 || command.Verb == player.Next && now.Title == p.Title
+		if err != nil || obeyed(command, p.State, now) && (!opening || time.Since(began) > obeyWithin/2) {
 			return now, err
 		}
 	}
