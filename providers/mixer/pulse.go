@@ -51,6 +51,23 @@ func speaker(client *proto.Client) (*proto.GetSinkInfoReply, error) {
 	return &sink, nil
 }
 
+// speakers are the default output and all real ones. Any other is virtual, and may lead to the microphone.
+func speakers(client *proto.Client) ([]uint32, error) {
+	const hardware = 0x4 // PA_SINK_HARDWARE
+	var sinks proto.GetSinkInfoListReply
+	usual, err := speaker(client)
+	if err = cmp.Or(err, client.Request(&proto.GetSinkInfoList{}, &sinks)); err != nil {
+		return nil, err
+	}
+	indexes := []uint32{usual.SinkIndex}
+	for _, sink := range sinks {
+		if sink.Flags&hardware != 0 {
+			indexes = append(indexes, sink.SinkIndex)
+		}
+	}
+	return indexes, nil
+}
+
 func loudest(channels proto.ChannelVolumes) float64 { return float64(slices.Max(append(channels, 0))) }
 
 // Level reads the default speaker's volume.
@@ -91,7 +108,11 @@ func (System) SetLevel(ctx context.Context, level Level) error {
 // Streams lists the other programs' sound.
 func (System) Streams(ctx context.Context) (streams []Stream, err error) {
 	var inputs proto.GetSinkInputInfoListReply
-	err = connected(ctx, nil, func(client *proto.Client) error {
+	var audible []uint32
+	err = connected(ctx, nil, func(client *proto.Client) (err error) {
+		if audible, err = speakers(client); err != nil {
+			return err
+		}
 		return client.Request(&proto.GetSinkInputInfoList{}, &inputs)
 	})
 	if err != nil {
@@ -101,7 +122,8 @@ func (System) Streams(ctx context.Context) (streams []Stream, err error) {
 		property := func(name string) string { return strings.TrimSuffix(string(input.Properties[name]), "\x00") }
 		own := property("application.process.id") == strconv.Itoa(os.Getpid())
 		// A stream with no client is the server's own plumbing, which MAX's voice may pass through.
-		if own || input.ClientIndex == proto.Undefined || !input.VolumeWritable {
+		plumbing := input.ClientIndex == proto.Undefined || !slices.Contains(audible, input.SinkIndex)
+		if own || plumbing || !input.VolumeWritable {
 			continue
 		}
 		program := property("application.name")

@@ -81,6 +81,13 @@ func (d *desktop) lowerOthers(t *testing.T) {
 	low <- false
 	await("80")
 
+	// What goes into a virtual microphone may be the person's own voice.
+	run(t, "pactl", "move-sink-input", stream()[1], "room")
+	if streams, err := (mixer.System{}).Streams(t.Context()); len(streams) > 0 || err != nil {
+		t.Errorf("it would lower %+v (%v)", streams, err)
+	}
+	run(t, "pactl", "move-sink-input", stream()[1], "speaker")
+
 	// A program that ends while it is low comes back low, and is raised then.
 	low <- true
 	await("40")
