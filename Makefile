@@ -37,7 +37,7 @@ test-go: system-test build
 
 test-window: system-test build
 	@build/tool.sh mcp-server-filesystem
-	cd frontend && npm test -- $(SPECS)
+	build/test-window.sh $(SPECS)
 
 lint: frontend
 	@build/tool.sh golangci-lint
