@@ -63,6 +63,7 @@ type Answer struct {
 	steps     bool
 	prose     bool
 	inArticle bool // a short line of a long file, for a question that anybody might ask
+	unnamed   bool // the file lacks a thing that the question names
 	partial   bool // the words are a row's day, and it has an hour too
 	aboutTime bool
 	written   time.Time
@@ -74,7 +75,9 @@ func (a *Answer) Found() bool { return a.Chance >= plainFrom }
 
 // Sure reports whether the answer can be given without a hedge. Recognised text may have slips, and
 // questions about an article have near misses that no feature sees, such as who did it to whom.
-func (a *Answer) Sure() bool { return a.Chance >= sureFrom && !a.scanned && !a.prose && !a.inArticle }
+func (a *Answer) Sure() bool {
+	return a.Chance >= sureFrom && !a.scanned && !a.prose && !a.inArticle && !a.unnamed
+}
 
 // Models rank and read. An error from either makes the answer a quoted sentence, or none.
 type Models interface {
@@ -160,7 +163,7 @@ func (r *reading) choose(candidates []*candidate, weights features) *Answer {
 	r.likeliest = candidates[0]
 	switch best := r.likeliest; {
 	case best.chance == 1 || answer.prose:
-	case r.ofAnotherSort(best):
+	case r.ofAnotherSort(best), r.ofARival(best):
 		return nil
 	case r.unnamedPerson(r.files[best.line.passage.Path]) != "":
 		answer.Chance = min(answer.Chance, valueNearFrom)
@@ -199,6 +202,7 @@ func (r *reading) answerOf(c *candidate) *Answer {
 		written:   p.Date,
 		scanned:   p.OCR,
 		prose:     r.inProse(c.window),
+		unnamed:   c.chance < 1 && len(r.unnamedThings(c)) > 0,
 		inArticle: r.General && r.Whole != nil && !r.files[p.Path].whole && c.chance < 1 && c.line.list == nil,
 	}
 	if p.Labelled != "" {

@@ -41,9 +41,10 @@ func TestAnyPassagesAreRead(t *testing.T) {
 func TestAnotherThingsValueIsNotReadOut(t *testing.T) {
 	needModels(t)
 	kettle := []Passage{{Path: "kettle.txt", Text: "The warranty lasts two years. Descale it monthly."}}
-	query := Query{Question: "how long is the toaster warranty", Nearest: true}
-	if answer := (Reader{}).Answer(t.Context(), query, kettle); answer != nil {
-		t.Errorf("got %+v", answer)
+	for _, question := range []string{"how long is the toaster warranty", "how often do I descale the dishwasher"} {
+		if answer := (Reader{}).Answer(t.Context(), Query{Question: question, Nearest: true}, kettle); answer != nil {
+			t.Errorf("%s: got %+v", question, answer)
+		}
 	}
 }
 
@@ -102,9 +103,12 @@ func TestTheLaterVersionIsSaidToHaveChanged(t *testing.T) {
 	day := time.Date(2031, 3, 1, 0, 0, 0, 0, time.UTC)
 	older := Passage{Path: "invitation.txt", Date: day, Text: "The reunion dinner is on 4 June."}
 	newer := Passage{Path: "news.txt", Date: day.AddDate(0, 1, 0), Text: "The reunion dinner has moved to 18 June."}
-	got := said(t, Reader{}, "when is the reunion dinner", older, newer)
-	if !strings.Contains(got, "18 June") || !strings.HasSuffix(got, "That changed: it was 4 June.") {
-		t.Errorf("got %q", got)
+	titled := Passage{Path: "news.txt", Date: newer.Date, Title: "Changes", Text: "The reunion dinner is on 18 June."}
+	for _, later := range []Passage{newer, titled} {
+		got := said(t, Reader{}, "when is the reunion dinner", older, later)
+		if !strings.Contains(got, "18 June") || !strings.HasSuffix(got, "That changed: it was 4 June.") {
+			t.Errorf("got %q", got)
+		}
 	}
 }
 

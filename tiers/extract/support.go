@@ -180,6 +180,20 @@ func (r *reading) ofAnotherSort(c *candidate) bool {
 	return false
 }
 
+// unnamedThings gives the question's particular things, as in "the fridge", that a line's file has no word for.
+func (r *reading) unnamedThings(c *candidate) []term {
+	q, file := r.question, r.fileScope(c.line.passage.Path)
+	return slices.DeleteFunc(slices.Clone(q.terms), func(t term) bool {
+		particular := t.thing && q.Words.At(t.index-1).Among("the my our")
+		return !particular || file.bears(t) >= 0.8 || q.implies(c.line, t)
+	})
+}
+
+// ofARival reports whether a line's file is by its title about a rival of such a thing: the oven, for the fridge.
+func (r *reading) ofARival(c *candidate) bool {
+	return question{terms: r.unnamedThings(c)}.opposed(scopeOf(c.line.source()), anyTerm)
+}
+
 // unnamedPerson gives a person's name if that is all that a file lacks of the question's things, as a
 // letter from a school does of "when is Teo's school trip". Its lines are at best the nearest.
 func (r *reading) unnamedPerson(f *file) string {

@@ -10,7 +10,7 @@ import (
 
 // changing are the words with which a later text says that something is no longer as it was.
 const changing = "now moved changed instead postponed rescheduled increased raised reduced revised updated " +
-	"rises rise increases extended delayed upped pushed amended"
+	"rises rise increases extended delayed upped pushed amended risen changes update correction"
 
 // wantsEarlier reports whether the question is about how something was at first, or on a given day.
 func (q question) wantsEarlier() bool {
@@ -78,8 +78,9 @@ func (r *reading) replaces(newer, older *candidate) bool {
 	return inSeries && frame(newer) == frame(older)
 }
 
+// saysChanged also takes the word of a title such as "Changes to your booking".
 func saysChanged(l line) bool {
-	return english.Split(l.plain).Any(func(w english.Word) bool { return w.Among(changing) })
+	return english.Split(l.title + " . " + l.plain).Any(func(w english.Word) bool { return w.Among(changing) })
 }
 
 // series is a file's name without its numbers and dates.
