@@ -34,8 +34,8 @@ type word struct {
 }
 
 // Find returns the request in text without the name, if the name addresses MAX: it opens a
-// sentence, perhaps after a greeting, or follows a comma at the end. doubt, which may be nil,
-// scores other wordings of the sound, so that a misheard name counts too.
+// sentence, perhaps after a greeting, follows a comma at the end, or stands between commas before
+// a request. doubt, which may be nil, scores other wordings of the sound, so that a misheard name counts too.
 func Find(text, name string, doubt func(wording string) float64) (request string, found bool) {
 	called := split(name)
 	if len(called) == 0 {
@@ -52,7 +52,8 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 		})
 		opens, closes := opensSentence(before), rest == "" && strings.HasSuffix(before, ", ")
 		heard, wanted := join(span), join(called)
-		if (!opens && !closes) || (heard != wanted && !alike(heard, wanted)) {
+		cutsIn := heard == wanted && setOff(before, after, words[i+len(called):])
+		if (!opens && !closes && !cutsIn) || (heard != wanted && !alike(heard, wanted)) {
 			continue
 		}
 		sounds := func(rest string, tolerance float64) bool {
@@ -77,6 +78,12 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 		return strings.TrimRight(before, ", "), true
 	}
 	return whole, false
+}
+
+// setOff reports a name between commas and before a request, as when it cuts into somebody else's words.
+func setOff(before, after string, next []word) bool {
+	commas := strings.HasSuffix(before, ", ") && strings.HasPrefix(after, ",")
+	return commas && len(next) > 0 && slices.Contains(openers, next[0].text)
 }
 
 // parted puts back the space in a greeting that was run into the name: "Haymax".

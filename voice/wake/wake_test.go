@@ -22,6 +22,8 @@ func TestFind(t *testing.T) {
 		"Max is it late":                   "is it late",
 		"How late is it, Max?":             "How late is it",
 		"That was dull. OK Max, undo that": "undo that",
+		"By then, Max, stop the timer.":    "stop the timer.",
+		"My cousin, Max, lives in Hull.":   asleep,
 		"Max.":                             "",
 		"Hey, Max!":                        "",
 		"Backs how late is it?":            "how late is it?",
