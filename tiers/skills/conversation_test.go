@@ -127,6 +127,7 @@ func TestACompoundRequestIsOneChange(t *testing.T) {
 	talk.Expect("start a timer and put rice on the list", "list.add", "list: rice.", "For how long?")
 	talk.Expect("two minutes", "timer.set", "2 minutes")
 	talk.Expect("set a bath timer for 9 minutes and order me a taxi", "timer.set", "Bath timer", "can't do this yet")
+	talk.Expect("add the vet on Friday at 3 pm and foil to the shopping list", "calendar.add", "Vet", "list: foil.")
 }
 
 func TestACorrectionUndoesRedoesAndTeaches(t *testing.T) {

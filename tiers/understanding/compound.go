@@ -12,6 +12,8 @@ const (
 	mostJoints   = 8 // tried in one sentence
 	shortestPart = 3 // words, of a part that is guessed
 	surePart     = guessed * sure
+	// plainlyParted outranks a phrasing with free text in it.
+	plainlyParted = phrased + 0.005
 )
 
 // Unable is the class of a request for an ability that MAX lacks, and the group of its topics.
@@ -20,7 +22,15 @@ const Unable = "unable"
 // UnablePart is the class of such a request beside one that MAX can do.
 const UnablePart = Unable + " part"
 
-var joint = pattern.Must(`and [then|also]|then`)
+// InPassing are the words that may end a further request, and add nothing to it.
+const InPassing = `while you are (at it|there)|when you (get|have) a (chance|moment|minute)|if you do not mind`
+
+var (
+	joint   = pattern.Must(`([oh] and [then|also]|then|oh also) [while you are at it|by the way]`)
+	passing = pattern.Must(`(` + InPassing + `) [please]`)
+	// afterthought joins two requests, and hardly ever two things.
+	afterthought = pattern.Must(`oh (and|also)|and (can|could|would) you|and by the way|while you are (at it|there)`)
+)
 
 // exactParts takes a sentence whose every part matches a phrasing. It outranks a phrasing of the
 // whole, whose free text would swallow the second part.
@@ -36,7 +46,34 @@ func (u *Understanding) exactParts(in Input) Meaning {
 
 // mixedParts also takes parts that are guessed, or that MAX cannot do, beside an exact change.
 func (u *Understanding) mixedParts(in Input) Meaning {
-	parts := u.split(in, func(part Input) Meaning {
+	parts := u.looseParts(in)
+	anchored := slices.ContainsFunc(parts, func(part Meaning) bool {
+		return part.Confidence >= phrased && u.changes(part.Readings[0])
+	})
+	if !anchored {
+		return Meaning{}
+	}
+	return joined(parts, Awaited)
+}
+
+// evidentParts needs no exact part where the words announce a second request, or where a phrasing of
+// the whole could make no items of its free text.
+func (u *Understanding) evidentParts(in Input) Meaning {
+	s := u.sentence(in)
+	if ends, _ := joints(s); len(ends) < 2 {
+		return Meaning{}
+	}
+	if !s.Has(afterthought) {
+		whole := u.phrased(in).Readings
+		if len(whole) == 0 || whole[0].Ask == nil || whole[0].Ask.Takes != actions.Items {
+			return Meaning{}
+		}
+	}
+	return joined(u.looseParts(in), plainlyParted)
+}
+
+func (u *Understanding) looseParts(in Input) []Meaning {
+	return u.split(in, func(part Input) Meaning {
 		if meaning := u.phrased(part); u.standsInCompound(meaning) {
 			return meaning
 		}
@@ -53,13 +90,6 @@ func (u *Understanding) mixedParts(in Input) Meaning {
 		}
 		return Meaning{}
 	})
-	anchored := slices.ContainsFunc(parts, func(part Meaning) bool {
-		return part.Confidence >= phrased && u.changes(part.Readings[0])
-	})
-	if !anchored {
-		return Meaning{}
-	}
-	return joined(parts, Awaited)
 }
 
 // standsInCompound reports whether a part is a request of its own. Words that steer the
@@ -73,11 +103,11 @@ func (u *Understanding) standsInCompound(m Meaning) bool {
 func (u *Understanding) split(in Input, read func(Input) Meaning) []Meaning {
 	s := u.sentence(in)
 	ends, begins := joints(s)
-	failed := map[int]bool{}
+	last, failed := ends[len(ends)-1], map[int]bool{}
 	var from func(start int, before actions.Call) []Meaning
 	from = func(start int, before actions.Call) []Meaning {
 		for i, end := range ends {
-			whole := start == 0 && end == len(s.Words)
+			whole := start == 0 && end == last
 			if end <= start || whole || failed[begins[i]] {
 				continue
 			}
@@ -87,7 +117,7 @@ func (u *Understanding) split(in Input, read func(Input) Meaning) []Meaning {
 			if len(part.Readings) == 0 {
 				continue
 			}
-			if end == len(s.Words) {
+			if end == last {
 				return []Meaning{part}
 			}
 			if rest := from(begins[i], part.Readings[0].Call); rest != nil {
@@ -102,7 +132,13 @@ func (u *Understanding) split(in Input, read func(Input) Meaning) []Meaning {
 
 // joints lists where a part could end, and where the next would then begin.
 func joints(s *pattern.Sentence) (ends, begins []int) {
-	for i := 1; i < len(s.Words)-1 && len(ends) < mostJoints; i++ {
+	last := len(s.Words)
+	for i := last - 1; i > 0; i-- {
+		if slices.Contains(s.Ends(passing, i), len(s.Words)) {
+			last = i
+		}
+	}
+	for i := 1; i < last-1 && len(ends) < mostJoints; i++ {
 		gapStart, gapEnd := s.Words[i-1].End, s.Words[i].Start
 		if after := s.Ends(joint, i); len(after) > 0 {
 			ends, begins = append(ends, i), append(begins, slices.Max(after))
@@ -111,7 +147,7 @@ func joints(s *pattern.Sentence) (ends, begins []int) {
 			ends, begins = append(ends, i), append(begins, i)
 		}
 	}
-	return append(ends, len(s.Words)), append(begins, len(s.Words))
+	return append(ends, last), append(begins, len(s.Words))
 }
 
 func joined(parts []Meaning, confidence Confidence) Meaning {

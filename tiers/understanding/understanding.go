@@ -179,6 +179,7 @@ func (u *Understanding) best(in Input) (best Meaning) {
 		{Certain, u.phrasedOrCompleted},
 		{Urgent, u.recognized},
 		{compound, u.exactParts},
+		{plainlyParted, u.evidentParts},
 		{phrased, u.howTo},
 		{Awaited, u.mixedParts},
 		{guessed, u.guessed},

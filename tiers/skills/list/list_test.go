@@ -159,12 +159,13 @@ func TestWhatCannotBeFollowedIsAskedAbout(t *testing.T) {
 		"empty the shopping list apart from the lentils",
 		"why did you delete my list",
 		"take the last two off the shopping list",
-		"add jam to the shopping list and glue to the shed list",
 	} {
 		if turn := talk.Turn(text); turn.Changes() {
 			t.Errorf("%q: %q", text, turn.Record().Reply)
 		}
 	}
+	talk.Expect("add jam to the shopping list and glue to the shed list", "list.add", "list: jam.", "shed list: glue.")
+	talk.Expect("put the vet in for Friday at 3 pm and foil on the shopping list", "list.add", "more than one request")
 }
 
 func TestItemsAreChangedAndMoved(t *testing.T) {

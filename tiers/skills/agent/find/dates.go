@@ -25,7 +25,9 @@ const (
 	beganAt = "issued dated bought purchased started start starts began signed sent from commenced"
 	// comingBack marks the second half of a journey, which is meant only if it is named.
 	comingBack = "return returns returning inbound back home check_out"
-	evening    = "dinner supper drinks party concert gig film movie cinema theatre pub quiz evening night tonight show"
+	// beginning marks a sentence that gives the hour of the day before it.
+	beginning = "arrive arrival start starts begin begins doors meet report"
+	evening   = "dinner supper drinks party concert gig film movie cinema theatre pub quiz evening night tonight show"
 )
 
 // dated is a moment in a line.
@@ -150,7 +152,7 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		return nil
 	}
 	from := 0
-	for _, c := range s.momentsIn(l, q) {
+	for _, c := range joinedCells(s.momentsIn(l, q)) {
 		c.value = s.completed(c.value, l, q)
 		leading := l.text[min(from, c.Start):c.Start]
 		switch from = c.End; {
@@ -178,6 +180,17 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		}
 	}
 	return found
+}
+
+// joinedCells makes one moment of a row's only day and its first time of day.
+func joinedCells(all []candidate[dated]) []candidate[dated] {
+	days := filter(all, func(c candidate[dated]) bool { return c.value.hasDay })
+	if len(all) < 2 || !all[0].line.row || len(days) != 1 || days[0].value.Timed {
+		return all
+	}
+	clock := all[slices.IndexFunc(all, func(c candidate[dated]) bool { return !c.value.hasDay })]
+	days[0].value.At, days[0].value.Timed = onDay(days[0].value.At, clock.value.At), true
+	return days
 }
 
 // isDateline reports whether the line only says when a saved message was sent.
@@ -273,7 +286,8 @@ func (s *search) completed(d dated, l *line, q query) dated {
 		next := l.near(ahead)
 		clock, ok := s.onlyIn(next, q, func(other dated) bool { return !other.hasDay })
 		nextField := ok && ahead == 1 && field.MatchString(l.text) && field.MatchString(next.text)
-		if nextField || ok && (q.touches(next.words) || next.words.At(0).Among("time starts start at from")) {
+		goesOn := ok && ahead == 1 && next.block == l.block && mentions(next.text, beginning)
+		if nextField || goesOn || ok && (q.touches(next.words) || next.words.At(0).Among("time starts start at from")) {
 			d.At, d.Timed = onDay(d.At, clock.At), true
 		}
 	}

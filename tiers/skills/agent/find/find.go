@@ -90,6 +90,7 @@ type search struct {
 	// What has been looked up already, by its words.
 	shelves  map[string][]*text
 	recalled map[string]answer
+	ownNames []string
 }
 
 // Find gives what a step needs. Its error is a sentence for the person.

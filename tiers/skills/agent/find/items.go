@@ -105,6 +105,8 @@ type listing struct {
 	items []string
 	// needed says that they are introduced as things to get or bring, and passing that nothing introduces them.
 	needed, passing bool
+	// ofCells says that the items are cells of the rows that were named.
+	ofCells bool
 }
 
 // listsIn gives the runs of items in a text. Short lines under a lead-in are items too.

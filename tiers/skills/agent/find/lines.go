@@ -79,12 +79,13 @@ func (l *line) near(offset int) *line {
 }
 
 var (
-	bullet   = regexp.MustCompile(`^(?:[-*+•◦▪–]\s+(?:\[[ xX]\]\s*)?|\[[ xX]\]\s*|[•☐]\s*)`)
-	numbered = regexp.MustCompile(`^\(?\d{1,2}[.)]\s+`)
-	hashes   = regexp.MustCompile(`^#{1,6}\s+`)
-	quantity = regexp.MustCompile(`^[\d½¼¾⅓][\d½¼¾/.,-]* ?\pL`)
-	field    = regexp.MustCompile(`^[\pL][\pL '’/()-]{0,30}:\s+\S`)
-	emphasis = strings.NewReplacer("**", "", "__", "", "`", "")
+	bullet     = regexp.MustCompile(`^(?:[-*+•◦▪–]\s+(?:\[[ xX]\]\s*)?|\[[ xX]\]\s*|[•☐]\s*)`)
+	numbered   = regexp.MustCompile(`^\(?\d{1,2}[.)]\s+`)
+	hashes     = regexp.MustCompile(`^#{1,6}\s+`)
+	quantity   = regexp.MustCompile(`^[\d½¼¾⅓][\d½¼¾/.,-]* ?\pL`)
+	field      = regexp.MustCompile(`^[\pL][\pL '’/()-]{0,30}:\s+\S`)
+	columnName = regexp.MustCompile(`(?:^|; )\w+: `)
+	emphasis   = strings.NewReplacer("**", "", "__", "", "`", "")
 )
 
 func linesOf(t *text, passages []retrieval.Passage) (lines []*line) {
@@ -112,7 +113,9 @@ func linesOf(t *text, passages []retrieval.Passage) (lines []*line) {
 
 func paragraphLines(paragraph string, p retrieval.Passage) (lines []*line) {
 	if p.Labelled != "" {
-		return []*line{{text: clip(p.Labelled), source: turn.Source{Quote: p.Text}, row: true}}
+		spaced := func(name string) string { return strings.ReplaceAll(name, "_", " ") }
+		text := columnName.ReplaceAllStringFunc(p.Labelled, spaced)
+		return []*line{{text: clip(text), source: turn.Source{Quote: p.Text}, row: true}}
 	}
 	for i, written := range unwrapped(paragraph) {
 		bare := emphasis.Replace(strings.Join(strings.Fields(written), " "))

@@ -51,7 +51,7 @@ func (s *search) namesAList(q query) bool {
 	}
 	texts := s.notes(q)
 	collective := head.Among("things stuff everything bits kit gear jobs tasks " + asksForList)
-	if link > 0 || collective || head.Plural() || s.hasFileAbout(q) {
+	if link > 0 || collective || head.Plural() || head.Among("present gift") || s.hasFileAbout(q) {
 		texts = append(texts, s.files(q)...)
 	}
 	if collective {
@@ -60,7 +60,9 @@ func (s *search) namesAList(q query) bool {
 	if list := bestList(q, texts); len(list.items) > 0 && head.in(introduction(list.lines)) == 1 {
 		return true
 	}
-	if rows := inRows(q, texts); len(rows.items) > 0 && head.Plural() {
+	if rows := inRows(q, texts); rows.ofCells {
+		return true
+	} else if len(rows.items) > 0 && head.Plural() {
 		names := english.Split(strings.Split(rows.lines[0].text, ":")[0])
 		return head.in(slices.Concat(rows.lines[0].of.title, rows.lines[0].lead(), names)) == 1
 	}

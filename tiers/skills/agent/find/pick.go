@@ -200,6 +200,9 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 				f.about, f.score = true, f.score+inText*float64(1+oneIf(f.plainly))
 				f.plainly = true
 			}
+			if f.about && s.isOwnRow(l, q) {
+				f.score += inLead
+			}
 			if f.about && s.ctx.Err() == nil {
 				all = append(all, scored(q, f, p.in(l), recalled)...)
 			}

@@ -202,6 +202,12 @@ var kin = []string{
 	"return inbound home",
 	"collect collection collected",
 	"hotel inn motel accommodation",
+	"op operation operative surgery",
+	"match matches game games fixture fixtures",
+	"jab jabs vaccination vaccinations vaccine",
+	"exam exams examination",
+	"physio physiotherapy physiotherapist",
+	"rehearsal rehearsals practice",
 }
 
 func (t term) isKin(w english.Word) bool {

@@ -163,7 +163,11 @@ func (q query) picked(t *text) (found listing) {
 			names := func(w wish) bool { return w.among(english.Split(row.rowName())) }
 			found.passing = len(wishes) > 0 && len(filter(wishes, names)) == len(wishes)
 			found.fit = fit{score: q.fit(row).score + inNeighbor, about: true, plainly: true}
-			found.lines, found.items = append(found.lines, row), append(found.items, row.rowName())
+			item := row.rowName()
+			if asked := row.cellsAsked(q); found.passing && len(asked) == 1 && !figure.MatchString(asked[0].value) {
+				item, found.ofCells = asked[0].value, true // "the gift for Jo" is not "Jo"
+			}
+			found.lines, found.items = append(found.lines, row), append(found.items, item)
 		}
 	}
 	return found
@@ -235,9 +239,32 @@ func (s *search) amountsOf(rows []*line, q query) (found Finding, err error) {
 	return found, nil
 }
 
+// cellsAsked are those whose column a query names, other than the row's name.
+func (l *line) cellsAsked(q query) []cell {
+	return filter(l.cells(), func(c cell) bool { return q.named(c) > inNeighbor && c.value != l.rowName() })
+}
+
+// isOwnRow reports whether a query speaks of the person, and a row has a name that they gave as theirs.
+func (s *search) isOwnRow(l *line, q query) bool {
+	if !l.row || !mentions(q.ask, "i i'm i've my me we we're we've our us") {
+		return false
+	}
+	if s.ownNames == nil {
+		s.ownNames = []string{}
+		for _, t := range s.facts(newQuery(goal.Subject{Asks: []string{"my name, our surname"}})) {
+			if m := ownName.FindStringSubmatch(t.passages[0].Text); m != nil {
+				s.ownNames = append(s.ownNames, strings.Fields(strings.ToLower(m[1]))...)
+			}
+		}
+	}
+	return anyAmong(l.words, strings.Join(s.ownNames, " "))
+}
+
+var ownName = regexp.MustCompile(`(?i)^(?:my|our|your) (?:(?:family|last|first|full) |sur)?name is ([\pL' -]+)`)
+
 // cellsFor is a row's name, with the cells that a query asks for. If it names no column, it is the whole row.
 func (l *line) cellsFor(q query) string {
-	asked := filter(l.cells(), func(c cell) bool { return q.named(c) > inNeighbor && c.value != l.rowName() })
+	asked := l.cellsAsked(q)
 	if len(asked) == 0 {
 		return l.text
 	}

@@ -131,6 +131,8 @@ type event struct {
 	AllDay             bool `json:"all_day"`
 }
 
+func (e event) hasPlace() bool { return e.Place != "" }
+
 // periodOf gives the words about time among those of a query, if it has any.
 func (s *search) periodOf(q query) string {
 	for _, words := range []string{q.ask, q.Source, q.Part} {
@@ -172,6 +174,8 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 	}
 	events, err := s.events(q, need.Past && q.mentions("was were had did last"))
 	switch {
+	case !named && mentions(q.ask, "where") && !slices.ContainsFunc(events, event.hasPlace):
+		return Finding{}, errElsewhere
 	case len(events) == 0 && titled, errors.Is(err, errElsewhere):
 		return Finding{}, errElsewhere
 	case err != nil:

@@ -39,6 +39,9 @@ func (s *search) words(q query) (Finding, error) {
 		in:       func(l *line) []candidate[string] { return s.statementIn(l, q, recalled) },
 		same:     strings.EqualFold,
 	})
+	if len(all) == 0 && q.mentions("code reference ref") {
+		return s.quoted(q)
+	}
 	if len(all) == 0 {
 		return Finding{}, q.lacking("answer")
 	}
@@ -58,6 +61,7 @@ func (s *search) words(q query) (Finding, error) {
 var (
 	asksForPhone = pattern.Must(`phone|telephone|mobile|contact number|number (to|for|of)|(his|her|their) number`)
 	asksWhatFor  = pattern.Must(`(what|whatever) {who} (need|needs|to buy|to get|to take)`)
+	asksTheHour  = pattern.Must(`what time`)
 	amountOf     = pattern.Must(`how much {stuff}`)
 )
 
@@ -67,7 +71,7 @@ func (s *search) typed(q query) (Finding, error) {
 	number := slices.IndexFunc(words, func(w english.Word) bool { return w.Low == "number" })
 	owned := words.At(number-1).Owner || words.At(number-1).Low == "the" && mentions(q.About, "ring call phone")
 	switch {
-	case q.mentions(asksForList), asked.Begins(asksWhatFor):
+	case q.mentions(asksForList), asked.Begins(asksWhatFor) && !asked.Begins(asksTheHour):
 		return s.items(q)
 	case mentions(q.ask, "which who everything everyone anything whatever ones") && len(s.pickedRows(q).lines) > 1:
 		return s.items(q)
@@ -75,6 +79,9 @@ func (s *search) typed(q query) (Finding, error) {
 		return s.phoneNumber(q)
 	case mentions(q.ask+" "+q.Part, asksForDate+" day") && !mentions(q.ask, asksForFigure+" how_long"):
 		if found, err := s.date(q, goal.Need{Want: goal.Date, Timed: q.mentions("time")}); !found.dayless {
+			if err == nil && asked.Begins(asksTheHour) && !found.Times[0].Timed {
+				found.Missed = "I found the day for “" + q.topic() + "”, but no time of day."
+			}
 			return found, err
 		}
 	case mentions(q.ask, asksForPrice) && (!asked.Begins(amountOf) || words.At(2).Term == "" || q.mentions(ofMoney)):
@@ -121,6 +128,32 @@ func (s *search) phoneNumber(q query) (Finding, error) {
 	return found, nil
 }
 
+var (
+	toQuote  = regexp.MustCompile(`(?i:quote|quoting|use|enter|mention) ["“]?([A-Z]+-?\d[A-Z\d-]*)`)
+	hasPlace = regexp.MustCompile(`(?:\bat|\bin|,) (?:the )?\p{Lu}[\pL'’]+ \p{Lu}`)
+)
+
+// quoted finds a code that its text does not call one: "ring them and quote OAK12".
+func (s *search) quoted(q query) (Finding, error) {
+	all := pick(s, q, picking[string]{
+		question: q.question("what is"),
+		same:     strings.EqualFold,
+		in: func(l *line) (found []candidate[string]) {
+			for _, at := range toQuote.FindAllStringSubmatchIndex(l.text, -1) {
+				span := phrase.Span{Start: at[2], End: at[3]}
+				found = append(found, candidate[string]{Span: span, line: l, value: l.text[at[2]:at[3]]})
+			}
+			return found
+		},
+	})
+	if len(all) == 0 {
+		return Finding{}, q.lacking("answer")
+	}
+	found := all[0].finding(all[0].value)
+	found.Line = ""
+	return found, nil
+}
+
 // statementIn takes a line for an answer if it has a word of the question, and something more.
 func (s *search) statementIn(l *line, q query, recalled answer) []candidate[string] {
 	adds := l.words.Any(func(w english.Word) bool {
@@ -145,6 +178,9 @@ func (s *search) statementIn(l *line, q query, recalled answer) []candidate[stri
 	c := candidate[string]{Span: phrase.Span{End: len(l.text)}, line: l, value: l.text}
 	if !l.row && l.gives(asked) {
 		c.score = inLead
+	}
+	if mentions(q.ask, "where venue") && hasPlace.MatchString(l.text) {
+		c.score += inNeighbor
 	}
 	return []candidate[string]{c}
 }

@@ -87,6 +87,10 @@ func (g *marked) doubtDetails() {
 			g.marks[i].slot = string(Other)
 		case m.is("source") && i > 0 && g.marks[i-1].is("source") && slices.Equal(lead, []string{"for"}):
 			g.marks[i].slot = "ask"
+		case m.is("ask", "source", "part") && g.labelsATimer(i):
+			g.marks[i].slot = "label"
+		case m.isCondition() && i > 0 && g.marks[i-1].is("label") && g.givesAReason(i):
+			g.marks[i].slot, g.marks[i].Start = "label", g.marks[i-1].End+1
 		case m.is("label") && g.namesAPart(i):
 			g.marks[i].slot = "part"
 		}
@@ -105,6 +109,24 @@ func (g *marked) doubtDetails() {
 		g.insert(mark{Span: span, slot: "else", clause: g.clauseAt(span.Start)})
 	}
 }
+
+// labelsATimer reports whether words stand beside a timer that has its length, and so needs no search.
+func (g *marked) labelsATimer(i int) bool {
+	m := g.marks[i]
+	clause := g.words(mark{Span: g.clauses[m.clause]})
+	return g.inClause(m.clause, string(Timer)) && len(phrase.Durations(clause)) > 0 &&
+		slices.Contains(g.wordsBefore(i), "for") && !g.says(m, questioning)
+}
+
+var reasoning = pattern.Must(`because|since|as|so|that|but|and`)
+
+// givesAReason tells "because I'm working late" from "if I'm working late".
+func (g *marked) givesAReason(i int) bool {
+	words := pattern.NewSentence(g.text[g.marks[i-1].End:g.marks[i].End], nil)
+	return words.Begins(reasoning) && !words.Has(conditional) && !words.Has(providing)
+}
+
+var providing = pattern.Must(`(as|so) long as|provided|providing|when|in case|should`)
 
 // findException takes the words after an "except" that has no mark for the items to leave out.
 func (g *marked) findException() {

@@ -15,6 +15,8 @@ type clause struct {
 	frame
 	text  string
 	slots map[string]string
+	// added says that an "and" joins it to the clause before.
+	added bool
 }
 
 func (c clause) is(kinds ...goal.Kind) bool { return slices.Contains(kinds, c.kind) }
@@ -53,8 +55,12 @@ func (c clause) dictates() bool {
 
 var (
 	leadIn = pattern.Must(`first|next|finally|after that|afterwards|also|(once|when|after) you have|make sure (you|to)|
-		while you are at it|help me|mind|(can|could|would|will) you|please|i would like you to`)
-	closing  = pattern.Must(`[for me|for us] [too|as well] [please|thanks]`)
+		while you are at it|help me|mind|(can|could|would|will) you|please|i would like you to|
+		by the way|before i forget|(one more|another) thing|plus`)
+	closing = pattern.Must(`[for me|for us] [too|as well] [` + understanding.InPassing + `] [please|thanks]`)
+	// elsewhere is a place of its own, so a clause that names one adds nothing to another deed.
+	elsewhere = pattern.Must(`(add|put in) {what} (to|on|onto|in|into) (my|the|our)
+		([{list:list}] list|calendar|diary)`)
 	deedVerb = pattern.Must(`add|put|stick|pop|copy|make|create|set|write|draft|save|jot|move|start`)
 )
 
@@ -79,7 +85,9 @@ func readClause(text string) clause {
 	stated := opensStatement(text) && !has(text, addressing)
 	for _, f := range frames() {
 		if slots, fits := sentence.Slots(f.pattern); fits && (!f.loose || !stated) {
-			c.frame, c.slots = f, slots
+			if c.frame, c.slots = f, slots; c.is(detail) && sentence.Begins(elsewhere) && !has(c.text, listed) {
+				return clause{frame: frame{kind: goal.Other}, text: c.text}
+			}
 			if _, after, _ := strings.Cut(c.text, slots["what"]); slots["what"] != "" && strings.HasPrefix(after, "-") {
 				slots["what"] += strings.Fields(after)[0] // the frame has taken the "up" of "pick-up"
 			}
@@ -102,6 +110,9 @@ func readClause(text string) clause {
 var (
 	statement  = pattern.Must(`i|we|it|he|she|they|there|he's|she's|they're|that is|because|since|as (i|we)`)
 	addressing = pattern.Must(`(want|need|like) you to`)
+	listed     = pattern.Must(`what|whatever|whatever's|everything|anything|items|things`)
+	wishing    = pattern.Must(`(i|we) [also|still] (need|want|must|have [got] to|(am|are) (out of|low on)|
+		have run out)`)
 )
 
 func opensStatement(text string) bool { return begins(text, statement) }
@@ -120,12 +131,15 @@ type joint struct {
 	end, next int // words
 	// paused says that it has punctuation, and firm that it is more than a comma or an "and".
 	paused, firm bool
+	adds         bool // it ends in "and"
 }
+
+var joining = []string{"and", "then", "so", "but", "oh"}
 
 func jointsOf(s *pattern.Sentence) (all []joint) {
 	for i := 1; i < len(s.Words); i++ {
 		j := joint{end: i, next: i}
-		for j.next < len(s.Words)-1 && slices.Contains([]string{"and", "then", "so", "but"}, s.Words[j.next].Text) {
+		for j.next < len(s.Words)-1 && slices.Contains(joining, s.Words[j.next].Text) {
 			j.next++
 		}
 		gap := s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]
@@ -134,7 +148,7 @@ func jointsOf(s *pattern.Sentence) (all []joint) {
 			j.paused, j.next = true, min(i+1, len(s.Words)-1)
 		}
 		j.firm = j.paused && j.next > i || strings.ContainsAny(gap, ";?!") || s.Words[j.next-1].Text == "then"
-		if j.paused || j.next > i {
+		if j.adds = j.next > i && s.Words[j.next-1].Text == "and"; j.paused || j.next > i {
 			all, i = append(all, j), j.next
 		}
 	}
@@ -144,14 +158,15 @@ func jointsOf(s *pattern.Sentence) (all []joint) {
 // clausesOf cuts a goal at each joint that has a clause on either side.
 func clausesOf(text string) (all []clause) {
 	s := pattern.NewSentence(text, nil)
-	joints, start := jointsOf(s), 0
+	joints, start, added := jointsOf(s), 0, false
 	if len(joints) > mostJoints || len(s.Words) > mostWords {
 		return nil
 	}
 	for i, j := range joints {
 		c := readClause(s.Slice(start, j.end))
 		if i == len(joints)-1 || c.endsAt(j, following(s, joints[i:])) {
-			all, start = append(all, c), j.next
+			c.added = added
+			all, start, added = append(all, c), j.next, j.adds
 		}
 	}
 	return all
@@ -187,7 +202,7 @@ func (c clause) endsAt(j joint, next clause) bool {
 	case c.dictates():
 		return next.isDeed() && !next.loose || j.firm && !next.is(setting, except)
 	case next.is(setting):
-		return opensStatement(next.text) && j.paused
+		return opensStatement(next.text) && j.paused || j.adds && c.isDeed() && begins(next.text, wishing)
 	case next.is(look) && next.loose && c.is(look, detail, goal.Note, sum):
 		return j.firm // "find when it starts and where it is"
 	}

@@ -73,6 +73,23 @@ func (r *reader) encloseTopic(own string) {
 	}
 }
 
+var askedOf = pattern.Must(`(how much|when) {thing} (is|are|costs|cost) [due]|(how much|when) (is|are) {thing} [due]|
+	the (price|cost) of {thing}`)
+
+// withTopic puts what was asked about in the place of "it": "paying them" is "paying the subs".
+func (r *reader) withTopic(own string) string {
+	if !r.pending || len(r.topic) != 1 {
+		return own
+	}
+	slots, named := slotsOf(strings.Join(r.topic[0].Asks, " "), askedOf)
+	for _, w := range english.Split(own) {
+		if named && w.Among("it them") && !w.Owner {
+			return own[:w.Start] + slots["thing"] + own[w.End:]
+		}
+	}
+	return own
+}
+
 func (r *reader) add(req request) {
 	what, enclosed := withoutEnclosure(join(req.slots["what"], req.slots["purpose"], req.slots["more"]))
 	step := goal.Step{Kind: goal.Add, Words: strings.Fields(req.text)[0], List: req.slots["list"]}
@@ -100,8 +117,8 @@ func (r *reader) add(req request) {
 	for _, thing := range thingsIn(what) {
 		subjects := r.described(thing, thing, need)
 		if len(subjects) == 0 {
-			r.lost = r.lost || isVague(thing) || req.slots["purpose"] != ""
-			own = append(own, between.Split(thing, -1)...)
+			r.lost = r.lost || isVague(thing) || req.slots["purpose"] != "" || has(thing, wishing)
+			own = append(own, between.Split(r.withTopic(thing), -1)...)
 			continue
 		}
 		for _, s := range subjects {
@@ -120,7 +137,7 @@ func (r *reader) add(req request) {
 		if has(what, goal.Pronoun) {
 			r.encloseTopic(what)
 		}
-		r.enclose(enclosed, req.details, what)
+		r.enclose(enclosed, req.details, phrase.Join(own))
 		r.steps = append(r.steps, step)
 	} else if len(enclosed)+len(req.details) > 0 {
 		r.lost = true
@@ -209,6 +226,7 @@ func (r *reader) remind(req request) {
 	step := goal.Step{Kind: req.kind, Label: t.label, Link: t.link, When: t.when, Shifts: t.shifts}
 	ownTime := namesADay(t.when) || t.when != "" && !r.dated("") && t.link == "to"
 	if len(t.shifts) == 0 && ownTime {
+		step.Label = r.withTopic(t.label)
 		r.enclose(enclosed, req.details, t.label)
 		r.encloseTopic(t.label)
 		r.steps = append(r.steps, step)
@@ -270,10 +288,15 @@ var (
 	ofAnOccasion = pattern.Must(`date|dates|day|deadline|deadlines|birthday|anniversary`)
 )
 
+var timerFor = pattern.Must(`{timer} for (the|my|our) {label:list}`)
+
 func (r *reader) timer(req request) {
 	what, step := req.slots["what"], goal.Step{Kind: goal.Timer, Label: req.slots["label"]}
 	if found := phrase.Durations(req.text); len(found) > 0 {
 		step.Length, step.Label = req.text[found[0].Start:found[0].End], ""
+		if slots, ok := slotsOf(req.text, timerFor); ok {
+			step.Label = slots["label"]
+		}
 		r.steps = append(r.steps, step)
 		return
 	}
@@ -331,6 +354,10 @@ func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 		if n := len(r.steps); n > 0 && r.steps[n-1].Words != "" && isVague(thing) && has(thing, ofTime) &&
 			begins(r.steps[n-1].Words, dayOf) {
 			continue // it has just been found
+		}
+		owner := lastThing(strings.Join(step.Says, " "))
+		if owner != "" && len(r.topic) == 0 && isVague(thing) && begins(thing, asking) {
+			thing = spelled(thing, owner) // "where it is"
 		}
 		subjects, g := r.resolve(thing, beside, goal.Words)
 		last := things[len(things)-1]

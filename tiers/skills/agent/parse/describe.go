@@ -38,6 +38,11 @@ const (
 	// choosing verbs tell one of a kind from the others: "the tea she likes".
 	choosing = "like likes love loves prefer prefers wants wanted use uses takes needs eats drinks recommended " +
 		"recommends suggested suggests mentioned asked told said says prescribed requested listed"
+	// settling verbs do the same of a choice that was made: "the lamp we decided on".
+	settling = "thought chose chosen picked picked_out decided agreed settled planned promised liked loved " +
+		"discussed talked noted wrote spotted shortlisted"
+	// unnamed are things that say nothing until they are named.
+	unnamed = "present presents gift gifts idea ideas thing item one"
 )
 
 var definite = pattern.Must(`the|my|our|his|her|their|its|that|those|these|all|both|each|every|everything|anything|
@@ -126,7 +131,8 @@ func isChosen(text string) bool {
 		own := w.Among("needs wanted") && words.At(i-1).Among("i we")
 		picked := words[:i].Any(among(collections)) && (w.Among(subjects+" to") || w.Capital)
 		picked = picked || w.Among("who") && words.At(i-1).Plural()
-		if i > 1 && (w.Among(choosing) && !own && words[1:i].Any(isSubject) || picked) {
+		picked = picked || words.At(i-1).Among(unnamed) && w.Among(subjects)
+		if i > 1 && (w.Among(choosing+" "+settling) && !own && words[1:i].Any(isSubject) || picked) {
 			return true
 		}
 	}

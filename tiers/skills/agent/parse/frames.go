@@ -61,7 +61,10 @@ var frames = sync.OnceValue(func() (all []frame) {
 
 var (
 	tailing = pattern.Must(`from|for|out of|using|based on|according to|with|including|as|called|at|on|by|` + excepting)
-	asking  = pattern.Must(`what|whatever|whatever's|when|where|which|whichever|who|who's|how (much|many|long)|
+
+	appointing = pattern.Must(`for|on`)
+
+	asking = pattern.Must(`what|whatever|whatever's|when|where|which|whichever|who|who's|how (much|many|long)|
 		everything|anything|everyone|anyone`)
 )
 
@@ -74,6 +77,7 @@ var kinds = pattern.Kinds{
 	"groceries": func(text string) bool { return text == "groceries" || text == "shopping" },
 	"source":    isSource,
 	"timing":    isTiming,
+	"appointed": func(text string) bool { return begins(text, appointing) && namesADay(text) && isTiming(text) },
 	"tail":      func(text string) bool { return begins(text, tailing) || isTiming(text) },
 	"question":  func(text string) bool { return begins(text, asking) },
 	"thing": func(text string) bool {

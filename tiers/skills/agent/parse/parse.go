@@ -74,6 +74,7 @@ func Goal(text string, known Known) []goal.Step {
 	if r.tellPending(); r.lost || !r.depends {
 		return nil
 	}
+	r.tellPassedOver(requests)
 	return r.steps
 }
 
@@ -81,7 +82,7 @@ func Goal(text string, known Known) []goal.Step {
 func (r *reader) gather(clauses []clause) (requests []request) {
 	var leftOut []string
 	last := -1
-	for _, c := range clauses {
+	for i, c := range clauses {
 		dictated := c.is(goal.Draft, goal.Remind, detail) && has(c.text, harmless)
 		r.lost = r.lost || c.is(broken) || !c.is(aside) && has(c.text, tagged) && !dictated
 		switch {
@@ -92,6 +93,9 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 			if c.kind = goal.Other; isDefinite(c.text) { // "and the concert too"
 				c.kind, c.slots = ditto, map[string]string{"what": c.text}
 			}
+			requests = append(requests, request{clause: c})
+		case c.is(setting) && isAWish(clauses, i), c.is(detail) && last >= 0 && !requests[last].takes(c):
+			c.kind = goal.Other
 			requests = append(requests, request{clause: c})
 		case c.is(setting, except):
 			r.about = join(r.about, c.text)
@@ -114,6 +118,21 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 	deeds := slices.DeleteFunc(slices.Clone(requests), func(req request) bool { return req.is(look, sum) })
 	r.lost, r.severalDeeds = r.lost || last < 0, len(deeds) > 1
 	return requests
+}
+
+// isAWish tells "…, and we need eggs", which asks for something, from "we need eggs, so …".
+func isAWish(all []clause, i int) bool {
+	follows := i > 0 && all[i].added && !all[i-1].is(setting)
+	leads := i+1 < len(all) && all[i+1].isDeed()
+	if leads && !all[i+1].added || leads && has(all[i+1].text, goal.Pronoun) {
+		return false
+	}
+	return (follows || leads) && begins(all[i].text, wishing)
+}
+
+// takes reports whether a deed has a place for a detail. One that it has none for is a request of its own.
+func (req request) takes(d clause) bool {
+	return req.is(goal.Draft) || d.slots["what"] != "" && !req.is(goal.Timer)
 }
 
 // mayLeaveOut tells "we've got eggs" from "I've got a party on Friday".
@@ -227,6 +246,8 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 	if ask != "" {
 		if name := lastName(r.about); name != "" && english.Split(ask).Any(among("he she his her")) {
 			ask = spelled(ask, name)
+		} else if owner := r.ownerBefore(text); owner != "" && want == goal.Date && begins(ask, theirs) {
+			ask = spelled(ask, owner)
 		}
 		s.Asks[0], s.When = withoutDay(ask)
 	}
@@ -261,7 +282,19 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 	return []goal.Subject{s}, g
 }
 
+// ownerBefore is whom a "his" or a "her" at the front of some words would mean.
+func (r *reader) ownerBefore(text string) string {
+	before, _, _ := strings.Cut(r.text, text)
+	for _, w := range slices.Backward(english.Split(before)) {
+		if w.Owner && w.Capital && !w.Temporal() {
+			return lastName(before[:w.End])
+		}
+	}
+	return lastName(before)
+}
+
 var (
+	theirs = pattern.Must(`his|her`)
 	ofTime = pattern.Must(`when|date|dates|day|time|deadline`)
 	many   = pattern.Must(`both|each|all|every|dates`)
 )
@@ -329,6 +362,23 @@ func (r *reader) tellPending() {
 		r.steps = append(r.steps, goal.Step{Kind: goal.Tell, Need: need})
 	}
 	r.depends = depends
+}
+
+// tellPassedOver answers each question that has no word in common with any search.
+func (r *reader) tellPassedOver(requests []request) {
+	var sought []string
+	for _, step := range r.steps {
+		s := step.Subject
+		sought = append(sought, english.Split(join(strings.Join(s.Asks, " "), s.Source, s.From, s.Part)).Terms()...)
+	}
+	for _, req := range requests {
+		what := req.slots["what"]
+		shared := english.Split(what).Any(func(w english.Word) bool { return slices.Contains(sought, w.Term) })
+		if req.is(look) && req.loose && !shared && !namesNothing(what) {
+			r.topic, r.pending = []goal.Subject{located(what)}, true
+			r.tellPending()
+		}
+	}
 }
 
 // again repeats the last deed, with another thing in the place of its own.

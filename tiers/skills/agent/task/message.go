@@ -24,6 +24,7 @@ const (
 // their Drafts if it has an address, and otherwise to their notes.
 func (f filling) draft() ([]call, error) {
 	own := f.ownWords()
+	f.addressTopics()
 	found, err := f.statement()
 	if err != nil {
 		return nil, err
@@ -89,6 +90,25 @@ func (f filling) ownWords() string {
 		return inPlace
 	})
 	return own
+}
+
+// addressTopics has the findings speak to the reader, where no one else is named whom "he" could mean.
+func (f filling) addressTopics() {
+	address := func(topic string) string {
+		before, _, said := strings.Cut(f.Goal, topic)
+		other := func(w english.Word) bool { return isSomeone(w) && !says(f.step.To, w.Low) }
+		if !said || f.step.To == "" || english.Split(before+topic).Any(other) {
+			return topic
+		}
+		return addressed(topic)
+	}
+	for i, e := range f.Enclosed {
+		f.Enclosed[i].Topic = address(e.Topic)
+	}
+}
+
+func isSomeone(w english.Word) bool {
+	return w.Capital && w.Term != "" && !w.Temporal() && !strings.ContainsAny(w.Low, "'’") || w.Is("trade")
 }
 
 var naming = pattern.Must(`by name|(his|her|their) name`)
@@ -158,11 +178,12 @@ func (f filling) recipient() string {
 }
 
 var (
-	asksTo  = pattern.Must(`[to] (asking|ask|telling|tell|reminding|remind) [him|her|them] to {deed}`)
-	asksIf  = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
-	informs = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
-	saying  = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
-	toOther = map[string]string{"him": "you", "her": "you", "he": "you", "she": "you", "his": "your"}
+	asksTo      = pattern.Must(`[to] (asking|ask|telling|tell|reminding|remind) [him|her|them] to {deed}`)
+	asksIf      = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
+	informs     = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
+	saying      = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
+	ofTheReader = pattern.Must(`him [know] [that] (he|he's|his)|her [know] [that] (she|she's|her)`)
+	toOther     = map[string]string{"him": "you", "her": "you", "he": "you", "she": "you", "his": "your"}
 )
 
 // message turns what the person said of a message into words for its reader.
@@ -174,6 +195,9 @@ func message(link, label string) string {
 	}
 	if slots, ok := sentence.Slots(asksIf); ok {
 		return find.Sentence("I'd like to know if " + addressed(slots["question"]))
+	}
+	if slots, ok := sentence.Slots(informs); ok && sentence.Has(ofTheReader) {
+		return find.Sentence(addressed(slots["news"]))
 	}
 	for _, p := range []pattern.Pattern{informs, saying} {
 		if slots, ok := sentence.Slots(p); ok {
@@ -204,8 +228,24 @@ func message(link, label string) string {
 func addressed(words string) string {
 	all := strings.Fields(words)
 	for i, word := range all {
-		all[i] = cmp.Or(toOther[strings.ToLower(word)], word)
+		low, next := strings.ToLower(word), english.Split(strings.Join(all[i+1:], " ")).At(0)
+		all[i] = cmp.Or(toOther[low], word)
+		switch {
+		case low == "her" && next.Term != "" && !next.Is("verb") && !next.Temporal():
+			all[i] = "your"
+		case (low == "he" || low == "she") && i+1 < len(all):
+			all[i+1] = afterYou(all[i+1])
+		}
 	}
-	return strings.NewReplacer("you is ", "you are ", "you has ", "you have ", "she's ", "you're ", "he's ", "you're ").
-		Replace(strings.Join(all, " "))
+	return strings.NewReplacer("she's ", "you're ", "he's ", "you're ").Replace(strings.Join(all, " "))
+}
+
+var youForms = map[string]string{"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+
+// afterYou is the form that a verb takes when "he" becomes "you".
+func afterYou(verb string) string {
+	if w := english.Split(verb).At(0); w.Is("verb") && english.Stem(strings.TrimSuffix(verb, "s")) == w.Term {
+		return cmp.Or(youForms[verb], strings.TrimSuffix(verb, "s"))
+	}
+	return cmp.Or(youForms[verb], verb)
 }

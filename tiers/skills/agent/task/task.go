@@ -147,10 +147,17 @@ func (w *workflow) find(c *runs.Context, s *State) (string, error) {
 	}
 	if !step.Need.Enclosed {
 		s.keep(c, found, err)
-	} else if s.cite(c, found, err); err == nil {
+	} else if s.cite(c, found, err); err == nil && !s.encloses(found) {
 		s.Enclosed = append(s.Enclosed, enclosure{Finding: found, For: step.Words})
 	}
 	return s.next(), c.Err()
+}
+
+// encloses reports whether the next deed holds the same value, from the same place, already.
+func (s *State) encloses(found find.Finding) bool {
+	return slices.ContainsFunc(s.Enclosed, func(e enclosure) bool {
+		return found.Words != "" && e.Words == found.Words && slices.Equal(e.Sources, found.Sources)
+	})
 }
 
 func (w *workflow) check(c *runs.Context, s *State) (string, error) {
