@@ -20,7 +20,8 @@ func namedRequests(b *testing.B) requests { return recordedRequests(b, "named") 
 
 func openQuestions(b *testing.B) requests {
 	files := withName(b, clips(b, "questions"))
-	return requests{name: "questions", clips: files, right: slices.Repeat([]string{`^answer: `}, len(files))}
+	right := slices.Repeat([]string{`^(lookup\.)?answer: `}, len(files)) // the dictionary knows some
+	return requests{name: "questions", clips: files, right: right}
 }
 
 // recordedRequests expects of each clip of a set what its transcript gets when typed.

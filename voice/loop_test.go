@@ -79,12 +79,16 @@ func (d scriptDraft) Ending() Ending {
 }
 
 func (d scriptDraft) Direct() bool {
-	return slices.Contains([]string{"what time is it", "stop", "no", "what", "what time", "cancel"}, d.text)
+	direct := []string{"what time is it", "stop", "no", "what", "what time", "cancel", "cancel all"}
+	return slices.Contains(direct, d.text)
 }
 
 func (d scriptDraft) Risk() float64 {
-	if strings.HasPrefix(d.text, "where is") {
+	switch {
+	case strings.HasPrefix(d.text, "where is"):
 		return 2
+	case d.text == "cancel all":
+		return 20
 	}
 	return math.Inf(1)
 }
@@ -289,6 +293,7 @@ func TestTheWaitFollowsTheWordsAndTheRisk(t *testing.T) {
 		"Stop.":            waitClosed,
 		"No.":              waitClosed,
 		"Cancel.":          waitOpen,
+		"Cancel all":       waitFor(20),
 		"What?":            waitHesitant,
 		"What time":        waitHesitant,
 		"Where is my key?": waitClosed,

@@ -2,13 +2,14 @@ package voice
 
 import (
 	"math"
+	"strings"
 	"time"
 )
 
 // How long a pause must last to end the turn, before the patience setting.
 const (
 	waitClosed     = 128 * time.Millisecond
-	waitOpen       = 640 * time.Millisecond // outlasts a pause of half a second
+	waitOpen       = 704 * time.Millisecond // outlasts a pause of half a second
 	waitHesitant   = 1200 * time.Millisecond
 	waitUnfinished = 2 * time.Second
 	waitIgnored    = 320 * time.Millisecond
@@ -31,6 +32,9 @@ func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
 	case opening.MatchString(words):
 		return waitHesitant, nil
 	case ending == Closed && !mayBeFirstWord(words):
+		if risk := t.draft.Risk(); strings.Contains(words, " ") && !math.IsInf(risk, 1) {
+			return waitFor(risk), nil // "cancel all" is whole, but seldom the end
+		}
 		return waitClosed, nil
 	}
 	start := time.Now()

@@ -31,7 +31,7 @@ type Answerer interface {
 // called from other goroutines while Deliver runs.
 type Draft interface {
 	Ending() Ending
-	// Risk weighs answering an open request at once: the odds that its words go on, times what
+	// Risk weighs answering the request at once: the odds that its words go on, times what
 	// acting too soon would then cost. A needless answer costs 1.
 	Risk() float64
 	// Direct reports whether the request is understood as it stands, with no language model.
