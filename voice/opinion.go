@@ -16,9 +16,10 @@ const unsure, unsureUnphrased, unsureOfChange, unsureOfMisfit = 0.55, 0.75, 0.8,
 
 // reconsider is the best reading of the utterance, given the fast recogniser's.
 func (t *turn) reconsider(first *utterance) *utterance {
-	role := t.loop.Engines.Accurate.Role()
-	if role == Unused || !t.forMAX(first) || t.overheard(first) || isRefusal(first.words) ||
-		t.over != nil && !t.distinct || role != EveryRequest && !t.doubtful(first) {
+	if !t.forMAX(first) || t.overheard(first) || isRefusal(first.words) || t.over != nil && !t.distinct {
+		return first
+	}
+	if role := t.loop.Engines.Accurate.Role(); role == Unused || role == SecondOpinion && !t.doubtful(first) {
 		return first
 	}
 	fitted := first.draft != nil && t.phrased(first)
