@@ -290,7 +290,7 @@ func (d *desktop) chooseAVoice() {
 	if heard := words(d.t, sound.At(audio.Rate).Samples); !strings.Contains(heard, "banana") {
 		d.t.Errorf("a taught name was said as %q", heard)
 	}
-	if used, _ := filepath.Glob(d.inModels(modelfiles.VoiceOf("john").Network()) + ".prepared-*"); len(used) == 0 {
+	if used, _ := filepath.Glob(d.inModels(modelfiles.VoiceOf("john").Network()) + ".*.prepared-*"); len(used) == 0 {
 		d.t.Error("the new voice was never loaded")
 	}
 	d.screen.Press("Voice")

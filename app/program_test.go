@@ -204,7 +204,7 @@ func spoken(t testing.TB, text string) string {
 		t.Fatal(err)
 	}
 	voice.Steady()
-	sound, err := voice.Speak(t.Context(), text, 0.9)
+	sound, err := voice.Speak(t.Context(), text, 0.9, nil)
 	path := filepath.Join(t.TempDir(), "spoken.wav")
 	if err == nil {
 		err = audio.WriteWAV(path, sound)

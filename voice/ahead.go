@@ -12,7 +12,10 @@ import (
 )
 
 const (
-	partialEvery = 800 * time.Millisecond
+	// Into an utterance, by when the name has been said.
+	firstPartial = 800 * time.Millisecond
+	// The words that a partial has found cost the next recognition almost nothing.
+	partialEvery = 400 * time.Millisecond
 	// Each feed is a request to the model, so it waits for more than one new word.
 	wordsWorthFeeding = 2
 )
@@ -20,39 +23,53 @@ const (
 // ahead uses the time in which a person is still speaking: it wakes the speaker, makes the sound
 // of the commonest replies, shows the words so far and feeds them to the model. No turn depends on it.
 type ahead struct {
-	stop     context.CancelFunc // nil between stretches of speech
-	partials chan *turn         // the speech so far, to be recognised
-	due      time.Duration      // of the utterance
+	ctx      context.Context // of the utterance; nil if there is none to work on
+	stop     context.CancelFunc
+	partials chan *turn    // the speech so far, to be recognised
+	partial  *turn         // the last one sent
+	due      time.Duration // of the utterance
 }
 
 // lookAhead follows the ear after each frame.
 func (l *Loop) lookAhead(c change) {
-	a := &l.ahead
-	switch {
-	case l.Speaker == nil:
-	case c == began || c == resumed:
+	if l.Speaker == nil {
+		return
+	}
+	if c == began || c == resumed {
 		l.Speaker.Wake()
+	}
+	switch a := &l.ahead; {
+	case c == began && l.over == nil:
 		a.halt()
 		ctx, stop := context.WithCancel(l.ctx)
-		*a = ahead{stop: stop, partials: make(chan *turn), due: l.ear.length + partialEvery}
-		if l.over == nil {
-			partials, awake := a.partials, l.situation.awake
-			l.running.Go(func() { l.workAhead(ctx, awake, partials) })
-		}
-	case a.stop != nil && l.ear.length >= a.due && l.ear.silence == 0:
-		a.due = l.ear.length + partialEvery
+		partials, awake := make(chan *turn), l.situation.awake
+		*a = ahead{ctx: ctx, stop: stop, partials: partials, due: firstPartial}
+		l.running.Go(func() { l.workAhead(ctx, awake, partials) })
+	case a.ctx != nil && l.ear.length >= a.due && l.ear.silence == 0:
 		sound := &piece{samples: slices.Concat(l.ear.samples, make([]float32, audio.Samples(leadOut)))}
+		t := &turn{loop: l, pieces: append(slices.Clone(l.ear.settled), sound)}
+		t.ctx, t.cancel = context.WithCancel(a.ctx)
 		select {
-		case a.partials <- &turn{loop: l, pieces: append(slices.Clone(l.ear.settled), sound)}:
-		default: // still at the last one
+		case a.partials <- t:
+			a.partial, a.due = t, l.ear.length+partialEvery
+		default: // still at the last one, or the words are not for MAX
+			t.cancel()
+			a.due += partialEvery / 4
 		}
 	}
 }
 
+// yield leaves the processor to the turn that a pause begins.
+func (a *ahead) yield() {
+	if a.partial != nil {
+		a.partial.cancel()
+	}
+}
+
 func (a *ahead) halt() {
-	if a.stop != nil {
+	if a.ctx != nil {
 		a.stop()
-		a.stop = nil
+		*a = ahead{}
 	}
 }
 
@@ -72,7 +89,6 @@ func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn)
 		case <-ctx.Done():
 			return
 		}
-		t.ctx = ctx
 		heard, err := t.recognize()
 		if err != nil || t.hallucinated(heard) {
 			continue
@@ -81,19 +97,20 @@ func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn)
 		if !named && !awake {
 			return
 		}
+		awake = true
 		busy()
 		words := strings.Fields(request)
 		words = words[:max(0, len(words)-1)] // the last may be cut
 		settled := strings.Join(words, " ")
 		l.post(func() {
-			if ctx.Err() == nil {
+			if t.ctx.Err() == nil {
 				l.called = named
 				l.Observer.Words(settled)
 			}
 		})
 		if len(words) >= fed+wordsWorthFeeding {
 			fed = len(words)
-			l.Answerer.Prefetch(ctx, settled)
+			l.Answerer.Prefetch(t.ctx, settled)
 		}
 	}
 }

@@ -25,10 +25,10 @@ func TestALongRequestIsShownAndFedToTheModelAsItIsSpoken(t *testing.T) {
 			defer close(done)
 			l.workAhead(ctx, false, partials)
 		}()
-		for end := 2 * audio.Samples(partialEvery); end < len(speech); end += audio.Samples(partialEvery) {
+		for end := 2 * audio.Samples(firstPartial); end < len(speech); end += audio.Samples(firstPartial) {
 			sound := &piece{samples: slices.Concat(speech[:end], make([]float32, audio.Samples(leadOut)))}
 			select {
-			case partials <- &turn{loop: l, pieces: []*piece{sound}}:
+			case partials <- &turn{loop: l, ctx: ctx, pieces: []*piece{sound}}:
 			case <-done:
 			}
 			for len(l.posted) > 0 {

@@ -19,7 +19,7 @@ type fakeEngine struct{}
 
 func (fakeEngine) Close() {}
 
-func (fakeEngine) Speak(_ context.Context, clause string, _ float64) (audio.Sound, error) {
+func (fakeEngine) Speak(_ context.Context, clause string, _ float64, _ func(audio.Sound)) (audio.Sound, error) {
 	if strings.Contains(clause, "unspeakable") {
 		return audio.Sound{}, errors.New("cannot say it")
 	}

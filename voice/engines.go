@@ -23,8 +23,9 @@ type Recognizer interface {
 // Synthesizer turns words into speech. It must be safe for concurrent use.
 type Synthesizer interface {
 	// Speak makes the sound of one clause. A likely clause is asked for before it is needed and
-	// again when it is, so recent ones are worth caching.
-	Speak(ctx context.Context, clause string, speed float64) (audio.Sound, error)
+	// again when it is, so recent ones are worth caching. early, if set, may be given the opening
+	// while the rest is being made, and then only the rest is returned.
+	Speak(ctx context.Context, clause string, speed float64, early func(audio.Sound)) (audio.Sound, error)
 	Close()
 }
 
@@ -120,7 +121,7 @@ func (e *Engines) Warm(ctx context.Context) error {
 	go func() {
 		synthesizer, err := e.loadSynthesizer()
 		if err == nil {
-			_, err = synthesizer.Speak(ctx, calledReply, 1)
+			_, err = synthesizer.Speak(ctx, calledReply, 1, nil)
 		}
 		spoke <- err
 	}()

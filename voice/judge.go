@@ -3,7 +3,6 @@ package voice
 import (
 	"context"
 	"strings"
-	"sync"
 	"time"
 
 	"max/voice/recognize"
@@ -12,11 +11,7 @@ import (
 
 // judge recognises the utterance, decides whether it is for MAX, and drafts the answer.
 func (t *turn) judge() (verdict, error) {
-	start, last := time.Now(), t.pieces[len(t.pieces)-1]
-	tone := sync.OnceValues(func() (float64, error) { return t.loop.Engines.turnEnd.Finished(last.samples) })
-	if t.awake || t.called { // recognition leaves a core free, and the language model will not
-		t.loop.running.Go(func() { _, _ = tone() })
-	}
+	start, tone := time.Now(), t.weighTone()
 	heard, err := t.recognize()
 	if err != nil {
 		return verdict{}, err

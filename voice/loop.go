@@ -167,7 +167,7 @@ func (l *Loop) begin() {
 
 // consider starts work on the words so far.
 func (l *Loop) consider() {
-	l.ahead.halt()
+	l.ahead.yield()
 	t := l.newTurn()
 	t.situation = l.situation
 	t.pieces = l.ear.pieces()

@@ -143,7 +143,7 @@ func scene(t *testing.T, parts ...any) (samples []float32) {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case string:
-			sound, err := voice.Speak(t.Context(), part, 0.9)
+			sound, err := voice.Speak(t.Context(), part, 0.9, nil)
 			if err != nil {
 				t.Fatal(err)
 			}

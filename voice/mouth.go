@@ -56,7 +56,7 @@ func (m *mouth) presynthesize(reply iter.Seq[string]) {
 	}
 	clauses = append(clauses, splitter.Flush()...)
 	if len(clauses) > 0 && m.speaker != nil {
-		_, _ = m.synthesize(clauses[0]) // a fault shows when it is spoken
+		_, _ = m.synthesize(clauses[0], nil) // a fault shows when it is spoken
 	}
 }
 
@@ -74,33 +74,38 @@ func (m *mouth) speak(clauses []speakable.Clause) {
 			return
 		}
 		start := time.Now()
-		sound, err := m.synthesize(clause)
+		m.mu.Lock()
+		m.spoken.WriteString(clause.Spoken + " " + clause.Written + " ")
+		m.mu.Unlock()
+		rest, err := m.synthesize(clause, func(opening audio.Sound) { m.play(opening, 0, start) })
 		if err != nil {
 			m.lost = true
 			m.fault(err)
 			return
 		}
 		m.perWord = max(m.perWord, time.Since(start)/time.Duration(len(strings.Fields(clause.Spoken))))
-		m.mu.Lock()
-		m.spoken.WriteString(clause.Spoken + " " + clause.Written + " ")
-		m.mu.Unlock()
-		done := m.speaker.Play(m.ctx, scaled(sound, m.settings().Volume))
-		length := time.Duration(len(sound.Samples)) * time.Second / time.Duration(sound.Rate)
-		m.until = time.Now().Add(max(0, time.Until(m.until)) + length)
-		m.playing = append(m.playing, playing{words: len(strings.Fields(clause.Written)), done: done})
-		if len(m.playing) == 1 {
-			m.firstAt, m.firstFor = time.Now(), time.Since(start)
-			m.started()
-		}
+		m.play(rest, len(strings.Fields(clause.Written)), start)
 	}
 }
 
-func (m *mouth) synthesize(clause speakable.Clause) (audio.Sound, error) {
+// play queues a sound that completes so many words, and has been waited for since start.
+func (m *mouth) play(sound audio.Sound, words int, start time.Time) {
+	done := m.speaker.Play(m.ctx, scaled(sound, m.settings().Volume))
+	length := time.Duration(len(sound.Samples)) * time.Second / time.Duration(sound.Rate)
+	m.until = time.Now().Add(max(0, time.Until(m.until)) + length)
+	m.playing = append(m.playing, playing{words: words, done: done})
+	if len(m.playing) == 1 {
+		m.firstAt, m.firstFor = time.Now(), time.Since(start)
+		m.started()
+	}
+}
+
+func (m *mouth) synthesize(clause speakable.Clause, early func(audio.Sound)) (audio.Sound, error) {
 	synthesizer, err := m.engines.loadSynthesizer()
 	if err != nil {
 		return audio.Sound{}, err
 	}
-	return synthesizer.Speak(m.ctx, clause.Spoken, m.settings().Speed)
+	return synthesizer.Speak(m.ctx, clause.Spoken, m.settings().Speed, early)
 }
 
 // wait returns when the reply has been played or cut short, with the words in its finished clauses.

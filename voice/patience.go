@@ -3,6 +3,7 @@ package voice
 import (
 	"math"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -21,6 +22,24 @@ const pauseDecay = 160 * time.Millisecond
 // waitFor is the silence that brings a risk down to that of one needless answer.
 func waitFor(risk float64) time.Duration {
 	return time.Duration(min(max(float64(pauseDecay)*math.Log(risk), float64(waitClosed)), float64(waitOpen)))
+}
+
+// weighTone gives the chance that the person has finished, by the sound alone. The work starts
+// while the end of recognition leaves a core free, which the language model will not. By then most
+// silences inside a word are over.
+func (t *turn) weighTone() func() (float64, error) {
+	samples := t.pieces[len(t.pieces)-1].samples
+	tone := sync.OnceValues(func() (float64, error) { return t.loop.Engines.turnEnd.Finished(t.ctx, samples) })
+	if t.awake || t.called {
+		t.loop.running.Go(func() {
+			select {
+			case <-time.After(waitClosed - firstPause):
+				_, _ = tone()
+			case <-t.ctx.Done():
+			}
+		})
+	}
+	return tone
 }
 
 // patience is how long to wait for more. The words decide where they can; otherwise the tone and the risk do.

@@ -50,7 +50,7 @@ func (e *Engines) Say(ctx context.Context, text string, speed float64) (sound au
 	var splitter speakable.Splitter
 	sound.Rate = audio.Rate // of a text with nothing to say
 	for _, clause := range append(splitter.Write(text), splitter.Flush()...) {
-		part, err := synthesizer.Speak(ctx, clause.Spoken, speed)
+		part, err := synthesizer.Speak(ctx, clause.Spoken, speed, nil)
 		if err != nil {
 			return sound, err
 		}

@@ -22,7 +22,7 @@ type styled struct {
 	style func() Style
 }
 
-func (s styled) Speak(ctx context.Context, clause string, speed float64) (audio.Sound, error) {
+func (s styled) Speak(ctx context.Context, clause string, speed float64, early func(audio.Sound)) (audio.Sound, error) {
 	var style Style
 	if s.style != nil {
 		style = s.style()
@@ -30,7 +30,7 @@ func (s styled) Speak(ctx context.Context, clause string, speed float64) (audio.
 	if style.SoundOf != nil {
 		clause = speakable.Respell(clause, style.SoundOf)
 	}
-	return s.Piper.Speak(ctx, style.Voice, clause, speed)
+	return s.Piper.Speak(ctx, style.Voice, clause, speed, early)
 }
 
 // LoadVoice loads the voice of the present style, so that the next reply does not wait for it.

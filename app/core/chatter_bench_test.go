@@ -26,7 +26,7 @@ func speakers(b *testing.B) func(voice modelfiles.PiperVoice, text string, speed
 	b.Cleanup(piper.Close)
 	return func(voice modelfiles.PiperVoice, text string, speed float64) []float32 {
 		testkit.Models(b, voice.Set)
-		sound, err := piper.Speak(b.Context(), voice.ID(), text, speed)
+		sound, err := piper.Speak(b.Context(), voice.ID(), text, speed, nil)
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -24,7 +24,7 @@ func onlyBranch(model []byte, name string, outputs []string) []byte {
 				}
 			}
 		}
-		nodes, needed := leadingTo(outputs, values(branch, graphNode))
+		nodes, needed := between(nil, outputs, values(branch, graphNode))
 		graph = replace(graph, graphNode, func([]byte) [][]byte { return nodes })
 		for _, constant := range values(branch, graphConstant) {
 			graph = appendField(graph, graphConstant, constant)
@@ -35,9 +35,38 @@ func onlyBranch(model []byte, name string, outputs []string) []byte {
 	})
 }
 
-// leadingTo keeps the nodes, which are in the order that they run, on which some outputs depend.
-// It also gives the names of all the values that those need.
-func leadingTo(outputs []string, nodes [][]byte) (kept [][]byte, needed map[string]bool) {
+// onlyPart cuts a model down to what leads from some of its values to others.
+// Those that were inside it must be floats.
+func onlyPart(model []byte, inputs, outputs []string) []byte {
+	return replace(model, modelGraph, func(graph []byte) [][]byte {
+		nodes, needed := between(inputs, outputs, values(graph, graphNode))
+		graph = filter(graph, graphNode, func([]byte) bool { return false })
+		for _, node := range nodes {
+			graph = appendField(graph, graphNode, node)
+		}
+		graph = filter(graph, graphConstant, func(c []byte) bool { return needed[text(c, tensorName)] })
+		return [][]byte{declaring(declaring(graph, graphInput, inputs), graphOutput, outputs)}
+	})
+}
+
+// declaring makes names the only inputs, or outputs, of a graph.
+func declaring(graph []byte, field protowire.Number, names []string) []byte {
+	declared := values(graph, field)
+	graph = filter(graph, field, func([]byte) bool { return false })
+	floats := appendField(nil, typeTensor, appendNumber(nil, typeElement, floatElement))
+	for _, name := range names {
+		value := appendField(appendField(nil, valueName, []byte(name)), valueType, floats)
+		if i := slices.IndexFunc(declared, func(v []byte) bool { return text(v, valueName) == name }); i >= 0 {
+			value = declared[i]
+		}
+		graph = appendField(graph, field, value)
+	}
+	return graph
+}
+
+// between keeps the nodes, which are in the order that they run, that make some outputs when the
+// inputs are given. It also gives the names of all the values that those need.
+func between(inputs, outputs []string, nodes [][]byte) (kept [][]byte, needed map[string]bool) {
 	needed = map[string]bool{}
 	for _, name := range outputs {
 		needed[name] = true
@@ -47,7 +76,7 @@ func leadingTo(outputs []string, nodes [][]byte) (kept [][]byte, needed map[stri
 		if slices.ContainsFunc(node.Outputs, func(name string) bool { return needed[name] }) {
 			kept = append(kept, encoded)
 			for _, name := range node.Inputs {
-				needed[name] = true
+				needed[name] = !slices.Contains(inputs, name)
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // Node is an operator of a graph. One passed back unchanged keeps its attributes; a new one has none.
 type Node struct {
-	Domain, Op      string // set only in a new node
+	Domain, Op      string // Domain is set only in a new node
 	Inputs, Outputs []string
 	encoded         []byte
 }
@@ -19,7 +19,7 @@ const (
 	modelGraph, graphNode, attributeGraph                    = 7, 1, 6
 	nodeInput, nodeOutput, nodeOp, nodeAttribute, nodeDomain = 1, 2, 4, 5, 7
 	graphInput, graphOutput, graphValueInfo                  = 11, 12, 13
-	valueType, typeTensor, tensorShape                       = 2, 1, 2
+	valueType, typeTensor, typeElement, tensorShape          = 2, 1, 1, 2
 	graphConstant                                            = 5
 	attributeName, valueName                                 = 1, 1
 	tensorDimension, tensorElement, tensorName, tensorData   = 1, 2, 8, 9
@@ -39,12 +39,9 @@ func Edited(model []byte, edit func(Node) []Node, constants map[string]Tensor) [
 }
 
 func (t Tensor) encode(name string) []byte {
-	number := func(out []byte, field protowire.Number, value int64) []byte {
-		return protowire.AppendVarint(protowire.AppendTag(out, field, protowire.VarintType), uint64(value))
-	}
-	out := number(appendField(nil, tensorName, []byte(name)), tensorElement, floatElement)
+	out := appendNumber(appendField(nil, tensorName, []byte(name)), tensorElement, floatElement)
 	for _, size := range t.Shape {
-		out = number(out, tensorDimension, size)
+		out = appendNumber(out, tensorDimension, size)
 	}
 	data, _ := binary.Append(nil, binary.LittleEndian, t.Data) // floats always encode
 	return appendField(out, tensorData, data)
@@ -116,6 +113,10 @@ func appendField(out []byte, field protowire.Number, value []byte) []byte {
 	return protowire.AppendBytes(protowire.AppendTag(out, field, protowire.BytesType), value)
 }
 
+func appendNumber(out []byte, field protowire.Number, value int64) []byte {
+	return protowire.AppendVarint(protowire.AppendTag(out, field, protowire.VarintType), uint64(value))
+}
+
 func decodeNode(encoded []byte) Node {
 	names := func(field protowire.Number) (all []string) {
 		for _, value := range values(encoded, field) {
@@ -123,7 +124,7 @@ func decodeNode(encoded []byte) Node {
 		}
 		return all
 	}
-	return Node{Inputs: names(nodeInput), Outputs: names(nodeOutput), encoded: encoded}
+	return Node{Op: text(encoded, nodeOp), Inputs: names(nodeInput), Outputs: names(nodeOutput), encoded: encoded}
 }
 
 func (n Node) encode() []byte {

@@ -66,10 +66,13 @@ type Spec struct {
 	Path            string
 	Threads         int
 	Inputs, Outputs []string
-	// Edit, if set, changes the graph before it is loaded.
-	Edit func(Node) []Node
+	// Edit, if set, changes the graph before it is loaded. Its new nodes may use Constants.
+	Edit      func(Node) []Node
+	Constants map[string]Tensor
 	// Branch, if set, is the one to load of a graph that is a single If: Then or Else.
 	Branch string
+	// Part, if set, names the part of the graph between Inputs and Outputs, which alone is loaded.
+	Part string
 }
 
 // OpenPrepared is Open for a large model, which takes a second or more to optimise. It keeps
@@ -79,7 +82,7 @@ func OpenPrepared(spec Spec) (*Model, error) {
 	if err = errors.Join(err, Start()); err != nil {
 		return nil, err
 	}
-	prefix := strings.TrimSuffix(spec.Path+"."+spec.Branch, ".") + ".prepared-"
+	prefix := strings.TrimSuffix(spec.Path+"."+spec.Branch+spec.Part, ".") + ".prepared-"
 	kept := fmt.Sprintf("%s%d-%s-%s-%x", prefix, preparation, ort.GetVersion(), runtime.GOARCH, info.ModTime().Unix())
 	prepared := spec
 	prepared.Path = kept
@@ -96,7 +99,7 @@ func OpenPrepared(spec Spec) (*Model, error) {
 		return nil, err
 	}
 	stale, _ := filepath.Glob(prefix + "*")
-	whole, _ := filepath.Glob(spec.Path + ".prepared-*") // from before it was loaded by branches
+	whole, _ := filepath.Glob(spec.Path + ".prepared-*") // from before it was loaded in pieces
 	for _, path := range append(stale, whole...) {
 		_ = os.Remove(path)
 	}
@@ -118,15 +121,18 @@ func OpenPrepared(spec Spec) (*Model, error) {
 
 // edited is nil if the file needs no change.
 func (s Spec) edited() ([]byte, error) {
-	if s.Edit == nil && s.Branch == "" {
+	if s.Edit == nil && s.Branch == "" && s.Part == "" {
 		return nil, nil
 	}
 	data, err := os.ReadFile(s.Path)
 	if s.Edit != nil {
-		data = editNodes(data, s.Edit)
+		data = Edited(data, s.Edit, s.Constants)
 	}
 	if s.Branch != "" {
 		data = onlyBranch(data, s.Branch, s.Outputs)
+	}
+	if s.Part != "" {
+		data = onlyPart(data, s.Inputs, s.Outputs)
 	}
 	return data, err
 }

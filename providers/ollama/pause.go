@@ -18,19 +18,34 @@ var (
 // pauses stops replies for a moment. Ollama has no such call, so a reply's request is cancelled,
 // and a new one continues its text, which the server still has evaluated.
 type pauses struct {
-	held    sync.RWMutex // shared by each Pause
-	replies sync.Map     // *context.CancelCauseFunc of each reply that is streaming
-	endings sync.Map     // by model, what its prompt has after ChatML, or false if its replies cannot be continued
+	mu      sync.Mutex
+	holders int           // of a Pause
+	resumed chan struct{} // closed when the last of them has resumed
+	replies sync.Map      // *context.CancelCauseFunc of each reply that is streaming
+	endings sync.Map      // by model, what its prompt has after ChatML, or false if its replies cannot be continued
 }
 
 // Pause frees the processor of replies that are being streamed, until resume is called. Ollama's
 // threads spin while they wait for each other, so other work beside them takes twice its time or more.
 func (l *Local) Pause() (resume func()) {
-	l.pauses.held.RLock()
-	for reply := range l.pauses.replies.Range {
+	p := &l.pauses
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.holders++; p.holders == 1 {
+		p.resumed = make(chan struct{})
+	}
+	for reply := range p.replies.Range {
 		(*reply.(*context.CancelCauseFunc))(errPaused)
 	}
-	return l.pauses.held.RUnlock
+	return p.resume
+}
+
+func (p *pauses) resume() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.holders--; p.holders == 0 {
+		close(p.resumed)
+	}
 }
 
 // pausable runs one request. Once it has called begun, Pause ends it, and paused is reported on resume.
@@ -43,8 +58,10 @@ func (p *pauses) pausable(
 	if err = request(attempt, func() { p.replies.Store(&cancel, nil) }); !errors.Is(context.Cause(attempt), errPaused) {
 		return false, err
 	}
-	p.held.Lock()
-	defer p.held.Unlock()
+	p.mu.Lock()
+	resumed := p.resumed
+	p.mu.Unlock()
+	<-resumed
 	return true, nil
 }
 

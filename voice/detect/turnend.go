@@ -1,6 +1,8 @@
 package detect
 
 import (
+	"context"
+
 	"max/internal/onnx"
 	"max/internal/paths"
 )
@@ -19,8 +21,8 @@ func OpenTurnEnd() (*TurnEnd, error) {
 }
 
 // Finished is the probability that the speaker has finished, from the last eight seconds.
-func (t *TurnEnd) Finished(samples []float32) (float64, error) {
-	out, err := t.model.Run(onnx.Floats(logMel(samples), 1, melBands, melFrames))
+func (t *TurnEnd) Finished(ctx context.Context, samples []float32) (float64, error) {
+	out, err := t.model.RunContext(ctx, false, onnx.Floats(logMel(samples), 1, melBands, melFrames))
 	if err != nil {
 		return 0, err
 	}

@@ -15,6 +15,9 @@ type playback struct {
 	rendered atomic.Int64
 	wanted   chan struct{}
 
+	converting sync.Mutex
+	series     series
+
 	mu     sync.Mutex
 	rate   int // 0 while there is no speaker
 	queue  []*queued
@@ -22,6 +25,24 @@ type playback struct {
 	// played is what went to the speaker, at audio.Rate, until a microphone frame takes it.
 	played []float32
 	owed   int // the remainder of converting counts of samples to audio.Rate
+}
+
+// series converts the sounds of one reply as a single stream, so that a cut inside a word leaves no click.
+type series struct {
+	ctx                   context.Context
+	from, to              int
+	toDevice, toReference *audio.Resampler
+}
+
+func (p *playback) convert(ctx context.Context, sound audio.Sound, rate int) (samples, reference []float32) {
+	p.converting.Lock()
+	defer p.converting.Unlock()
+	s := &p.series
+	if s.ctx != ctx || s.from != sound.Rate || s.to != rate {
+		*s = series{ctx: ctx, from: sound.Rate, to: rate}
+		s.toDevice, s.toReference = audio.NewResampler(sound.Rate, rate), audio.NewResampler(sound.Rate, audio.Rate)
+	}
+	return s.toDevice.Append(nil, sound.Samples), s.toReference.Append(nil, sound.Samples)
 }
 
 type queued struct {
@@ -40,7 +61,7 @@ func (p *playback) Play(ctx context.Context, sound audio.Sound) <-chan bool {
 	p.mu.Unlock()
 	q := &queued{ctx: ctx, done: make(chan bool, 1)}
 	if rate > 0 {
-		q.samples, q.reference = sound.At(rate).Samples, sound.At(audio.Rate).Samples
+		q.samples, q.reference = p.convert(ctx, sound, rate)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -331,7 +331,7 @@ func TestRealSpeechIsWrittenInThePersonsWords(t *testing.T) {
 	defer recognizer.Close()
 	recording, pause := audio.Sound{Rate: audio.Rate}, make([]float32, 2*audio.Rate)
 	for _, text := range []string{"We train it with pie torch at night.", "New paragraph.", "Ask Neeve for the keys."} {
-		sound, err := speaker.Speak(t.Context(), text, 0.9)
+		sound, err := speaker.Speak(t.Context(), text, 0.9, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -45,7 +45,7 @@ func newStage(t testing.TB) *stage {
 	defer voice.Close()
 	voice.Steady()
 	for _, text := range replyTexts {
-		s.replies = append(s.replies, must(voice.Speak(t.Context(), text, 1)).At(audio.Rate).Samples)
+		s.replies = append(s.replies, must(voice.Speak(t.Context(), text, 1, nil)).At(audio.Rate).Samples)
 	}
 	return s
 }

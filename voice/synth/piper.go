@@ -20,7 +20,9 @@ type Piper struct {
 }
 
 // Speak is Voice.Speak in the voice with that id. The default stands in for one that is missing or damaged.
-func (p *Piper) Speak(ctx context.Context, id, text string, speed float64) (audio.Sound, error) {
+func (p *Piper) Speak(
+	ctx context.Context, id, text string, speed float64, early func(audio.Sound),
+) (audio.Sound, error) {
 	p.mu.RLock()
 	files := modelfiles.VoiceOf(id)
 	if files.ID() != p.loaded && files.Check() != nil {
@@ -28,7 +30,7 @@ func (p *Piper) Speak(ctx context.Context, id, text string, speed float64) (audi
 	}
 	if files.ID() == p.loaded {
 		defer p.mu.RUnlock()
-		return p.voice.Speak(ctx, text, speed)
+		return p.voice.Speak(ctx, text, speed, early)
 	}
 	p.mu.RUnlock()
 
@@ -37,7 +39,7 @@ func (p *Piper) Speak(ctx context.Context, id, text string, speed float64) (audi
 	if err := p.load(files); err != nil {
 		return audio.Sound{}, err
 	}
-	return p.voice.Speak(ctx, text, speed)
+	return p.voice.Speak(ctx, text, speed, early)
 }
 
 func (p *Piper) load(files modelfiles.PiperVoice) error {

@@ -44,7 +44,7 @@ func TestTheVoiceChangesFromOneClauseToTheNext(t *testing.T) {
 	var piper Piper
 	defer piper.Close()
 	speak := func(id string) audio.Sound {
-		sound, err := piper.Speak(t.Context(), id, "Good morning, all.", 1)
+		sound, err := piper.Speak(t.Context(), id, "Good morning, all.", 1, nil)
 		if err != nil {
 			t.Error(err)
 		} else if hertz := pitch(sound); (hertz < deepVoice) != (id == "john") {
@@ -70,7 +70,7 @@ func TestTheDefaultStandsInForAVoiceThatIsMissing(t *testing.T) {
 	}
 	var piper Piper
 	defer piper.Close()
-	if sound, err := piper.Speak(t.Context(), "john", "Good morning, all.", 1); err != nil || pitch(sound) < deepVoice {
+	if sound, err := piper.Speak(t.Context(), "john", "Good morning, all.", 1, nil); err != nil || pitch(sound) < deepVoice {
 		t.Error("the default did not speak:", err)
 	}
 }

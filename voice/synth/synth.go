@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
@@ -20,10 +19,11 @@ import (
 const (
 	// A clause of three seconds takes 260 kB.
 	cachedClauses = 64
-	// More phoneme ids than this, about three seconds, need working memory that is not worth keeping.
-	longClause = 120
-	// The rest of it is given back after this long without a new clause.
+	// Working memory is given back after this long without a new clause.
 	restAfter = 20 * time.Second
+	// In frames: over a quarter of a second, which rides out a busy processor.
+	shortestOpening = 26
+	audible         = 0.005
 )
 
 // Voice is safe for concurrent use.
@@ -31,11 +31,13 @@ type Voice struct {
 	// MakeRoom, if set, is called before each clause that is not cached, and done after it.
 	MakeRoom func() (done func())
 
-	model  *onnx.Model
-	config config
-	turn   chan struct{} // one clause at a time, so that a second request for it finds the cache
-	cache  *lru.Cache[clause, audio.Sound]
-	idle   *time.Timer
+	network  network
+	config   config
+	turn     chan struct{} // held while the network runs
+	openings *lru.Cache[clause, opening]
+	sounds   *lru.Cache[clause, audio.Sound]
+	pace     float64 // the seconds that the vocoder last took for a second of sound
+	idle     *time.Timer
 }
 
 type clause struct {
@@ -71,11 +73,9 @@ func open(files modelfiles.PiperVoice) (*Voice, error) {
 			With("model", files.Name).
 			Advise("run `max setup`")
 	}
-	if v.cache, err = lru.New[clause, audio.Sound](cachedClauses); err != nil {
-		return nil, err
-	}
-	if v.model, err = onnx.OpenPrepared(onnx.Spec{Path: path, Threads: min(runtime.NumCPU(), 4),
-		Inputs: []string{"input", "input_lengths", "scales"}, Outputs: []string{"output"}}); err != nil {
+	v.openings, _ = lru.New[clause, opening](2) // it fails only for a size below one
+	v.sounds, _ = lru.New[clause, audio.Sound](cachedClauses)
+	if v.network, err = openNetwork(path); err != nil {
 		return nil, err
 	}
 	v.idle = time.AfterFunc(restAfter, v.rest)
@@ -86,59 +86,114 @@ func open(files modelfiles.PiperVoice) (*Voice, error) {
 func (v *Voice) Close() {
 	v.idle.Stop()
 	v.turn <- struct{}{}
-	v.model.Close()
+	v.network.close()
 }
 
 // rest gives back the working memory, which the runtime does only at the end of a run.
 func (v *Voice) rest() {
 	select {
 	case v.turn <- struct{}{}:
-		_, _ = v.run(context.Background(), v.config.IDs["_"], 1, true) // at worst the memory is kept
+		_, _ = v.network.plan(context.Background(), v.config.IDs["_"], v.scales(1), true) // at worst the memory is kept
 		<-v.turn
 	default:
 	}
 }
 
-func (v *Voice) run(ctx context.Context, ids []int64, speed float64, release bool) ([]onnx.Tensor, error) {
+func (v *Voice) scales(speed float64) []float32 {
 	inference := v.config.Inference
-	scales := []float32{inference.NoiseScale, inference.LengthScale / float32(speed), inference.NoiseW}
-	return v.model.RunContext(ctx, release,
-		onnx.Of(ids, 1, int64(len(ids))), onnx.Of([]int64{int64(len(ids))}, 1), onnx.Floats(scales, 3))
+	return []float32{inference.NoiseScale, inference.LengthScale / float32(speed), inference.NoiseW}
 }
 
 // Speak makes the sound of one speakable clause. It starts without silence, and ends with the
-// pause that its punctuation calls for. The samples are shared and must not be changed.
-func (v *Voice) Speak(ctx context.Context, text string, speed float64) (audio.Sound, error) {
+// pause that its punctuation calls for. early, if set, may be given the opening while the rest is
+// being made, and then only the rest is returned. The samples are shared and must not be changed.
+func (v *Voice) Speak(ctx context.Context, text string, speed float64, early func(audio.Sound)) (audio.Sound, error) {
 	key := clause{text, speed}
-	if sound, ok := v.cache.Get(key); ok {
-		return sound, nil
-	}
-	select {
-	case v.turn <- struct{}{}:
-		defer func() { <-v.turn }()
-	case <-ctx.Done():
-		return audio.Sound{}, ctx.Err()
-	}
-	if sound, ok := v.cache.Get(key); ok {
+	if sound, ok := v.sounds.Get(key); ok {
 		return sound, nil
 	}
 	if v.MakeRoom != nil {
 		defer v.MakeRoom()()
 	}
-	ids, err := v.phonemeIDs(ctx, text)
+	o, err := once(ctx, v.turn, v.openings, key, func() (opening, error) { return v.begin(ctx, key) })
 	if err != nil {
 		return audio.Sound{}, err
+	}
+	given := 0
+	if early != nil && len(o.samples) > 0 {
+		given = len(o.samples)
+		early(audio.Sound{Samples: o.samples, Rate: v.config.Audio.SampleRate})
+	}
+	sound, err := once(ctx, v.turn, v.sounds, key, func() (audio.Sound, error) { return v.finish(ctx, key, o) })
+	sound.Samples = sound.Samples[min(given, len(sound.Samples)):]
+	return sound, err
+}
+
+// once makes what the cache lacks. Callers take turns, so a second one for the same clause finds it made.
+func once[T any](
+	ctx context.Context, turn chan struct{}, cache *lru.Cache[clause, T], key clause, create func() (T, error),
+) (made T, err error) {
+	if made, ok := cache.Get(key); ok {
+		return made, nil
+	}
+	select {
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
+	case <-ctx.Done():
+		return made, ctx.Err()
+	}
+	if made, ok := cache.Get(key); ok {
+		return made, nil
+	}
+	if made, err = create(); err == nil {
+		cache.Add(key, made)
+	}
+	return made, err
+}
+
+// opening is a clause that is planned, with the sound of its first frames.
+type opening struct {
+	plan    onnx.Tensor
+	frames  int
+	samples []float32
+}
+
+func (v *Voice) begin(ctx context.Context, c clause) (o opening, err error) {
+	ids, err := v.phonemeIDs(ctx, c.text)
+	if err != nil {
+		return o, err
 	}
 	v.idle.Reset(restAfter)
-	out, err := v.run(ctx, ids, speed, len(ids) > longClause)
+	if o.plan, err = v.network.plan(ctx, ids, v.scales(c.speed), false); err != nil {
+		return o, err
+	}
+	o.frames = v.openingFrames(framesOf(o.plan))
+	samples, err := v.network.sound(ctx, o.plan, 0, o.frames)
+	o.samples = v.trimStart(samples)
+	return o, err
+}
+
+// openingFrames last twice as long as the rest should take to make. There are none if that would save nothing.
+func (v *Voice) openingFrames(frames int) int {
+	first := max(shortestOpening, int(float64(frames)*2*v.pace/(1+2*v.pace)))
+	if first+2*reach > frames {
+		return 0
+	}
+	return first
+}
+
+func (v *Voice) finish(ctx context.Context, c clause, o opening) (audio.Sound, error) {
+	rate, start := v.config.Audio.SampleRate, time.Now()
+	rest, err := v.network.sound(ctx, o.plan, o.frames, framesOf(o.plan))
 	if err != nil {
 		return audio.Sound{}, err
 	}
-	rate := v.config.Audio.SampleRate
-	pause := make([]float32, int(pauseAfter(text).Seconds()/speed*float64(rate)))
-	sound := audio.Sound{Samples: slices.Concat(trim(out[0].Data, rate/200), pause), Rate: rate}
-	v.cache.Add(key, sound)
-	return sound, nil
+	v.pace = time.Since(start).Seconds() * float64(rate) / float64(len(rest))
+	if o.frames == 0 {
+		rest = v.trimStart(rest)
+	}
+	pause := make([]float32, int(pauseAfter(c.text).Seconds()/c.speed*float64(rate)))
+	return audio.Sound{Samples: slices.Concat(o.samples, v.trimEnd(rest), pause), Rate: rate}, nil
 }
 
 func pauseAfter(text string) time.Duration {
@@ -151,19 +206,23 @@ func pauseAfter(text string) time.Duration {
 	return 0
 }
 
-// trim cuts the silence at both ends, keeping a little for a soft consonant to start and fade.
-func trim(samples []float32, window int) []float32 {
-	const audible = 0.005
-	start, end := 0, len(samples)
-	for start+window < end && audio.Loudness(samples[start:start+window]) < audible {
+// trimStart cuts the silence before the speech, keeping a little for a soft consonant to start.
+func (v *Voice) trimStart(samples []float32) []float32 {
+	start, window := 0, v.config.Audio.SampleRate/200
+	for start+window < len(samples) && audio.Loudness(samples[start:start+window]) < audible {
 		start += window
 	}
-	for end-window > start && audio.Loudness(samples[end-window:end]) < audible {
-		end -= window
-	}
-	return samples[max(0, start-2*window):min(len(samples), end+4*window)]
+	return samples[max(0, start-2*window):]
 }
 
-// Steady turns off the voice's natural variation, so that a text always gives the same samples.
-// Call it before Speak.
+// trimEnd cuts the silence after it, keeping a little for one to fade.
+func (v *Voice) trimEnd(samples []float32) []float32 {
+	end, window := len(samples), v.config.Audio.SampleRate/200
+	for end > window && audio.Loudness(samples[end-window:end]) < audible {
+		end -= window
+	}
+	return samples[:min(len(samples), end+4*window)]
+}
+
+// Steady turns off the voice's natural variation, for the plainest speech. Call it before Speak.
 func (v *Voice) Steady() { v.config.Inference.NoiseScale, v.config.Inference.NoiseW = 0, 0 }

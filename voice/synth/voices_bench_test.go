@@ -71,7 +71,7 @@ func sayReplies(b *testing.B, files modelfiles.PiperVoice) (sounds []audio.Sound
 	}
 	defer voice.Close()
 	speak := func(text string) audio.Sound {
-		sound, err := voice.Speak(b.Context(), text, 1)
+		sound, err := voice.Speak(b.Context(), text, 1, nil)
 		if err != nil {
 			b.Fatal(err)
 		}
