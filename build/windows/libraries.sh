@@ -81,6 +81,10 @@ espeak-ng() {
 	cat COPYING* >"$windows/licences/espeak-ng"
 }
 
+# The compiler links MinGW's C runtime into each program, but comes without its notice.
+mingw-w64() { cp COPYING.MinGW-w64-runtime/COPYING.MinGW-w64-runtime.txt "$windows/licences/MinGW-runtime"; }
+
+library mingw-w64 mingw-w64_12.0.0.orig.tar.bz2 cc41898aac4b6e8dd5cffd7331b9d9515b912df4420a3a612b5ea2955bbeed2f
 library portaudio19 portaudio19_19.6.0.orig.tar.gz f5a21d7dcd6ee84397446fa1fa1a0675bb2e8a4a6dceb4305a8404698d8d1513
 library speexdsp speexdsp_1.2.1.orig.tar.gz 8c777343e4a6399569c72abc38a95b24db56882c83dbdb6c6424a5f4aeb54d3d
 library espeak-ng "$espeak_source" d2a886bae3547a15c52801cb37e415230834a7ee7f9a57352b98d60454d97cea
