@@ -64,7 +64,9 @@ func TestRealServer(t *testing.T) {
 		request := asking("Say the days of the week in order, from Monday.", 40)
 		resp, err := local.Chat(t.Context(), request, func(string) {
 			if pieces++; pieces%4 == 0 {
-				local.Pause()()
+				resume := local.Pause()
+				local.Pause()() // two may overlap
+				resume()
 			}
 		})
 		const days = "Monday, Tuesday, Wednesday, Thursday, Friday, Saturday"

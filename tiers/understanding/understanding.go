@@ -88,7 +88,7 @@ type Understanding struct {
 	kinds     pattern.Kinds
 	phrasings []phrasing
 	expected  func() expectations
-	lastWords func() map[string]usage
+	lastWords func() map[uint32]usage
 }
 
 // New reads the grammars, whose actions must be in the registry. While the classifier is nil or
@@ -145,6 +145,7 @@ func (u *Understanding) Understand(ctx context.Context, r Request) Meaning {
 	if mended, ok := u.withNamesMended(in, meaning); ok {
 		meaning = mended
 	}
+	meaning = u.reviewed(in, meaning)
 	if meaning.Ending == Open && endsInTheAir(u.sentence(in)) {
 		meaning.Ending = Unfinished
 	}
