@@ -53,6 +53,9 @@ she might become an original investigator of the first rank.</p>
 	{Title: "Republic of Peru", Redirect: "Peru"},
 	{Title: "Mercury", Body: "<p>Mercury may refer to:</p><ul><li>Mercury (planet), the nearest to the Sun</li>" +
 		"<li>Mercury (element), a metal</li></ul>"},
+	{Title: "Mitsubishi Forte", Body: `<p>The Forte is a small truck. For sale in the US, Mitsubishi renamed its Forte
+to Dodge D-50. Toyota opened its first US assembly plant in 1986.</p>`},
+	{Title: "The Lodger", Body: "<p>In the play, the spare key is kept under a flowerpot, where Tom finds it.</p>"},
 	{Title: "Joke", Body: "<p>A joke is a short story that is meant to make people laugh.</p>"},
 	{Title: "Paracetamol", Body: wikitest.Infobox("Usual dose=500 mg") + `<p>Paracetamol is a medicine for pain.
 Adults take 500 mg at a time. It was first made in the 1870s. The limit is 4 grams a day. It is sold widely.</p>`},
@@ -132,6 +135,12 @@ func TestAnArchiveAnswersGeneralQuestions(t *testing.T) {
 		talk.Expect("what is lionel messi allergic to", "answer", "A guess.")
 		talk.Expect("remember that my sister is called Lina", "memory.remember")
 		talk.Expect("when is Lina's birthday", "memory.recall", "haven't told me")
+	})
+	t.Run("what only sounds personal", func(*testing.T) {
+		talk.Expect("what did Mitsubishi rename its Forte to", lookup.AnswerAction, "Dodge D-50")
+		talk.Expect("when did Toyota open its first US assembly plant", lookup.AnswerAction, "1986")
+		talk.Expect("where is the spare key kept", "memory.recall", "haven't told me")
+		talk.Expect("where does Tom find my spare key", "memory.recall", "haven't told me")
 	})
 	t.Run("memory first", func(*testing.T) {
 		talk.Expect("remember that the capital of Peru is Cusco", "memory.remember")

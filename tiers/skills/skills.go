@@ -156,8 +156,7 @@ func (p Parts) answering(offers *cloud.Offers, facts *memory.Memory, i *interpre
 		Chat:         p.Chat,
 		Offers:       offers,
 		Interpret:    i.Read,
-		Personal:     facts.Personal,
-		People:       facts.People,
+		Concern:      facts.Concern,
 		StillReading: func() bool { return p.Library.Status().Incomplete() },
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"max/tiers/skills/answer/chat"
 	"max/tiers/skills/cloud"
 	"max/tiers/skills/lookup"
+	"max/tiers/skills/memory/english"
 	"max/tiers/skills/skill"
 	"max/tiers/turn"
 	"max/tiers/understanding"
@@ -36,10 +37,8 @@ type Config struct {
 	Library *lookup.Library
 	Chat    *chat.Chat
 	Offers  *cloud.Offers
-	// Personal reports whether words are about the person, their people or their things.
-	Personal func(understanding.Input) bool
-	// People are the names of those whom the person has spoken of.
-	People func(context.Context) []string
+	// Concern says how surely words are about the person, their people or their things.
+	Concern func(understanding.Input) english.Concern
 	// Interpret may find another way with a request that was not followed.
 	Interpret understanding.Reader
 	// StillReading reports whether some of the person's files are not searchable yet.

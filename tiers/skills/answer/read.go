@@ -6,13 +6,13 @@ import (
 
 	"max/tiers/dialogue"
 	"max/tiers/skills/answer/chat"
+	"max/tiers/skills/memory/english"
 	"max/tiers/understanding"
 )
 
 const (
-	sureOfLack     = 0.7 // from this probability on, MAX names what it lacks
-	likelyAction   = 0.4
-	surelyPersonal = 0.9
+	sureOfLack   = 0.7 // from this probability on, MAX names what it lacks
+	likelyAction = 0.4
 	// shownGeneral outranks any guess of the classifier, but not an answer from the person's own memory.
 	shownGeneral = understanding.Awaited - 0.005
 )
@@ -24,7 +24,7 @@ type recallArgs struct {
 // readQuestion keeps a question about the person from any site, and from the bare model, which
 // could only invent.
 func (a answerer) readQuestion(in understanding.Input) *understanding.Reading {
-	if a.Personal(in) {
+	if a.Concern(in) != english.General {
 		return understanding.Call("memory.recall", recallArgs{in.Text})
 	}
 	return cmp.Or(a.Library.Read(in), understanding.Call(actionAsk, askArgs{Question: in.Said, Library: true}))
@@ -32,17 +32,17 @@ func (a answerer) readQuestion(in understanding.Input) *understanding.Reading {
 
 // recognizeGeneral takes a question that only sounds as if it were about the person's own affairs.
 func (a answerer) recognizeGeneral(in understanding.Input) (*understanding.Reading, understanding.Confidence) {
-	if !a.Library.Connected() || in.Odds("question") < likelyAction || !a.Personal(in) {
+	if !a.Library.Connected() || in.Odds("question") < likelyAction {
 		return nil, 0
 	}
-	if !a.Library.ShowsGeneral(in, a.People(in), in.Odds("question personal") < surelyPersonal) {
+	if concern := a.Concern(in); concern == english.General || !a.Library.ShowsGeneral(in, concern) {
 		return nil, 0
 	}
 	return understanding.Call(actionAsk, askArgs{Question: in.Said, Library: true}), shownGeneral
 }
 
 func (a answerer) readTalk(in understanding.Input) *understanding.Reading {
-	if a.Personal(in) {
+	if a.Concern(in) != english.General {
 		return a.readQuestion(in)
 	}
 	return understanding.Call(actionAsk, askArgs{Question: in.Said, Talk: true})

@@ -11,7 +11,7 @@ import (
 const (
 	mostNamed    = 2 // articles read for their title
 	mostHits     = 3 // articles read from the searches
-	mostFruitful = 4 // searches that find something, which are the slow ones
+	mostFruitful = 8 // searches that find something, which are the slow ones
 )
 
 // search is the work on one question in one source.

@@ -51,10 +51,11 @@ var pronouns = map[string]string{
 
 // pronounAt finds the word that stands for something outside the question, or gives -1.
 func (q question) pronounAt() int {
+	const copulas = "is are was were"
 	for i, w := range q.Words {
 		before, next := q.Words.At(i-1), q.Words.At(i+1)
 		joins := w.Low == "that" && (next.Term != "" && !next.Verb && !next.Is("verb") || before.Term != "")
-		exists := w.Low == "there" && before.Among("is are was were")
+		exists := w.Low == "there" && (before.Among(copulas) || i == 0 && next.Among(copulas))
 		switch {
 		case pronouns[w.Low] != "" && !joins && !exists:
 			if q.namesItsSubject(i) {

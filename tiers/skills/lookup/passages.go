@@ -21,7 +21,8 @@ type passage struct {
 	article   *article
 	paragraph int
 	document.Span
-	score float64
+	score     float64 // by its words
+	relevance float64 // by the cross-encoder
 }
 
 func (p passage) heading() string { return p.article.Paragraphs[p.paragraph].Heading }

@@ -1,7 +1,6 @@
 package lookup
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,24 +8,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/sync/errgroup"
-
 	"max/internal/reader"
 	"max/retrieval/document"
 	"max/tiers/extract"
 	"max/tiers/skills/memory/english"
 	"max/tiers/turn"
-)
-
-// Articles are what the reading model was trained on. So unlike with a household's papers, it is
-// given whole paragraphs, and its own doubt decides.
-const (
-	mostRead       = 2
-	leastRelevance = -3 // see reader.Relevance
-	leastMargin    = 5  // see reader.Span
-	// An article that lacks a keyword from this weight may well be about something else. It then needs
-	// so much more margin for each unit of the weight.
-	tellingWeight, marginPerWeight = 2, 2
 )
 
 // read finds the few words of the articles that answer, with the models that read the person's files.
@@ -41,65 +27,32 @@ func (q question) read(ctx context.Context, articles []*article, now time.Time) 
 	return q.quoted(ctx, c.best(), now)
 }
 
-// marked gives the words that the reading model marks, in the most relevant passage that has any.
+// marked gives the words that the reading model is surest of.
 func (q question) marked(ctx context.Context, c census) (*Answer, error) {
-	passages, err := byRelevance(ctx, q.Text, c.best())
-	if err != nil {
+	marks, err := q.marks(ctx, c)
+	m := surest(marks)
+	if m == nil {
 		return nil, err
 	}
-	for _, p := range passages[:min(len(passages), mostRead)] {
-		if p.score < leastRelevance {
-			break
-		}
-		span, err := reader.Find(ctx, q.writtenLike(p.lead()+" "+p.text()), p.lead(), p.text())
-		if err != nil {
-			return nil, err
-		}
-		words := unwrapped(p.text()[span.Start:span.End])
-		if span.Margin >= q.marginFor(p.article, c) && q.mayBeAnsweredBy(words) {
-			text := "Probably " + strings.TrimRight(words, ".") + ", going by " + p.article.said() + "."
-			return p.cite(text, words, p.sentencesAround(span)), nil
-		}
-	}
-	return nil, nil
+	text := "Probably " + strings.TrimRight(m.words, ".") + ", going by " + m.article.said() + "."
+	return m.cite(text, m.words, m.quote), nil
 }
 
 // writtenLike gives the question the capitals that its names have in a text. The reading model needs them.
 func (q question) writtenLike(text string) string {
 	told, written := english.Split(text), []byte(q.Text)
 	for _, w := range content(q.Words) {
-		same := told.Without(func(other english.Word) bool { return other.Low != w.Low || other.Start == 0 })
-		isName := len(same) > 0 && !same.Any(func(other english.Word) bool { return !other.Capital })
-		if first := written[w.Start]; isName && first < utf8.RuneSelf {
+		if first := written[w.Start]; isNameIn(told, w) && first < utf8.RuneSelf {
 			written[w.Start] = byte(unicode.ToUpper(rune(first)))
 		}
 	}
 	return strings.TrimRight(english.Sentence(string(written)), ".?!") + "?"
 }
 
-// byRelevance scores the passages anew, on two cores.
-func byRelevance(ctx context.Context, question string, passages []passage) ([]passage, error) {
-	var ranking errgroup.Group
-	ranking.SetLimit(2)
-	for i, p := range passages {
-		ranking.Go(func() (err error) {
-			passages[i].score, err = reader.Relevance(ctx, question, p.lead()+" "+p.text())
-			return err
-		})
-	}
-	err := ranking.Wait()
-	slices.SortStableFunc(passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
-	return passages, err
-}
-
-func (q question) marginFor(a *article, c census) float64 {
-	margin := float64(leastMargin)
-	for _, k := range q.keywords() {
-		if k.weight >= tellingWeight && !c.mentions(a, k.text) {
-			margin += marginPerWeight * k.weight
-		}
-	}
-	return margin
+// isNameIn reports whether a text has a word, and never without a capital.
+func isNameIn(told english.Words, w english.Word) bool {
+	same := told.Without(func(other english.Word) bool { return other.Low != w.Low || other.Start == 0 })
+	return len(same) > 0 && !same.Any(func(other english.Word) bool { return !other.Capital })
 }
 
 // mayBeAnsweredBy is false for words that only repeat the question, or are not of the kind asked for.
@@ -116,12 +69,14 @@ func (q question) mayBeAnsweredBy(answer string) bool {
 	return true
 }
 
+var quotationMarks = strings.NewReplacer(`"`, "", "“", "", "”", "")
+
 // unwrapped drops quotation marks, and a bracket whose partner is outside the words.
 func unwrapped(words string) string {
 	if strings.Count(words, "(") != strings.Count(words, ")") || strings.HasPrefix(words, "(") {
 		words, _, _ = strings.Cut(strings.Trim(words, "()"), " (")
 	}
-	return strings.Trim(words, `"“”,;: `)
+	return strings.Trim(quotationMarks.Replace(words), ",;: ")
 }
 
 func (p passage) sentencesAround(span reader.Span) string {

@@ -87,7 +87,7 @@ func (h *home) standIn() skill.Skill {
 		return actions.Answer(guessed(h.guess)), nil
 	}
 	read := func(in understanding.Input) *understanding.Reading {
-		if in.Class != "talk" && h.Personal(in) {
+		if in.Class != "talk" && h.Concern(in) != english.General {
 			return understanding.Call("memory.recall", memory.Query{Question: in.Text})
 		}
 		return understanding.Call(spec.Name, actions.None{})

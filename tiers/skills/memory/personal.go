@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"max/internal/pattern"
 	"max/tiers/skills/memory/english"
 	"max/tiers/understanding"
@@ -14,11 +16,30 @@ const (
 	ifOfKnown      = 0.02
 )
 
-// Personal reports whether the words ask about the person, their people or their things, which
+// surelyPersonal is the probability from which the classifier is in no doubt.
+const surelyPersonal = 0.9
+
+// Concern says how surely the words ask about the person, their people or their things, which
 // neither a library nor a model can know. Nothing else decides that.
-func (m *Memory) Personal(in understanding.Input) bool {
+func (m *Memory) Concern(in understanding.Input) english.Concern {
 	v := m.viewFor(in)
-	return v == nil || v.personal(in) // in doubt, the words stay here
+	switch {
+	case v == nil: // in doubt, the words stay here
+		return english.Own
+	case !v.personal(in):
+		return english.General
+	case len(in.Text) > longestQuestion || v.namesOwn(english.Ask(in.Text).Words):
+		return english.Own
+	case in.Odds(personalClass) >= surelyPersonal:
+		return english.LikelyOwn
+	}
+	return english.MaybeOwn
+}
+
+// namesOwn reports whether words speak of the asker, or of somebody whom they have spoken of.
+func (v *view) namesOwn(words english.Words) bool {
+	named := func(name string) bool { return words.HasName(english.Split(name)) }
+	return words.Self() || slices.ContainsFunc(v.ix.People(), named)
 }
 
 var (

@@ -166,7 +166,7 @@ func markVerbs(ws Words) {
 }
 
 // Self reports whether the question mentions the person asking.
-func (q Question) Self() bool { return q.Words.any(selves) }
+func (q Question) Self() bool { return q.Words.Self() }
 
 // AboutListener reports whether the question is about MAX, or asks it to do something.
 func (q Question) AboutListener() bool { return q.Words.any(setOf("you your yours yourself")) }

@@ -83,8 +83,17 @@ func (ws Words) Has(class string) bool {
 	return slices.ContainsFunc(ws, func(w Word) bool { return w.Is(class) })
 }
 
-// Self reports whether the words mention the person who said them.
-func (ws Words) Self() bool { return ws.any(selves) }
+// Self reports whether the words mention the person who said them. "The US" does not.
+func (ws Words) Self() bool {
+	return ws.Any(func(w Word) bool { return selves[w.Low] && !strings.HasPrefix(w.written, "US") })
+}
+
+// HasName reports whether the words have every part of a name.
+func (ws Words) HasName(name Words) bool {
+	parts, terms := name.Terms(), ws.Terms()
+	absent := func(part string) bool { return !slices.Contains(terms, part) }
+	return len(parts) > 0 && !slices.ContainsFunc(parts, absent)
+}
 
 // Preposition reports whether the word is one.
 func (w Word) Preposition() bool { return prepositions[w.Low] }
