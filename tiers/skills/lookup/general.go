@@ -29,7 +29,8 @@ func (l *Library) ShowsGeneral(in understanding.Input, concern english.Concern) 
 	return slices.ContainsFunc(l.shelves(ctx, true), func(shelf *shelf) bool {
 		s := search{Context: ctx, unhurried: in, question: q, shelf: shelf, now: in.Now}
 		named, _ := s.namedInFull() // a fault leaves the question personal
-		return slices.ContainsFunc(named, (*article).isBiography) || s.answeredByBiography() || s.answeredInDetail(concern)
+		return slices.ContainsFunc(named, (*article).isBiography) || s.answeredByBiography() ||
+			s.answeredInDetail(concern)
 	})
 }
 
