@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"max/internal/modelfiles"
@@ -43,6 +44,8 @@ type Accurate struct {
 	model Recognizer
 	users int
 	idle  *time.Timer
+
+	speed atomic.Pointer[time.Duration] // nil until it is known
 }
 
 // Role follows from the setting, the PC's speed and whether the model is there. a may be nil.
@@ -57,9 +60,15 @@ func (a *Accurate) Role() Role {
 }
 
 // Speed is how long a short request took at Measure, or 0.
-func (*Accurate) Speed() time.Duration {
+func (a *Accurate) Speed() time.Duration {
+	if known := a.speed.Load(); known != nil {
+		return *known
+	}
 	stored, _ := os.ReadFile(modelfiles.Accurate.Path(speedFile))
-	took, _ := time.ParseDuration(strings.TrimSpace(string(stored)))
+	took, err := time.ParseDuration(strings.TrimSpace(string(stored)))
+	if err == nil { // or else `max setup` may be about to measure it
+		a.speed.Store(&took)
+	}
 	return took
 }
 
@@ -77,6 +86,7 @@ func (a *Accurate) Measure(ctx context.Context) error {
 		}
 		best = min(best, time.Since(start).Round(time.Millisecond))
 	}
+	a.speed.Store(&best)
 	_ = os.WriteFile(modelfiles.Accurate.Path(speedFile), []byte(best.String()+"\n"), 0o644) // or the PC counts as slow
 	return nil
 }

@@ -18,12 +18,12 @@ func (t *turn) judge() (verdict, error) {
 	}
 	t.ms["recognize"] = since(start)
 
-	u := t.reconsider(t.address(heard))
+	u := t.reconsider(t.calledOverTalk(t.address(heard)))
 	if v, settled := t.screen(u); settled {
 		return v, nil
 	}
 	t.awaitAnnouncement()
-	reopened := !u.named && t.continues(u.request, u.words)
+	reopened := !u.named && !u.disputed && t.continues(u.request, u.words)
 	if reopened {
 		u.discard()
 		t.reopen(u.request)
@@ -51,7 +51,7 @@ type utterance struct {
 	named   bool
 
 	first    *recognize.Transcript // the fast recogniser's, if this is the accurate one's
-	disputed bool                  // the accurate recogniser heard something else
+	disputed bool                  // the accurate recogniser heard something else, or nothing
 
 	draft  Draft // nil until draftOf
 	cancel context.CancelFunc
@@ -132,8 +132,10 @@ func (t *turn) likelyNoise(u *utterance) bool {
 }
 
 // recognize is the fast recogniser's transcript.
-func (t *turn) recognize() (recognize.Transcript, error) {
-	return t.transcribe(t.loop.Engines.recognizer, t.pieces, func(p *piece) *transcriptCache { return &p.heard })
+func (t *turn) recognize() (recognize.Transcript, error) { return t.firstOpinion(t.pieces) }
+
+func (t *turn) firstOpinion(pieces []*piece) (recognize.Transcript, error) {
+	return t.transcribe(t.loop.Engines.recognizer, pieces, func(p *piece) *transcriptCache { return &p.heard })
 }
 
 func (t *turn) transcribe(
@@ -167,13 +169,19 @@ func (t *turn) hallucinated(heard recognize.Transcript) bool {
 	return heard.Confidence < 0.3 || heard.Reluctant || phantom.MatchString(plain(heard.Text))
 }
 
-// garbled reports words that are too uncertain to keep as a fact, or to change anything by. Their
-// repeat is taken as heard.
+// garbled reports words that are too uncertain to keep as a fact, or to act on. Their repeat is taken
+// as heard, unless it is a change that both recognisers doubt: somebody else may have spoken first.
 func (t *turn) garbled(u *utterance) bool {
-	if t.askedToRepeat || isRefusal(u.words) {
+	checked := u.first != nil
+	switch {
+	case isRefusal(u.words):
 		return false
+	case t.askedToRepeat:
+		return checked && t.draft.Changes() && u.Confidence < unsureOfChange && !u.reliable(t.draft)
+	case t.draft.Unprompted() && u.Confidence < 0.7:
+		return true
 	}
-	return t.draft.Unprompted() && u.Confidence < 0.7 || t.draft.Changes() && !u.reliable()
+	return (t.draft.Changes() || checked && t.draft.Direct()) && !u.reliable(t.draft)
 }
 
 // rewording scores another wording of the request, with the name left where it was said.

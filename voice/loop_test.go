@@ -80,7 +80,7 @@ func (d scriptDraft) Ending() Ending {
 
 func (d scriptDraft) Direct() bool {
 	direct := []string{"what time is it", "stop", "no", "what", "what time", "cancel", "cancel all"}
-	return slices.Contains(direct, d.text)
+	return slices.Contains(direct, d.text) || d.Changes()
 }
 
 func (d scriptDraft) Risk() float64 {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"max/voice/audio"
 	"max/voice/recognize"
 	"max/voice/speakable"
 )
@@ -13,6 +12,10 @@ import (
 // The fast recogniser's confidence below which the accurate one listens too: to any words, to those
 // that no phrasing explains, to those that change something, and to those that fit nothing.
 const unsure, unsureUnphrased, unsureOfChange, unsureOfMisfit = 0.55, 0.75, 0.8, 0.9
+
+// How much less likely than its own words, in nats, a recogniser may find the other's: to take them
+// in their place, and to agree with them.
+const asLikely, plausible = 3, 6
 
 // reconsider is the best reading of the utterance, given the fast recogniser's.
 func (t *turn) reconsider(first *utterance) *utterance {
@@ -27,20 +30,23 @@ func (t *turn) reconsider(first *utterance) *utterance {
 	start := time.Now()
 	defer func() { t.ms["second_opinion"] = since(start) }()
 	second := t.secondOpinion(first, t.pieces)
-	switch {
-	case second == nil:
+	if second == nil {
 		return first
-	case !t.distinct: // it must be certain, and no cough that passes for a yes
-		sentence := second.Confidence >= unsureOfChange && strings.Contains(second.words, " ")
-		if (sentence || t.plainly(second)) && second.words != "yes" && !backchannel.MatchString(second.words) {
+	}
+	second = t.conceded(first, second)
+	switch {
+	case !t.distinct:
+		if t.certain(second) {
 			return second
 		}
+		first.disputed = second.words == ""
+	case t.phrased(second) && second.draft.Changes() && first.Confidence < unsureOfChange:
+		return t.withoutBystanders(first, second)
 	case first.Confidence >= unsureUnphrased && second.words != "", t.phrased(second):
 		return second
 	default:
-		if near := t.nearestVoice(first, second); near != nil {
-			second.discard()
-			return near
+		if near := t.nearestVoice(first, farQuieter, quieter); near != nil {
+			return near.replacing(second)
 		}
 		if !fitted || second.words != "" && t.draftOf(second).Direct() && !second.draft.Unclear() {
 			return second
@@ -49,6 +55,34 @@ func (t *turn) reconsider(first *utterance) *utterance {
 	}
 	second.discard()
 	return first
+}
+
+// conceded is second with the fast recogniser's words, if only those are phrased and the accurate one
+// finds them nearly as likely as its own. Otherwise it is second.
+func (t *turn) conceded(first, second *utterance) *utterance {
+	heard := second.Transcript
+	oneWord := !strings.Contains(plain(first.Text), " ") // which might be taken for consent
+	if oneWord || first.Confidence >= unsureOfMisfit || second.words == "" || t.fits(second) {
+		return second
+	}
+	if heard.Doubt == nil || heard.Doubt(first.Text) > asLikely {
+		return second
+	}
+	heard.Text = first.Text
+	u := t.address(heard)
+	u.named, u.first = second.named, second.first
+	if !t.phrased(u) {
+		u.discard()
+		return second
+	}
+	second.discard()
+	return u
+}
+
+// certain reports words that outweigh the detector's doubt that they are speech. A cough can pass for a yes.
+func (t *turn) certain(u *utterance) bool {
+	sentence := u.Confidence >= unsureOfChange && strings.Contains(u.words, " ")
+	return (sentence || t.plainly(u)) && u.words != "yes" && !backchannel.MatchString(u.words)
 }
 
 func (t *turn) doubtful(u *utterance) bool {
@@ -64,17 +98,20 @@ func (t *turn) doubtful(u *utterance) bool {
 		!t.phrased(u) && u.Confidence < unsureUnphrased)
 }
 
-// phrased reports words that a phrasing explains as they stand.
-func (t *turn) phrased(u *utterance) bool {
+// fits reports words that a phrasing explains, if need be with a misheard one mended.
+func (t *turn) fits(u *utterance) bool {
 	if u.request == "" {
 		return false
 	}
 	draft := t.draftOf(u)
-	return draft.Direct() && !draft.Guessed() && !draft.Unclear() && !draft.Unprompted()
+	return draft.Direct() && !draft.Guessed() && !draft.Unprompted()
 }
 
-// plainly reports such words that the recogniser is also sure of.
-func (t *turn) plainly(u *utterance) bool { return u.Confidence >= unsureUnphrased && t.phrased(u) }
+// phrased reports words that fit as they stand.
+func (t *turn) phrased(u *utterance) bool { return t.fits(u) && !u.draft.Unclear() }
+
+// plainly reports words that fit, and that the recogniser is sure of.
+func (t *turn) plainly(u *utterance) bool { return u.Confidence >= unsureUnphrased && t.fits(u) }
 
 // secondOpinion is what the accurate recogniser hears in pieces, or nil if it fails.
 func (t *turn) secondOpinion(first *utterance, pieces []*piece) *utterance {
@@ -91,62 +128,21 @@ func (t *turn) secondOpinion(first *utterance, pieces []*piece) *utterance {
 	return u
 }
 
-// nearestVoice is a request in the loudest stretch of the sound, or nil. Whoever addresses MAX is
-// usually louder than others in the room, whose words run on before and after.
-func (t *turn) nearestVoice(first, second *utterance) *utterance {
-	const worthCutting = 700 * time.Millisecond // more than its margins take from the lead-in and lead-out
-	whole := t.pieces[len(t.pieces)-1].samples
-	near := foreground(whole)
-	if len(t.pieces) > 1 || len(whole)-len(near) < audio.Samples(worthCutting) {
-		return nil
-	}
-	u := t.secondOpinion(first, []*piece{{samples: near}})
-	if u != nil && (!t.plainly(u) || u.draft.Changes() && runsOn(second.Text, u.words)) {
-		u.discard()
-		return nil
-	}
-	return u
-}
-
-// runsOn reports whether a sentence of text goes on after words, which may then be a request cut short.
-func runsOn(text, words string) bool {
-	sentences := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".?!", r) })
-	return slices.ContainsFunc(sentences, func(s string) bool { return strings.Contains(plain(s), words+" ") })
-}
-
-// foreground is the stretch from the first syllable to the last that is within 6 dB of the loudest,
-// with room for a soft one on each side.
-func foreground(samples []float32) []float32 {
-	const syllable, margin = 6 * audio.FrameSize, 8 * audio.FrameSize
-	levels := []float64{0}
-	for at := 0; at+syllable <= len(samples); at += audio.FrameSize {
-		levels = append(levels, audio.Loudness(samples[at:at+syllable]))
-	}
-	from, to, floor := len(samples), 0, slices.Max(levels)/2
-	for i, level := range levels[1:] {
-		if level >= floor {
-			from, to = min(from, i*audio.FrameSize), i*audio.FrameSize+syllable
-		}
-	}
-	return samples[max(0, min(from, to)-margin):min(len(samples), to+margin)]
-}
-
-// reliable reports words that are certain enough to change something by. The accurate recogniser
-// must be sure of each, or the fast one must find them likely too.
-func (u *utterance) reliable() bool {
-	const likelier, plausible = 0.5, 6 // a probability; nats
+// reliable reports words that are certain enough to act on. The accurate recogniser must be sure of them
+// all and of each, or the fast one must find them likely too. In a din it finds almost anything likely,
+// so unsure words that fit no phrasing it must have heard itself.
+func (u *utterance) reliable(draft Draft) bool {
+	const likelier = 0.5
+	sure := u.Confidence >= unsureOfChange
 	switch {
 	case u.disputed:
 		return false
 	case u.first == nil || u.Confidence < likelier:
 		return u.Confidence >= likelier
+	case sure && u.Weakest >= likelier, strings.Contains(asSpoken(u.first.Text), asSpoken(u.Text)):
+		return true
 	}
-	return u.Weakest >= likelier || agrees(*u.first, u.Text, plausible)
-}
-
-func agrees(heard recognize.Transcript, text string, tolerance float64) bool {
-	same := strings.Contains(asSpoken(heard.Text), asSpoken(text))
-	return same || heard.Doubt != nil && heard.Doubt(text) <= tolerance
+	return (sure || !draft.Guessed()) && u.first.Doubt != nil && u.first.Doubt(u.Text) <= plausible
 }
 
 // asSpoken drops what the two recognisers write differently: punctuation, digits and "uh".

@@ -13,6 +13,8 @@ import (
 	"max/voice/recognize"
 )
 
+type opinions = []recognize.Transcript
+
 // parrot hears its transcripts in turn.
 type parrot struct {
 	heard         []recognize.Transcript
@@ -36,15 +38,30 @@ func said(text string, confidence float64) recognize.Transcript {
 	return recognize.Transcript{Text: text, Confidence: confidence, Weakest: confidence}
 }
 
-// amidTalk is a loud second between two quiet ones on each side.
+// finding gives a transcript one doubt of every other wording.
+func finding(doubt float64, heard recognize.Transcript) recognize.Transcript {
+	heard.Doubt = func(string) float64 { return doubt }
+	return heard
+}
+
+// hearing is a turn with the sound of amidTalk, and recognisers that hear as they are told.
+func hearing(t *testing.T, fast, accurate *parrot, choice string) *turn {
+	t.Setenv("MAX_MODELS", t.TempDir()) // with no measurement, the PC counts as slow
+	config := (&script{t: t}).config()
+	config.Engines = &Engines{recognizer: fast, Accurate: accurate.accurate(choice)}
+	t.Cleanup(config.Engines.Close)
+	turn := NewLoop(t.Context(), config).newTurn()
+	turn.pieces, turn.distinct = []*piece{{samples: amidTalk()}}, true
+	return turn
+}
+
+// amidTalk is a loud second, with a quieter and a far quieter one on each side.
 func amidTalk() []float32 {
 	level := func(value float32, seconds int) []float32 { return slices.Repeat([]float32{value}, seconds*audio.Rate) }
-	return slices.Concat(level(0.03, 2), level(0.1, 1), level(0.03, 2))
+	return slices.Concat(level(0.01, 1), level(0.03, 1), level(0.1, 1), level(0.03, 1), level(0.01, 1))
 }
 
 func TestWhenTheAccurateRecognizerListens(t *testing.T) {
-	t.Setenv("MAX_MODELS", t.TempDir()) // with no measurement, the PC counts as slow
-	type opinions = []recognize.Transcript
 	const hour = "What time is it?"
 	for name, c := range map[string]struct {
 		choice  string
@@ -60,16 +77,74 @@ func TestWhenTheAccurateRecognizerListens(t *testing.T) {
 		"to unsure words":            {"automatic", said("Max, what tie", 0.5), opinions{said(hour, 0.9)}, hour},
 		"to words that fit nothing":  {"automatic", said("Max, end tigers", 0.85), opinions{said(hour, 0.9)}, hour},
 		"again, to the loudest part": {"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said(hour, 1)}, hour},
-		"but only for a request":     {"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1)}, "C"},
+		"and to less of it": {
+			"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1), said(hour, 1)}, hour,
+		},
+		"but only for a request": {
+			"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1), said("E", 1)}, "C",
+		},
 	} {
-		accurate, config := &parrot{heard: c.seconds}, (&script{t: t}).config()
-		config.Engines = &Engines{Accurate: accurate.accurate(c.choice)}
-		turn := NewLoop(t.Context(), config).newTurn()
-		turn.pieces, turn.distinct = []*piece{{samples: amidTalk()}}, true
+		accurate := &parrot{heard: c.seconds}
+		turn := hearing(t, &parrot{}, accurate, c.choice)
 		if got := turn.reconsider(turn.address(c.first)); got.request != c.want || accurate.calls != len(c.seconds) {
 			t.Errorf("%s: %q after %d opinions", name, got.request, accurate.calls)
 		}
-		config.Engines.Close()
+	}
+}
+
+func TestWhatCountsInSoundThatIsHardlySpeech(t *testing.T) {
+	const hour = "What time is it?"
+	for name, c := range map[string]struct {
+		first, second recognize.Transcript
+		want          string // empty for nothing
+	}{
+		"a request that both find likely": {said(hour, 0.2), finding(1, said("Time.", 0.78)), hour},
+		"not one that only the fast does": {said(hour, 0.2), finding(9, said("Time.", 0.78)), ""},
+		"nor a single word":               {said("Cancel.", 0.2), finding(1, said("Can.", 0.78)), ""},
+		"nor a yes":                       {said("Guess.", 0.2), said("Yes.", 0.9), ""},
+	} {
+		turn := hearing(t, &parrot{}, &parrot{heard: opinions{c.second}}, "automatic")
+		turn.awake, turn.distinct = true, false
+		if got := turn.reconsider(turn.address(c.first)); got.request != c.want {
+			t.Errorf("%s: %q", name, got.request)
+		}
+	}
+}
+
+func TestAChangeLeavesOutFarQuieterWords(t *testing.T) {
+	const request = "Set an alarm."
+	for whole, disputed := range map[string]bool{
+		"Set it down. Set an alarm.": false,
+		"Set an alarm. She said":     false,
+		"Set an alarm for the cook.": true,
+	} {
+		fast, accurate := &parrot{heard: opinions{said(request, 0.6)}}, opinions{said(whole, 0.9), said(request, 0.9)}
+		turn := hearing(t, fast, &parrot{heard: accurate}, "automatic")
+		turn.awake = true
+		got := turn.reconsider(turn.address(said(whole, 0.6)))
+		if got.request != request || got.reliable(got.draft) == disputed {
+			t.Errorf("%q gave %q, and disputed should be %v", whole, got.request, disputed)
+		}
+	}
+}
+
+func TestTheNameIsHeardAfterQuieterTalk(t *testing.T) {
+	for name, c := range map[string]struct {
+		whole string
+		rest  opinions
+		named bool
+	}{
+		"where the loud part begins": {"and then Max stop", opinions{said("Max, stop.", 0.9)}, true},
+		"not further into it":        {"I saw Max stop", opinions{said("Saw Max stop.", 0.9)}, false},
+		"nor only a similar word":    {"and then Mac stop", opinions{finding(0, said("Mac, stop.", 0.9))}, false},
+		"other talk is heard once":   {"at the max speed", nil, false},
+	} {
+		fast := &parrot{heard: c.rest}
+		turn := hearing(t, fast, &parrot{}, "automatic")
+		got := turn.calledOverTalk(turn.address(said(c.whole, 0.7)))
+		if got.named != c.named || fast.calls != len(c.rest) {
+			t.Errorf("%s: named is %v after %d more hearings", name, got.named, fast.calls)
+		}
 	}
 }
 
@@ -87,7 +162,8 @@ func TestAChangeNeedsWordsThatAreCertainOrAgreed(t *testing.T) {
 		"the fast one alone, sure":   {utterance{Transcript: said(request, 0.7)}, false},
 		"the fast one alone, unsure": {utterance{Transcript: said(request, 0.4)}, true},
 		"the fast one, contradicted": {utterance{Transcript: said(request, 0.7), disputed: true}, true},
-		"the accurate one, sure":     {utterance{Transcript: said(request, 0.7), first: fast(20)}, false},
+		"the accurate one, sure":     {utterance{Transcript: said(request, 0.9), first: fast(20)}, false},
+		"the accurate one, unsure":   {utterance{Transcript: said(request, 0.7), first: fast(20)}, true},
 		"a weak word, agreed":        {utterance{Transcript: weak, first: fast(2)}, false},
 		"a weak word, in digits":     {utterance{Transcript: weak, first: &digits}, false},
 		"a weak word, not agreed":    {utterance{Transcript: weak, first: fast(20)}, true},
@@ -96,6 +172,33 @@ func TestAChangeNeedsWordsThatAreCertainOrAgreed(t *testing.T) {
 		if turn.garbled(&c.heard) != c.garbled {
 			t.Errorf("%s: garbled should be %v", name, c.garbled)
 		}
+	}
+}
+
+type guessedDraft struct{ scriptDraft }
+
+func (guessedDraft) Guessed() bool { return true }
+
+func TestUnsureWordsThatFitNoPhrasingMustBeHeardByBoth(t *testing.T) {
+	for fast, want := range map[string]bool{"Oh, set it going": true, "Sat in the garden": false} {
+		first := finding(0, said(fast, 0.4))
+		heard := utterance{Transcript: said("Set it going.", 0.7), first: &first}
+		if heard.reliable(guessedDraft{}) != want || !heard.reliable(scriptDraft{}) {
+			t.Errorf("beside %q, a guess should be reliable: %v, and a phrasing always", fast, want)
+		}
+	}
+}
+
+func TestARepeatIsTakenUnlessBothDoubtAChange(t *testing.T) {
+	const request = "Set an alarm."
+	other := finding(20, said("Sat on a lawn.", 0.4))
+	turn := turn{draft: scriptDraft{&script{}, plain(request)}, situation: situation{askedToRepeat: true}}
+	rareWord := recognize.Transcript{Text: request, Confidence: 0.9, Weakest: 0.3}
+	if turn.garbled(&utterance{Transcript: rareWord, first: &other}) {
+		t.Error("one weak word held back a repeat")
+	}
+	if !turn.garbled(&utterance{Transcript: said(request, 0.6), first: &other}) {
+		t.Error("a repeat that both doubt was taken")
 	}
 }
 

@@ -2,8 +2,8 @@
 // answers text.
 //
 // ear.go cuts sound into utterances, loop.go decides when a turn has ended, turn.go takes one
-// turn through its stages, judge.go settles what was said, patience.go how long to wait for more,
-// and mouth.go speaks the reply.
+// turn through its stages, judge.go settles what was said (with opinion.go and nearest.go in a noisy
+// room), patience.go how long to wait for more, and mouth.go speaks the reply.
 package voice
 
 import (

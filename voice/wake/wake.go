@@ -80,6 +80,17 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 	return whole, false
 }
 
+// Mentions reports a word like the name before one that opens a request, wherever in text it stands.
+func Mentions(text, name string) bool {
+	called, words := split(name), split(text)
+	for i := len(called); i < len(words) && len(called) > 0; i++ {
+		if slices.Contains(openers, words[i].text) && alike(join(words[i-len(called):i]), join(called)) {
+			return true
+		}
+	}
+	return false
+}
+
 // setOff reports a name between commas and before a request, as when it cuts into somebody else's words.
 func setOff(before, after string, next []word) bool {
 	commas := strings.HasSuffix(before, ", ") && strings.HasPrefix(after, ",")
@@ -123,6 +134,7 @@ func join(words []word) string {
 }
 
 func opensSentence(before string) bool {
+	before = strings.ReplaceAll(before, " - ", ". ") // as in subtitles, a new speaker
 	return onlyGreetings(before[strings.LastIndexAny(before, ".?!")+1:])
 }
 

@@ -24,6 +24,7 @@ func TestFind(t *testing.T) {
 		"That was dull. OK Max, undo that": "undo that",
 		"By then, Max, stop the timer.":    "stop the timer.",
 		"My cousin, Max, lives in Hull.":   asleep,
+		"Round and round - Max stop it.":   "stop it.",
 		"Max.":                             "",
 		"Hey, Max!":                        "",
 		"Backs how late is it?":            "how late is it?",
