@@ -66,6 +66,9 @@ func (e *ear) distinct() bool {
 	return e.sure > 200*time.Millisecond && (2*e.sure > e.speech || e.speech > time.Second)
 }
 
+// noisy reports speech of some length, most of which the detector was not sure of.
+func (e *ear) noisy() bool { return e.speech > time.Second && 2*e.sure <= e.speech }
+
 // take adds a frame with its chance of being speech.
 func (e *ear) take(frame []float32, chance float64) (c change) {
 	e.ended = e.ended || e.length > longestUtterance

@@ -10,7 +10,8 @@ import (
 )
 
 // The fast recogniser's confidence below which the accurate one listens too: to any words, to those
-// that no phrasing explains, to those that change something, and to those that fit nothing.
+// that no phrasing explains, to those that change something, and to those that fit nothing or came
+// through noise.
 const unsure, unsureUnphrased, unsureOfChange, unsureOfMisfit = 0.55, 0.75, 0.8, 0.9
 
 // How much less likely than its own words, in nats, a recogniser may find the other's: to take them
@@ -91,6 +92,8 @@ func (t *turn) doubtful(u *utterance) bool {
 		return true
 	case u.request == "" || murmur.MatchString(u.words) || u.Confidence >= unsureOfMisfit:
 		return false
+	case t.noisy:
+		return true
 	}
 	draft := t.draftOf(u)
 	return draft.Ending() != Unfinished && (draft.Unclear() ||
@@ -110,8 +113,11 @@ func (t *turn) fits(u *utterance) bool {
 // phrased reports words that fit as they stand.
 func (t *turn) phrased(u *utterance) bool { return t.fits(u) && !u.draft.Unclear() }
 
-// plainly reports words that fit, and that the recogniser is sure of.
-func (t *turn) plainly(u *utterance) bool { return u.Confidence >= unsureUnphrased && t.fits(u) }
+// plainly reports words that fit and that the recogniser is sure of, or several that are phrased, as
+// noise and other talk hardly ever are.
+func (t *turn) plainly(u *utterance) bool {
+	return u.Confidence >= unsureUnphrased && t.fits(u) || strings.Contains(u.words, " ") && t.phrased(u)
+}
 
 // secondOpinion is what the accurate recogniser hears in pieces, or nil if it fails.
 func (t *turn) secondOpinion(first *utterance, pieces []*piece) *utterance {
@@ -120,7 +126,9 @@ func (t *turn) secondOpinion(first *utterance, pieces []*piece) *utterance {
 		t.loop.fault(t.ctx, err)
 		return nil
 	}
-	if heard.Confidence < unsure && !isRefusal(plain(heard.Text)) { // it is seldom this unsure of real words
+	words := plain(heard.Text)
+	agreed := words == plain(first.Text) && strings.Contains(words, " ")
+	if heard.Confidence < unsure && !agreed && !isRefusal(words) { // it is seldom this unsure of real words
 		heard = recognize.Transcript{}
 	}
 	u := t.address(heard)

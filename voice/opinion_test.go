@@ -92,6 +92,16 @@ func TestWhenTheAccurateRecognizerListens(t *testing.T) {
 	}
 }
 
+func TestNoiseCallsForASecondOpinion(t *testing.T) {
+	for _, noisy := range []bool{false, true} {
+		turn := hearing(t, &parrot{}, &parrot{}, "automatic")
+		turn.noisy = noisy
+		if turn.doubtful(turn.address(said("Max, set an alarm.", 0.85))) != noisy {
+			t.Errorf("doubtful should be %v", noisy)
+		}
+	}
+}
+
 func TestWhatCountsInSoundThatIsHardlySpeech(t *testing.T) {
 	const hour = "What time is it?"
 	for name, c := range map[string]struct {
@@ -99,6 +109,8 @@ func TestWhatCountsInSoundThatIsHardlySpeech(t *testing.T) {
 		want          string // empty for nothing
 	}{
 		"a request that both find likely": {said(hour, 0.2), finding(1, said("Time.", 0.78)), hour},
+		"one that both heard, unsurely":   {said(hour, 0.2), said(hour, 0.5), hour},
+		"several words that are phrased":  {said("Watt.", 0.2), said(hour, 0.6), hour},
 		"not one that only the fast does": {said(hour, 0.2), finding(9, said("Time.", 0.78)), ""},
 		"nor a single word":               {said("Cancel.", 0.2), finding(1, said("Can.", 0.78)), ""},
 		"nor a yes":                       {said("Guess.", 0.2), said("Yes.", 0.9), ""},

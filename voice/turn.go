@@ -45,6 +45,7 @@ type turn struct {
 	follows       *turn // the reply that had not ended at the pause
 	pieces        []*piece
 	distinct      bool // the sound was plainly speech
+	noisy         bool // it came through noise
 	lastSound     time.Time
 	verdict       *verdict      // the loop's
 	reopensUntil  time.Duration // on the loop's clock
