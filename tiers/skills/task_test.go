@@ -152,12 +152,30 @@ func (h *household) rested(id string) runs.Run {
 	return run
 }
 
+// agreeing says yes to each question of a run.
+func (h *household) agreeing(run runs.Run) (_ runs.Run, asked bool) {
+	h.t.Helper()
+	for ; run.Question != nil; asked = true {
+		h.must(h.runner.Do(audit.Window, h.runner.Answer(run.ID, run.Question.ID, runs.Answer{Verdict: runs.Approve})))
+		run = h.rested(run.ID)
+	}
+	return run, asked
+}
+
 // takeBack reverses a run, without the loss of trust that this costs.
 func (h *household) takeBack(run runs.Run) {
-	if run.ID == "" || run.Status.Ended() {
+	switch {
+	case run.ID == "" || len(run.Changes) == 0:
 		return
+	case run.Status.Ended():
+		entry := audit.Entry{Actor: audit.Window, Action: "test", What: "Tied a run to this row"}
+		seq, err := h.Log.Commit(entry, func(tx *audit.Tx) error { return runs.Tie(tx, run.ID) })
+		h.must(err)
+		_, err = h.Log.Undo(h.t.Context(), audit.Window, seq)
+		h.must(err)
+	default:
+		h.must(h.runner.Do(audit.Window, h.runner.Stop(run.ID)))
 	}
-	h.must(h.runner.Do(audit.Window, h.runner.Stop(run.ID)))
 	for _, change := range h.rested(run.ID).Changes {
 		h.must(trust.Set(h.Log, audit.Window, change.Tool, trust.Trusted))
 	}
@@ -166,8 +184,6 @@ func (h *household) takeBack(run runs.Run) {
 // outcomeOf is how a run stands, as the goals of tasks.txtar expect it.
 func outcomeOf(run runs.Run) string {
 	switch {
-	case run.Question != nil:
-		return "asks: " + run.Question.Text
 	case run.Failed:
 		return "failed: " + run.Report
 	case len(run.Changes) == 0:
@@ -180,8 +196,11 @@ func TestGoalsAreReachedWithNoLanguageModel(t *testing.T) {
 	h := newHousehold(t)
 	for _, entry := range h.goals {
 		words, patterns, _ := strings.Cut(entry, "\n")
-		run := h.pursue(words)
+		run, asked := h.agreeing(h.pursue(words))
 		outcome := outcomeOf(run)
+		if asked {
+			outcome = "asked, " + outcome
+		}
 		t.Logf("%s\n\t%s", words, outcome)
 		for line := range strings.SplitSeq(patterns, "\n") {
 			pattern, unwanted := strings.CutPrefix(line, "!")
@@ -207,4 +226,20 @@ func stepsOf(run runs.Run) string {
 		}
 	}
 	return strings.Join(inputs, " | ")
+}
+
+func TestAValueWithRivalsIsShownBeforeAnythingIsDone(t *testing.T) {
+	h := newHousehold(t)
+	h.Expect("put the choir recital in my calendar", "agent", "choir.html", "The recital is on 5 May 2041", "Shall I")
+	h.Expect("no", "task", "I changed nothing")
+	h.Say("put the choir recital in my calendar and put the taco garnishes on my market list")
+	h.Expect("yes", "task", "radishes", "Shall I")
+	var report oversight.Report
+	h.must(json.Unmarshal(h.Expect("yes", "task", "Choir recital, on", "market list: radishes").Result, &report))
+	h.Say("undo that")
+	h.rested(report.Run.ID)
+	h.Expect("what is on my market list", "list.read", "!radishes")
+
+	h.Expect("add foil and whoever to the shopping list", "list.add", "I changed nothing")
+	h.Expect("foil", "list.add", "shopping list: foil.")
 }

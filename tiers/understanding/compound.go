@@ -160,3 +160,33 @@ func joined(parts []Meaning, confidence Confidence) Meaning {
 	}
 	return whole
 }
+
+// reviewed gives the last word to a skill that can tell when a reading has swallowed a second request.
+// Where it could only ask, parts that it has nothing against come first.
+func (u *Understanding) reviewed(in Input, won Meaning) Meaning {
+	other := u.objection(in, won)
+	if other == nil {
+		return won
+	}
+	if other.Ask != nil {
+		parts := joined(u.looseParts(in), won.Confidence)
+		if len(parts.Readings) > len(won.Readings) && u.objection(in, parts) == nil {
+			return parts
+		}
+	}
+	meaning := single(other, won.Confidence)
+	meaning.Guessed = won.Guessed
+	return meaning
+}
+
+func (u *Understanding) objection(in Input, won Meaning) *Reading {
+	for _, g := range u.grammars {
+		if g.Review == nil {
+			continue
+		}
+		if reading := g.Review(in, won); reading != nil {
+			return reading
+		}
+	}
+	return nil
+}

@@ -21,6 +21,8 @@ type Grammar struct {
 	Recognizers []Recognizer
 	// Complete may give another reading of a sentence that a phrasing explains whole, as Input.Class.
 	Complete Reader
+	// Review may give another reading in place of the one that has won, as when that leaves words out.
+	Review func(in Input, won Meaning) *Reading
 	// Kinds adds kinds of slot to duration, number and name. All skills share them.
 	Kinds pattern.Kinds
 	// Closed lists the classes whose phrasings nothing could follow, so that MAX answers at once.

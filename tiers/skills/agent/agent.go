@@ -80,6 +80,7 @@ func New(config Config) (skill.Skill, error) {
 			},
 			Recognizers: []understanding.Recognizer{a.recognizeTool, a.recognizeGoal},
 			Complete:    a.complete,
+			Review:      a.review,
 			Kinds:       pattern.Kinds{"goal": isGoal},
 			Bind:        func(u *understanding.Understanding) { a.finder.Understanding = u },
 		},

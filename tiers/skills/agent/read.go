@@ -52,10 +52,12 @@ func (a *agent) planOf(in understanding.Input) goal.Plan {
 var dictating = pattern.Must(`[please] [take|make|add|write|new] [down] [a] (note|reminder) [down|to self]|
 	remember [this]`)
 
-// dictates reports whether the words after a colon are to be kept: "take a note: find the receipts".
+var ownErrand = pattern.Must(`[please] (make|take) a note to (find|check|look|see|ask)`)
+
+// dictates reports whether the words that follow are to be kept: "take a note: find the receipts".
 func dictates(text string) bool {
 	lead, _, parted := strings.Cut(text, ": ")
-	return parted && pattern.NewSentence(lead, nil).Is(dictating)
+	return parted && pattern.NewSentence(lead, nil).Is(dictating) || pattern.NewSentence(text, nil).Begins(ownErrand)
 }
 
 // recognizeTool takes a goal that names an allowed MCP server, one of its tools or a file. It also

@@ -61,15 +61,11 @@ func (a *agent) start(c actions.Context, args startArgs) (pursuing, error) {
 	}
 	run := runs.Summary{ID: audit.NewID(), Workflow: oversight.Agent, Title: cmp.Or(c.Said, words), Actor: c.Actor}
 	begin := func(tx *audit.Tx) error { return a.Runs.Start(tx, a.loop, run.ID, run.Title, state{Goal: words}) }
-	plan := goal.Plan{Steps: parse.Goal(words, a.known(c, c.Now)), Whole: true}
-	if plan.Steps == nil {
-		plan = goal.Read(a.Classifier, words)
-	}
-	if a.hasFlowchart(c, words, plan) {
+	if plan := a.plan(c, words, c.Now); a.hasFlowchart(c, words, plan) {
+		s := task.State{Goal: words}
+		s.Steps, s.Unread = parse.Account(words, plan.Steps)
 		run.Workflow = task.Name
-		begin = func(tx *audit.Tx) error {
-			return a.Runs.Start(tx, a.task, run.ID, run.Title, task.State{Goal: words, Steps: plan.Steps})
-		}
+		begin = func(tx *audit.Tx) error { return a.Runs.Start(tx, a.task, run.ID, run.Title, s) }
 	}
 	started := Pursued{Report: oversight.Started(run, startedText)}
 	if run.Workflow != task.Name || args.Background || c.Via != actions.Conversation {
@@ -84,6 +80,19 @@ func (a *agent) start(c actions.Context, args startArgs) (pursuing, error) {
 		}
 		return actions.Commit(result, func(tx *audit.Tx) error { return runs.Tie(tx, run.ID) }), err
 	}), nil
+}
+
+// plan reads a goal by its frames. The tagger is preferred only where a clause fits none.
+func (a *agent) plan(ctx context.Context, words string, now time.Time) goal.Plan {
+	known := a.known(ctx, now)
+	if steps := parse.Goal(words, known); steps != nil {
+		return goal.Plan{Steps: steps, Whole: true, Framed: true}
+	}
+	tagged := goal.Read(a.Classifier, words)
+	if steps, allFit := parse.Parts(words, known); steps != nil && (allFit || !tagged.Whole || !tagged.Depends()) {
+		return goal.Plan{Steps: steps, Whole: true, Framed: true}
+	}
+	return tagged
 }
 
 func refuseLong(c actions.Context) (pursuing, error) {
@@ -104,5 +113,6 @@ func (a *agent) hasFlowchart(ctx context.Context, words string, plan goal.Plan) 
 	}
 	deeds := slices.DeleteFunc(slices.Clone(plan.Steps), func(s goal.Step) bool { return !s.IsDeed() })
 	needsModel := func(s goal.Step) bool { return s.Kind == goal.Other && len(a.describedAs(ctx, s.Words)) > 0 }
-	return plan.Whole && (plan.Depends() || len(deeds) > 1) && !slices.ContainsFunc(deeds, needsModel)
+	several := plan.Framed || plan.Depends() || len(deeds) > 1
+	return plan.Whole && several && !slices.ContainsFunc(deeds, needsModel)
 }

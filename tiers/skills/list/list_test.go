@@ -165,7 +165,6 @@ func TestWhatCannotBeFollowedIsAskedAbout(t *testing.T) {
 		}
 	}
 	talk.Expect("add jam to the shopping list and glue to the shed list", "list.add", "list: jam.", "shed list: glue.")
-	talk.Expect("put the vet in for Friday at 3 pm and foil on the shopping list", "list.add", "more than one request")
 }
 
 func TestItemsAreChangedAndMoved(t *testing.T) {

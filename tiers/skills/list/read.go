@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"max/internal/pattern"
-	"max/internal/phrase"
 	"max/tiers/actions"
 	"max/tiers/understanding"
 )
@@ -71,35 +70,13 @@ func (k keeper) readAdd(in understanding.Input) *understanding.Reading {
 	if name != "" && in.Has(twoLists) {
 		question := "One list at a time, please. What goes on the " + name + " list?"
 		reading.Asking(actions.Question{Text: question, Takes: actions.Items, Argument: "items"})
-	} else if holdsARequest(in, name, texts) {
-		question := "That sounds like more than one request, so I changed nothing. What goes on the list?"
-		reading.Asking(actions.Question{Text: question, Takes: actions.Items, Argument: "items"})
 	}
 	return reading
 }
 
-var (
-	ownClause = pattern.Must(`[oh] [and] [also] ((i|we) [also] (need|are out of|have run out)|(can|could) you|remind me|
-		wake me|(set|start) (a|an) [{kind}] (timer|alarm|reminder))`)
-	toDiary  = pattern.Must(`(in|into|on|to) (my|the|our) (calendar|diary)`)
-	ofThings = pattern.Must(`shopping|grocery|groceries`)
-	bookedIn = pattern.Must(`(in|down) for`)
-)
-
-// holdsARequest reports whether one of several items is a clause of its own, or an appointment.
-func holdsARequest(in understanding.Input, name string, texts []string) bool {
-	return len(texts) > 1 && slices.ContainsFunc(texts, func(text string) bool {
-		s, forThings := pattern.NewSentence(text, nil), pattern.NewSentence(name, nil).Has(ofThings)
-		appointed := slices.ContainsFunc(phrase.Moments(text, in.Now), func(m phrase.Moment) bool {
-			return m.HasDate && (m.HasTime || s.Has(bookedIn))
-		})
-		return s.Begins(ownClause) || forThings && (appointed || s.Has(toDiary))
-	})
-}
-
 func (k keeper) readRemove(in understanding.Input) *understanding.Reading {
 	args, ok := k.existingItems(in)
-	if !ok {
+	if !ok || len(args.Items) == 0 && in.Before.Action == in.Class { // "I got the rice, so take that off"
 		return nil
 	}
 	return in.Call(args)

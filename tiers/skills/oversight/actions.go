@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"max/audit"
 	"max/tiers/actions"
 	"max/tiers/runs"
 	"max/tiers/turn"
@@ -89,6 +90,11 @@ func (o overseer) answer(c actions.Context, args answerArgs) (reporting, error) 
 				report.Model = state.Model
 			}
 			return actions.Answer(report), err
+		}), nil
+	case spoken && run.Workflow == Task:
+		return actions.Job(NewReport(run.Summary), func(ctx context.Context, say func(string)) (reporting, error) {
+			report, err := Follow(ctx, o.runner, c, run.ID, act, say, nil)
+			return actions.Commit(report, func(tx *audit.Tx) error { return runs.Tie(tx, run.ID) }), err
 		}), nil
 	}
 	return actions.Commit(Started(run.Summary, "All right."), act), nil

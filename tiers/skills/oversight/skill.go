@@ -17,6 +17,8 @@ var data embed.FS
 const (
 	// Agent names the one workflow of tier 3.
 	Agent = "agent"
+	// Task names the workflow of a goal that needs no model, and so is quick.
+	Task = "task"
 	// Kind is what the dialogue calls a run.
 	Kind = "run"
 	// DraftLead comes before a text under review.

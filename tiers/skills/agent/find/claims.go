@@ -35,6 +35,9 @@ func (s *search) memoryHolds(c condition) (Verdict, error) {
 		return s.dateHolds(c, "", func(at time.Time) bool { return at.Before(limit) != sentence.Has(further) })
 	case c.compared.stated:
 		found, err := s.find(c.about(c.compared.rest), goal.Need{Want: goal.Number})
+		if err != nil && !namesNothing(c.compared.before) { // the words after the limit may be only its unit
+			found, err = s.find(c.about("how much "+c.compared.before), goal.Need{Want: goal.Number})
+		}
 		if err != nil || len(found.Amounts) != 1 {
 			return Verdict{}, c.cannotTell(found.Said)
 		}

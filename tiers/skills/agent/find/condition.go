@@ -34,7 +34,7 @@ type comparison struct {
 	stated, below, orEqual bool
 	limit                  float64
 	unit                   string
-	rest                   string // the words without it
+	rest, before           string // the words without it, and those before it
 }
 
 func (k comparison) holds(value float64) bool {
@@ -42,7 +42,7 @@ func (k comparison) holds(value float64) bool {
 }
 
 var (
-	above = pattern.Must(`over|above|exceeds|(more|greater|higher|bigger|warmer|hotter|longer) than|
+	above = pattern.Must(`over|above|exceeds|exceed|exceeded|(more|greater|higher|bigger|warmer|hotter|longer) than|
 		at least|reaches|hits`)
 	below = pattern.Must(`under|below|(less|fewer|lower|colder|cooler|cheaper|shorter) than|at most|(drops|falls) to`)
 	equal = pattern.Must(`at least|at most|reaches|hits|(drops|falls) to`)
@@ -64,6 +64,7 @@ func readCondition(words string, subject goal.Subject) condition {
 			k.below = len(sentence.Ends(below, i)) > 0
 			k.unit = firstOf(strings.Fields(words[from+n[0].End:]))
 			k.rest = phrase.Cut(words, phrase.Span{Start: sentence.Words[i].Start, End: from + n[0].End})
+			k.before = words[:sentence.Words[i].Start]
 			c.compared = k
 			break
 		}

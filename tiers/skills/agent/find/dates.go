@@ -107,7 +107,7 @@ func (s *search) dateOfEach(subject goal.Subject, need goal.Need) (all Finding, 
 
 // toCome are the dates that fit about as well as the best and have not passed, or else the best.
 func (s *search) toCome(all []candidate[dated]) []candidate[dated] {
-	lexical := func(c candidate[dated]) float64 { return c.score - c.ranked }
+	lexical := func(c candidate[dated]) float64 { return c.score - c.ranked - c.recalled }
 	coming := filter(all, func(c candidate[dated]) bool {
 		return c.line.of == all[0].line.of && lexical(all[0])-lexical(c) <= alike && !s.passed(c.value.Time)
 	})
@@ -121,9 +121,12 @@ func (s *search) eachDate(all []candidate[dated], q query) Finding {
 	if days := filter(all, func(c candidate[dated]) bool { return c.value.hasDay }); len(days) > 0 {
 		all = days
 	}
-	coming := s.toCome(all)
+	coming := s.toCome(firstOfEachDay(all))
 	if near := filter(coming, func(c candidate[dated]) bool { return q.fit(c.line).plainly }); len(near) > 0 {
 		coming = near
+	}
+	if rows := filter(coming, func(c candidate[dated]) bool { return c.line.row }); len(rows) > 1 {
+		coming = rows // the prose around a table is about other things
 	}
 	slices.SortStableFunc(coming, func(a, b candidate[dated]) int { return a.value.At.Compare(b.value.At) })
 	found := coming[0].line.finding()
@@ -132,6 +135,12 @@ func (s *search) eachDate(all []candidate[dated], q query) Finding {
 	for _, c := range coming[:min(len(coming), mostDates)] {
 		if c.value.Title = strings.Trim(phrase.Cut(c.line.text, c.Span), " .,:;–-"); c.line.row {
 			c.value.Title = c.line.rowName()
+		} else if label, _, _ := strings.Cut(c.line.text, ":"); field.MatchString(c.line.text) && len(label) < c.Start {
+			if c.value.Title = label; !q.touches(english.Split(label)) {
+				c.value.Title = Occasion(q.topic()) + " (" + strings.ToLower(label) + ")"
+			}
+		} else if c.line.label != "" {
+			c.value.Title += " (" + c.line.label + ")"
 		} else if before := c.line.near(-1); before != nil && !q.touches(c.line.words) && q.touches(c.line.beside()) {
 			c.value.Title = before.text
 		}
@@ -141,6 +150,29 @@ func (s *search) eachDate(all []candidate[dated], q query) Finding {
 	found.Words = strings.Join(said, "; ")
 	found.Said = "I found " + phrase.Count(len(coming), "date") + " in " + all[0].line.of.where + "."
 	return found
+}
+
+// firstOfEachDay leaves one moment of those that a paragraph has on one day: its first time, and not
+// that of an arrival.
+func firstOfEachDay(all []candidate[dated]) (kept []candidate[dated]) {
+	together := func(a, b candidate[dated]) bool {
+		apart := a.line.row || a.line.item || field.MatchString(a.line.text) && field.MatchString(b.line.text)
+		near := a.line == b.line || a.line.of == b.line.of && a.line.block == b.line.block && !apart
+		return near && phrase.DaysBetween(a.value.At, b.value.At) == 0
+	}
+	for _, c := range all {
+		if slices.ContainsFunc(kept, func(k candidate[dated]) bool { return together(k, c) }) {
+			continue
+		}
+		group := filter(all, func(other candidate[dated]) bool { return together(c, other) })
+		slices.SortFunc(group, func(a, b candidate[dated]) int {
+			return cmp.Or(a.line.index-b.line.index, a.Start-b.Start)
+		})
+		timed := max(0, slices.IndexFunc(group, func(g candidate[dated]) bool { return g.value.Timed }))
+		c.line, c.Span, c.value = group[0].line, group[0].Span, group[timed].value
+		kept = append(kept, c)
+	}
+	return kept
 }
 
 func (s *search) passed(t Time) bool {
@@ -158,12 +190,13 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		switch from = c.End; {
 		case s.passed(c.value.Time) != (need.Past && q.mentions("was were had did last ordered bought")):
 			c.score -= inLead
+		case q.mentions("deadline"):
 		case q.mentions(ending) && mentions(leading, endsAt):
 			c.score += inNeighbor
 		case q.mentions(ending) && mentions(leading, beganAt):
 			c.score -= inNeighbor
 		}
-		if !q.mentions(comingBack) && (mentions(leading, comingBack) || anyAmong(l.beside(), comingBack)) {
+		if !q.mentions(comingBack) && (mentions(leading, comingBack) || l.followsAReturn()) {
 			c.score -= inText
 		}
 		if q.mentions("due deadline") && mentions(leading, "by due deadline before") {
@@ -182,6 +215,16 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 	return found
 }
 
+// followsAReturn reports whether the line goes on from one about the way back.
+func (l *line) followsAReturn() bool {
+	for other := l.near(-1); other != nil && other.block == l.block && !l.row; other = other.near(-1) {
+		if field.MatchString(other.text) {
+			return !field.MatchString(l.text) && anyAmong(other.words, comingBack)
+		}
+	}
+	return anyAmong(l.beside(), comingBack)
+}
+
 // joinedCells makes one moment of a row's only day and its first time of day.
 func joinedCells(all []candidate[dated]) []candidate[dated] {
 	days := filter(all, func(c candidate[dated]) bool { return c.value.hasDay })
@@ -195,8 +238,10 @@ func joinedCells(all []candidate[dated]) []candidate[dated] {
 
 // isDateline reports whether the line only says when a saved message was sent.
 func (l *line) isDateline() bool {
-	return strings.HasSuffix(l.source.Path, ".eml") && l.words.At(0).Among("date sent") && l.block == 1
+	return l.isHeader() && l.words.At(0).Among("date sent")
 }
+
+var wholeYear = regexp.MustCompile(`(?i)^(last|this|next) year$`)
 
 // momentsIn reads a line's dates and times as they were meant when it was written.
 func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
@@ -205,7 +250,8 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 		written = s.now
 	}
 	for _, m := range phrase.Moments(startsOnly(l.text), written) {
-		if m.Time.IsZero() || !m.HasDate && !m.HasTime || m.Relative && !m.HasDate {
+		if m.Time.IsZero() || !m.HasDate && !m.HasTime || m.Relative && !m.HasDate ||
+			wholeYear.MatchString(l.text[m.Spans[0].Start:m.Spans[0].End]) {
 			continue
 		}
 		late := mentions(l.text, evening) || q.mentions(evening)

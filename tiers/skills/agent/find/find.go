@@ -57,10 +57,26 @@ type Finding struct {
 	Mail    string        `json:"mail,omitempty"` // the id of the message that it is from
 	Name    string        `json:"name,omitempty"` // the person's words for a device or an event
 	Sources []turn.Source `json:"sources,omitempty"`
-	// Doubtful says that the person must see it before anything is done with it.
+	// Doubtful says that it fits the description only loosely. Sole says that it fits every word, and
+	// that no text has another value of its type that could.
 	Doubtful bool `json:"doubtful,omitempty"`
+	Sole     bool `json:"sole,omitempty"`
 
 	dayless bool // its time is of no day in particular
+}
+
+// Settled reports whether it may be acted on unasked. What was read out of a text must have earned that.
+func (f Finding) Settled() bool { return !f.Doubtful && (f.Sole || len(f.Sources) == 0) }
+
+// Evidence is the finding with the words that it rests on, for the person to judge.
+func (f Finding) Evidence() string {
+	switch {
+	case len(f.Times) > 1 && f.Words != "":
+		return f.Said + " They are " + f.Words + "."
+	case f.Line != "" && f.Words != "" && !strings.Contains(f.Said, "“"):
+		return strings.TrimSuffix(f.Said, ".") + ": “" + Sentence(f.Line) + "”"
+	}
+	return f.Said
 }
 
 // Time is a date that was found, or a stretch of free time. Its JSON is a stored format.
@@ -189,6 +205,8 @@ func (s *search) fromMemory(q query, need goal.Need) (Finding, error) {
 		return s.date(q, need)
 	case goal.Length:
 		return s.length(q)
+	case goal.Person:
+		return s.person(q)
 	case goal.Number:
 		if mentions(q.ask, "two both") {
 			if all := s.rivals(q.Subject); len(all) == 2 {

@@ -57,6 +57,7 @@ func (s *search) items(q query) (found Finding, err error) {
 	for _, l := range best.lines {
 		found.Sources = append(found.Sources, l.source)
 	}
+	found.Sole = isOnlyListing(q, best, texts)
 	found.Items = q.withItsThing(best.items[:min(len(best.items), mostItems)])
 	if owned := q.ownedAmong(found.Items); len(owned) > 0 && best.lines[0].item {
 		found.Items, found.Doubtful, q.terms = owned, false, nil
@@ -67,6 +68,20 @@ func (s *search) items(q query) (found Finding, err error) {
 		context = append(context, best.lines[0].words...)
 	}
 	return s.narrowed(found, q, context)
+}
+
+// isOnlyListing reports whether a listing bears out the query, and no other list, row or sentence could.
+func isOnlyListing(q query, best listing, texts []*text) bool {
+	for _, t := range texts {
+		for _, l := range t.lines {
+			lists := l.row || l.item && !l.step
+			rival := lists && (t == best.lines[0].of || q.fit(l).about) || len(inSentence(q, l).items) > 0 && !l.item
+			if rival && !slices.Contains(best.lines, l) {
+				return false
+			}
+		}
+	}
+	return q.isBorneOutBy(best.lines[0]) && (best.lines[0].item || len(best.lines) == 1)
 }
 
 // likeliest is the list, the sentences or the rows that fit a query best.
@@ -248,25 +263,39 @@ func inSentences(q query, texts []*text) (best listing) {
 // inSentence gives the things that one sentence names, if it is about the query.
 func inSentence(q query, l *line) listing {
 	f := q.fit(l)
-	if !f.about || l.row || l.level > 0 && len(l.of.lines) > 1 || denies(l.text) != denies(q.ask) {
+	noProse := l.row || l.isHeader() || l.level > 0 && len(l.of.lines) > 1
+	if !f.about || noProse || l.words.At(0).Among("if") || denies(l.text) != denies(q.ask) {
 		return listing{}
 	}
 	items := filter(thingsIn(l, q), func(item string) bool { return l.of.kind != aFile || !isDated(item) })
 	label, _, labelled := strings.Cut(l.text, ":")
 	introduced := len(items) > 1 && (anyAmong(l.words, needed) || labelled && q.touches(english.Split(label)))
+	if labelled && len(items) == 1 && q.namedIn(label+" "+l.lead().Join()+" "+l.of.title.Join()) {
+		introduced = slices.ContainsFunc(q.things(), func(t term) bool { return t.in(english.Split(label)) == 1 })
+	}
 	if slots, ok := pattern.NewSentence(l.text, nil).Slots(request); ok && !introduced && q.mentions(wishes) {
 		items, introduced = []string{strings.TrimRight(slots["deed"], ".?!")}, true
 		if q.mentions("bring buy get pack pick_up") {
 			items = parted(afterVerb(items[0]))
 		}
 	}
+	if _, deeds, polite := strings.Cut(l.text, ", please "); polite && !introduced && strings.Contains(deeds, ", ") {
+		items, introduced = parted(strings.TrimRight(deeds, ".!")), true
+	}
 	onlyHinted := len(q.things()) == 0 && q.About != ""
 	if introduced {
 		f.score += inNeighbor
-	} else if onlyHinted || !q.namedIn(l.text) || !q.touches(l.words) || q.mentions(ofADish) {
+	} else if onlyHinted || !q.isNamedBy(l) || !q.touches(l.words) || q.mentions(ofADish) {
 		return listing{}
 	}
 	return listing{fit: f, lines: []*line{l}, items: items, passing: !introduced}
+}
+
+// isNamedBy reports whether a sentence names all that is asked about. Its title may say whose the thing is.
+func (q query) isNamedBy(l *line) bool {
+	names := namesIn(q.things())
+	first := len(names) > 1 && !slices.ContainsFunc(names[0], func(t term) bool { return t.in(l.words) < 1 })
+	return q.namedIn(l.label+" "+l.text) || first && q.namedIn(l.text+" "+l.of.title.Join())
 }
 
 const (

@@ -46,6 +46,8 @@ type line struct {
 	step  bool // it is numbered
 	row   bool
 	block int // the paragraph that it is in
+	// label opens the written line that it is a later sentence of: "Fern: water weekly. Repot in May."
+	label string
 }
 
 func (l *line) isPeer(other *line) bool {
@@ -57,7 +59,7 @@ func (l *line) lead() (words english.Words) {
 	for _, heading := range l.under {
 		words = append(words, heading.words...)
 	}
-	return words
+	return append(words, english.Split(l.label)...)
 }
 
 // rowName is the first of a row's cells that has no figure.
@@ -68,6 +70,11 @@ func (l *line) rowName() string {
 		}
 	}
 	return l.text
+}
+
+// isHeader reports whether the line is of those above a saved message.
+func (l *line) isHeader() bool {
+	return strings.HasSuffix(l.source.Path, ".eml") && l.words.At(0).Among("from to subject date sent") && l.block == 1
 }
 
 // near is the line so many before or after this one, or nil.
@@ -84,6 +91,7 @@ var (
 	hashes     = regexp.MustCompile(`^#{1,6}\s+`)
 	quantity   = regexp.MustCompile(`^[\d½¼¾⅓][\d½¼¾/.,-]* ?\pL`)
 	field      = regexp.MustCompile(`^[\pL][\pL '’/()-]{0,30}:\s+\S`)
+	record     = regexp.MustCompile(`^(\p{Lu}[\pL ]{0,30}) [-–] (.+ [-–] )`) // "Saw - lent to Jo - back in May"
 	columnName = regexp.MustCompile(`(?:^|; )\w+: `)
 	emphasis   = strings.NewReplacer("**", "", "__", "", "`", "")
 )
@@ -101,7 +109,7 @@ func linesOf(t *text, passages []retrieval.Passage) (lines []*line) {
 				}
 				open = slices.DeleteFunc(slices.Clone(open), ends)
 				l.of, l.index, l.block, l.under, l.written = t, len(lines), block, open, p.Date
-				l.words, l.source.Path, l.source.Page = english.Split(l.text), p.Path, p.Page
+				l.words, l.source.Path, l.source.Page = l.split(), p.Path, p.Page
 				if lines = append(lines, l); l.level > 0 {
 					open = append(slices.Clone(open), l)
 				}
@@ -109,6 +117,21 @@ func linesOf(t *text, passages []retrieval.Passage) (lines []*line) {
 		}
 	}
 	return lines
+}
+
+var isoDate = regexp.MustCompile(`\b\d{4}-\d\d-\d\d\b`)
+
+// split gives a line's words. A row also has the month of each of its dates, which people pick it by.
+func (l *line) split() english.Words {
+	words := english.Split(l.text)
+	for _, date := range isoDate.FindAllString(l.text, -1) {
+		if at, err := time.Parse(time.DateOnly, date); err == nil && l.row {
+			month := english.Split(at.Month().String())[0]
+			month.Start, month.End = len(l.text), len(l.text)
+			words = append(words, month)
+		}
+	}
+	return words
 }
 
 func paragraphLines(paragraph string, p retrieval.Passage) (lines []*line) {
@@ -119,6 +142,7 @@ func paragraphLines(paragraph string, p retrieval.Passage) (lines []*line) {
 	}
 	for i, written := range unwrapped(paragraph) {
 		bare := emphasis.Replace(strings.Join(strings.Fields(written), " "))
+		bare = record.ReplaceAllString(bare, "$1: $2")
 		mark := cmp.Or(bullet.FindString(bare), numbered.FindString(bare), hashes.FindString(bare))
 		l := &line{text: clip(bare[len(mark):]), source: turn.Source{Quote: written}}
 		l.step = numbered.MatchString(mark)
@@ -149,6 +173,9 @@ func sentenceLines(bare, written string, asWritten []string) (lines []*line) {
 		if slices.Contains(asWritten, sentence) {
 			l.source.Quote = sentence
 		}
+		if len(lines) > 0 && field.MatchString(bare) {
+			l.label, _, _ = strings.Cut(bare, ":")
+		}
 		if strings.HasSuffix(sentence, ":") {
 			l.level = leadInLevel
 		}
@@ -162,7 +189,8 @@ func unwrapped(paragraph string) (lines []string) {
 	last := ""
 	for written := range strings.SplitSeq(paragraph, "\n") {
 		bare := strings.TrimSpace(written)
-		begins := bullet.MatchString(bare) || numbered.MatchString(bare) || field.MatchString(bare)
+		begins := bullet.MatchString(bare) || numbered.MatchString(bare) || field.MatchString(bare) ||
+			record.MatchString(bare)
 		unfinished := len(last) >= wrappedFrom && !strings.ContainsAny(last[len(last)-1:], ".:!?")
 		first, _ := utf8.DecodeRuneInString(bare)
 		listed := quantity.MatchString(last) || field.MatchString(last) && !unicode.IsLower(first)

@@ -102,14 +102,18 @@ var (
 
 // stillOpen gives the rows and the boxes that are not done, of the first text that has some.
 func stillOpen(q query, texts []*text) (found Finding, ok bool) {
-	q.terms = filter(q.terms, func(t term) bool { return !t.part && !asksForOpen.MatchString(t.Low) })
+	q.terms = filter(q.terms, func(t term) bool {
+		return !t.part && !asksForOpen.MatchString(t.Low) && !t.Among("jobs tasks")
+	})
 	for _, t := range texts {
 		for _, l := range t.lines {
 			item := l.text
 			if l.row {
 				item = l.rowName()
 			}
-			if (l.row && openCell.MatchString(l.text) || emptyBox.MatchString(l.source.Quote)) && q.fit(l).about {
+			open := l.row && openCell.MatchString(l.text) || emptyBox.MatchString(l.source.Quote) ||
+				l.item && asksForOpen.MatchString(l.lead().Join())
+			if open && q.fit(l).about {
 				found.Items, found.Sources = append(found.Items, item), append(found.Sources, l.source)
 			}
 		}
@@ -124,10 +128,11 @@ func stillOpen(q query, texts []*text) (found Finding, ok bool) {
 // withItsThing keeps a size or a make from standing alone as an item.
 func (q query) withItsThing(items []string) []string {
 	var name []string
-	for _, t := range q.things() {
+	for _, t := range append(namesIn(q.things()), nil)[0] {
 		name = append(name, t.Low)
 	}
-	measures := mentions(q.ask, "size type kind model brand colour color")
+	isACode := len(items) == 1 && !strings.Contains(items[0], " ") && strings.ContainsFunc(items[0], unicode.IsDigit)
+	measures := isACode || mentions(q.ask, "size type kind model brand colour color")
 	if !measures || len(items) != 1 || len(name) == 0 || q.touches(english.Split(items[0])) {
 		return items
 	}

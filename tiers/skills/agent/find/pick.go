@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/internal/reader"
 	"max/retrieval/tables"
@@ -36,6 +37,8 @@ const (
 // fit is how well a line answers a query.
 type fit struct {
 	score float64
+	// recalled is the part of the score that is for being memory's own answer.
+	recalled float64
 	// about says that the line's text has all of the query's things, and plainly that they stand near it.
 	about, plainly bool
 }
@@ -61,6 +64,7 @@ func (q query) fit(l *line) fit {
 				f.score -= inNeighbor
 			}
 		}
+		f.score += inText * float64(oneIf(t.isOnlyIn(l)))
 		switch {
 		case t.hint:
 			worth *= q.hintShare()
@@ -85,6 +89,14 @@ func (q query) fit(l *line) fit {
 	return f
 }
 
+// isOnlyIn reports whether the line has the thing, and no other of its text does. It then tells most.
+func (t term) isOnlyIn(l *line) bool {
+	has := func(l *line) bool { return l.words.Any(t.matches) }
+	return t.thing && !t.place && has(l) && !slices.ContainsFunc(l.of.lines, func(other *line) bool {
+		return other.index != l.index && has(other)
+	})
+}
+
 // hintShare is how much of its worth a hint keeps. All together only break a tie, where the question
 // itself says what it wants.
 func (q query) hintShare() float64 {
@@ -106,12 +118,18 @@ func (l *line) beside() (words english.Words) {
 		words = next.words
 	}
 	for _, other := range []*line{l.near(-1), l.near(-2)} {
-		if other == nil || other.block != l.block || l.of.kind == aFile && other.hasAValue() {
+		if other == nil || other.block != l.block || l.of.kind == aFile && other.hasAValue() && !l.carriesOn() {
 			break
 		}
 		words = slices.Concat(words, other.words)
 	}
 	return words
+}
+
+// carriesOn reports whether a sentence takes its subject from the one before.
+func (l *line) carriesOn() bool {
+	const subjectless = "it this that they he she renew reply pay book"
+	return l.words.At(0).Among(subjectless) || pattern.NewSentence(l.text, nil).Has(replacing)
 }
 
 func (l *line) hasAValue() bool {
@@ -170,6 +188,7 @@ type candidate[V any] struct {
 	value V
 	// ranked is the part of its score that the ranking model gave.
 	ranked float64
+	sole   bool
 }
 
 func (c candidate[V]) words() string { return c.line.text[c.Start:c.End] }
@@ -197,8 +216,8 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 		for _, l := range t.lines {
 			f := q.fit(l)
 			if recalled.quotes(l) && (f.about || recalled.Certainty == turn.Sure) {
-				f.about, f.score = true, f.score+inText*float64(1+oneIf(f.plainly))
-				f.plainly = true
+				f.recalled = inText * float64(1+oneIf(f.plainly))
+				f.about, f.plainly, f.score = true, true, f.score+f.recalled
 			}
 			if f.about && s.isOwnRow(l, q) {
 				f.score += inLead
@@ -222,7 +241,26 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 			best[0].plainly = false
 		}
 	}
+	if len(all) > 0 {
+		all[0].sole = q.isBorneOutBy(all[0].line) && !p.hasRival(all)
+	}
 	return all
+}
+
+// hasRival reports whether another value fits the query at all, or stands anywhere in the best one's text.
+func (p picking[V]) hasRival(all []candidate[V]) bool {
+	differs := func(c candidate[V]) bool { return !p.same(c.value, all[0].value) }
+	return slices.ContainsFunc(all, differs) ||
+		slices.ContainsFunc(all[0].line.of.lines, func(l *line) bool { return slices.ContainsFunc(p.in(l), differs) })
+}
+
+// isBorneOutBy reports whether a line, with its headings, has each telling word of the description.
+func (q query) isBorneOutBy(l *line) bool {
+	words := slices.Concat(l.words, l.lead(), l.of.title)
+	return len(q.things()) > 0 && !changes(l) && !slices.ContainsFunc(q.terms, func(t term) bool {
+		slight := t.Among(asksForDate+" "+asksForList+" day long much many") || !t.Among(sorts) && t.Is("light")
+		return !t.hint && !slight && t.in(words) < akin
+	})
 }
 
 var clauseJoint = regexp.MustCompile(`[,;] | (and|but|then|or) `)
@@ -240,7 +278,7 @@ func scored[V any](q query, f fit, values []candidate[V], recalled answer) []can
 			}
 		}
 		own := f
-		own.score += c.score
+		own.score += c.score + q.currency(c.line, min(from, c.Start), c.Span)
 		if len(values) > 1 {
 			clause := english.Split(c.line.text[min(from, until):until])
 			for _, t := range q.terms {
@@ -291,7 +329,7 @@ func (s *search) relevance(question string, l *line) float64 {
 // finding is a line as a Finding, whose value is said in these words.
 func (c candidate[V]) finding(value string) Finding {
 	found := c.line.finding()
-	found.Doubtful = !c.plainly
+	found.Doubtful, found.Sole = !c.plainly, c.sole
 	if value != "" {
 		found.Words, found.Said = value, Sentence("I found "+value+" in "+c.line.of.where)
 	}

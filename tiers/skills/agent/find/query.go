@@ -46,10 +46,10 @@ const (
 		"last earliest upcoming required needed listed mentioned appointment line lines entry entries booked " +
 		"length distance duration size type kind brand phone telephone mobile address place temperature " +
 		"each every both period main " +
-		"everyone everybody anyone people names exact actual confirmation valid up goes calls says said off " +
+		"everyone everybody anyone anybody people names exact actual confirmation valid up goes calls says said off " +
 		"rest remaining remainder final outstanding money payment option full usual whole contact back oven " +
 		"reference ref code id fee balance quote groceries soonest highest biggest largest cheapest expensive " +
-		"together altogether combined " +
+		"together altogether combined night evening turn old little " +
 		"favourite favorite preferred few report newsletter receipt invitation invite itinerary leaflet contacts"
 )
 
@@ -199,12 +199,14 @@ var kin = []string{
 	"bake bakes baking oven roast cook cooks",
 	"rest prove proof rise stand",
 	"money pay payment paid",
+	"want wants wanted like wish gift present",
 	"return inbound home",
 	"collect collection collected",
 	"hotel inn motel accommodation",
 	"op operation operative surgery",
 	"match matches game games fixture fixtures",
 	"jab jabs vaccination vaccinations vaccine",
+	"play show performance",
 	"exam exams examination",
 	"physio physiotherapy physiotherapist",
 	"rehearsal rehearsals practice",
@@ -226,8 +228,9 @@ func (q query) search() string {
 }
 
 var (
-	afterQuestion = pattern.Must(`[when|what (time|day|date)|whatever (time|day|date)] [is|does|do|are|will] {topic}`)
-	afterDate     = pattern.Must(`[the|a] (date|time|day|date and time) (of|for) {topic}|the (day|date) {topic}`)
+	afterQuestion = pattern.Must(`[when|what (time|day|date)|whatever (time|day|date)] [is [it [that]]|does|do|are|will]
+		{topic}`)
+	afterDate = pattern.Must(`[the|a] (date|time|day|date and time) (of|for) {topic}|the (day|date) {topic}`)
 )
 
 // topic is what the query is about, as a heading.
@@ -250,6 +253,9 @@ func IsClause(topic string) bool {
 	inverted := words.Any(func(w english.Word) bool { return w.Among("does do will") }) ||
 		words.At(0).Owner || words.At(1).Among("is are") || words.At(2).Among("is are")
 	states := isQuestion(words.At(0)) && !inverted || !isQuestion(words.At(0)) && mentions(topic, "is are")
+	if last := words.At(len(words) - 1); len(words) > 2 && last.Among("renews expires ends starts opens closes") {
+		states = !inverted
+	}
 	return states && !words.At(len(words)-1).Among("is are was on")
 }
 
@@ -269,6 +275,9 @@ func Occasion(topic string) string {
 	return cmp.Or(words.In(topic), topic)
 }
 
+// leadingName is the reader of a message, whom its "he" or "she" means.
+var leadingName = regexp.MustCompile(`^(?:\p{Lu}\pL+ )+`)
+
 // question puts the query to memory. lead begins it if the person's words are no question.
 func (q query) question(lead string) string {
 	text := cmp.Or(q.ask, q.Part, q.Source)
@@ -278,6 +287,9 @@ func (q query) question(lead string) string {
 		text = q.Part + " for " + text
 	case q.ask == "" && q.Part != "" && q.Source != "":
 		text = q.Part + " in " + q.Source
+	}
+	if name := leadingName.FindString(q.About); name != "" {
+		text = english.Resolve(text, strings.TrimSpace(name), "")
 	}
 	if len(q.things()) == 0 {
 		text += " " + q.About

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/skills/agent/goal"
 	"max/tiers/skills/memory/english"
@@ -152,25 +153,52 @@ func (q query) picked(t *text) (found listing) {
 	q.terms = filter(q.terms, func(t term) bool { return t.place || mentions(asked.rest, t.Low) })
 	rows := q.rowsAbout(t)
 	wishes := wishesOf(asked.rest, rows)
-	waiting := len(wishes) == 0 && !asked.stated
+	byColumn := slices.ContainsFunc(rows, func(row *line) bool { _, compared := q.comparesIn(row); return compared })
+	waiting := len(wishes) == 0 && !asked.stated && !byColumn
 	if waiting && !denies(q.ask) && !q.mentions("still yet") {
 		return found
 	}
 	for _, row := range rows {
 		amount, has := q.amountIn(row)
 		within := !asked.stated || has && asked.holds(amount.Value)
+		if byColumn {
+			within, _ = q.comparesIn(row)
+		}
 		if within && meets(row, wishes) && (!waiting || unsettled.MatchString(row.text)) {
 			names := func(w wish) bool { return w.among(english.Split(row.rowName())) }
 			found.passing = len(wishes) > 0 && len(filter(wishes, names)) == len(wishes)
 			found.fit = fit{score: q.fit(row).score + inNeighbor, about: true, plainly: true}
 			item := row.rowName()
-			if asked := row.cellsAsked(q); found.passing && len(asked) == 1 && !figure.MatchString(asked[0].value) {
+			asked := filter(row.cellsAsked(q), func(c cell) bool { return !figure.MatchString(c.value) })
+			if found.passing && len(asked) == 1 {
 				item, found.ofCells = asked[0].value, true // "the gift for Jo" is not "Jo"
 			}
 			found.lines, found.items = append(found.lines, row), append(found.items, item)
 		}
 	}
 	return found
+}
+
+var thanColumn = pattern.Must(`[{what}] (below|under|less than|short of|above|over|more than) [the|its|their] {column}`)
+
+// comparesIn sets a row's first figure against the column that a query gives as the limit: "over budget".
+func (q query) comparesIn(row *line) (holds, compared bool) {
+	asked := pattern.NewSentence(q.ask+" "+q.Part, nil)
+	slots, _ := asked.Slots(thanColumn)
+	named := term{Word: english.Split(slots["column"]).At(0), thing: true}
+	var figures, limits []float64
+	for _, c := range row.cells() {
+		value, err := strconv.ParseFloat(strings.TrimLeft(c.value, currencySigns), 64)
+		if err == nil && named.Term != "" && named.in(english.Split(c.column)) == 1 {
+			limits = append(limits, value)
+		} else if err == nil {
+			figures = append(figures, value)
+		}
+	}
+	if len(figures) == 0 || len(limits) != 1 {
+		return false, false
+	}
+	return comparison{limit: limits[0], below: !asked.Has(above)}.holds(figures[0]), true
 }
 
 func inRows(q query, texts []*text) (best listing) {
@@ -250,7 +278,7 @@ func (s *search) isOwnRow(l *line, q query) bool {
 		return false
 	}
 	if s.ownNames == nil {
-		s.ownNames = []string{}
+		s.ownNames = []string{"us", "our", "ours", "me", "mine"}
 		for _, t := range s.facts(newQuery(goal.Subject{Asks: []string{"my name, our surname"}})) {
 			if m := ownName.FindStringSubmatch(t.passages[0].Text); m != nil {
 				s.ownNames = append(s.ownNames, strings.Fields(strings.ToLower(m[1]))...)
@@ -279,7 +307,7 @@ func (l *line) cellsFor(q query) string {
 func (s *search) extremeRow(subject goal.Subject, need goal.Need) (Finding, bool) {
 	q := newQuery(subject)
 	byAmount := q.mentions(least+" "+greatest) || q.mentions("most") && !q.mentions("recent")
-	byDate := q.mentions("earliest soonest") || q.mentions("first next") && q.mentions("which whichever")
+	byDate := q.mentions("earliest soonest") || q.mentions("first next") && q.mentions("which whichever that")
 	if !byAmount && !byDate || subject.From+subject.Free != "" || need.Want == goal.Length {
 		return Finding{}, false
 	}

@@ -31,6 +31,7 @@ func (s *search) fromService(q query, need goal.Need) (Finding, error) {
 	o := s.oddsOf(words)
 	unplaced := q.Source == "" || q.ask == ""
 	plain := need.Want == goal.Words || need.Want == goal.Number
+	ofAThing := q.mentions("time") && slices.ContainsFunc(q.things(), isNoName) // not "the time in Lima"
 	switch {
 	case o.of("weather.") >= likely && unplaced:
 		return s.weather(words, o, need)
@@ -40,7 +41,7 @@ func (s *search) fromService(q query, need goal.Need) (Finding, error) {
 		return s.told(words, "news.headlines")
 	case mentions(words, "emails mails messages") && len(filter(q.things(), isNoSender)) == 0 && q.Part == "":
 		return s.mails(words)
-	case o.of(sums...) >= likely && unplaced && plain && !english.Split(words).Self() && q.About == "":
+	case o.of(sums...) >= likely && unplaced && plain && !english.Split(words).Self() && q.About == "" && !ofAThing:
 		if found, err := s.calculation(words); err == nil {
 			return found, nil
 		}
@@ -56,6 +57,8 @@ func (s *search) fromService(q query, need goal.Need) (Finding, error) {
 	}
 	return Finding{}, errElsewhere
 }
+
+func isNoName(t term) bool { return !t.Capital }
 
 func isNoSender(t term) bool { return !t.Capital && !t.Among("unread new") }
 
@@ -184,11 +187,12 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 		sought := strings.TrimSpace(q.topic() + " " + q.When)
 		return Finding{}, notFound("I found nothing in your calendar for “%s”.", sought)
 	}
+	several := len(events) > 1 && !q.mentions("first next earliest last")
 	if need.Want == goal.Date && !need.Each || titled && need.Want == goal.Words && !strings.HasSuffix(q.ask, "s") ||
 		q.mentions("first next earliest last") {
 		events = s.oneOf(events, q)
 	}
-	found := Finding{Said: "Your calendar has nothing then.", Line: "nothing"}
+	found := Finding{Said: "Your calendar has nothing then.", Line: "nothing", Doubtful: several && len(events) == 1}
 	for _, e := range events {
 		t := Time{At: e.Start, Until: e.End, Timed: !e.AllDay, Title: e.Title}
 		found.Times, found.Items = append(found.Times, t), append(found.Items, e.Title+" on "+t.Say(s.now))

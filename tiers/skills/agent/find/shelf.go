@@ -108,6 +108,9 @@ func (s *search) facts(q query) (texts []*text) {
 			Source turn.Source
 		}
 	}
+	if len(q.things()) > 0 {
+		q.About = "" // a name there would rule out each fact that lacks it
+	}
 	_, _ = s.read(actions.NewCall("memory.search", arguments{"query": q.search()}), &result) // none, if it fails
 	for _, found := range result.Found {
 		if strings.HasPrefix(found.Source.Path, "memory:") {

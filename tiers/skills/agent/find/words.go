@@ -9,6 +9,7 @@ import (
 
 	"max/internal/pattern"
 	"max/internal/phrase"
+	"max/retrieval/tables"
 	"max/tiers/skills/agent/goal"
 	"max/tiers/skills/memory/english"
 	"max/tiers/skills/summarize"
@@ -31,7 +32,7 @@ func (s *search) words(q query) (Finding, error) {
 		return s.whole(q)
 	}
 	recalled := s.recall(q.question("what is"))
-	if recalled.known() && recalled.Table != nil {
+	if recalled.known() && recalled.Table != nil && q.callsFor(recalled.Table.Operation) {
 		return fromTable(recalled), nil
 	}
 	all := pick(s, q, picking[string]{
@@ -39,8 +40,10 @@ func (s *search) words(q query) (Finding, error) {
 		in:       func(l *line) []candidate[string] { return s.statementIn(l, q, recalled) },
 		same:     strings.EqualFold,
 	})
-	if len(all) == 0 && q.mentions("code reference ref") {
-		return s.quoted(q)
+	if q.mentions("code reference ref") && (len(all) == 0 || !hasACode.MatchString(all[0].line.text)) {
+		if found, err := s.quoted(q); err == nil || len(all) == 0 {
+			return found, err
+		}
 	}
 	if len(all) == 0 {
 		return Finding{}, q.lacking("answer")
@@ -51,11 +54,41 @@ func (s *search) words(q query) (Finding, error) {
 		found.Words, found.Doubtful = recalled.Words, false
 	}
 	if best := all[0].line; best.row {
-		found.Line, found.Words = best.cellsFor(q), ""
+		found.Line, found.Words = tiedRows(all, q), ""
+		found.Said = "From " + best.of.where + ": “" + Sentence(found.Line) + "”"
 	} else if _, value, _ := strings.Cut(best.text, ": "); field.MatchString(best.text) && found.Words == "" {
 		found.Words = value
 	}
 	return found, nil
+}
+
+// callsFor reports whether the words ask for what was done with a table: "the serial number" is no count.
+func (q query) callsFor(operation tables.Operation) bool {
+	switch operation {
+	case tables.Count:
+		return q.mentions("many count") || strings.Contains(q.ask, "the number of")
+	case tables.Sum:
+		return q.mentions("much many total sum all altogether combined spent spend spending cost owe")
+	default:
+		return true
+	}
+}
+
+// tiedRows gives the cells that are asked for, of each row that fits as well as the best.
+func tiedRows(all []candidate[string], q query) string {
+	const mostTied = 8
+	best := all[0].line
+	tied := filter(best.of.lines, func(l *line) bool {
+		return l.row && q.fit(l).about && q.fit(l).score == q.fit(best).score && len(l.cellsAsked(q)) > 0
+	})
+	if len(tied) < 2 || len(tied) > mostTied || mentions(q.ask, "i my our we") {
+		tied = []*line{best}
+	}
+	var cells []string
+	for _, row := range tied {
+		cells = append(cells, row.cellsFor(q))
+	}
+	return strings.Join(cells, "; ")
 }
 
 var (
@@ -130,6 +163,7 @@ func (s *search) phoneNumber(q query) (Finding, error) {
 
 var (
 	toQuote  = regexp.MustCompile(`(?i:quote|quoting|use|enter|mention) ["“]?([A-Z]+-?\d[A-Z\d-]*)`)
+	hasACode = regexp.MustCompile(`(?i:\b(code|ref|reference|number|pin)\b)|[A-Z]-?\d`)
 	hasPlace = regexp.MustCompile(`(?:\bat|\bin|,) (?:the )?\p{Lu}[\pL'’]+ \p{Lu}`)
 )
 

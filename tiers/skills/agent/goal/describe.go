@@ -42,7 +42,7 @@ func (g *marked) opensWithLook() bool {
 	lead := english.Split(g.text[:first.Start])
 	looks := lead.Any(func(w english.Word) bool {
 		w.Low, _, _ = strings.Cut(w.Low, "_")
-		return w.Among(looking + " take what when where who which how tell")
+		return w.Among(Looking + " take what when where who which how tell")
 	})
 	asks := pattern.NewSentence(g.text[first.Start:], nil).Begins(questioning)
 	tells := len(lead) == 0 && english.Split(g.words(first)).At(0).Among("the my our") // "my lease is up, so"

@@ -63,6 +63,7 @@ const (
 	Date   Want = "date"
 	Length Want = "length"
 	Number Want = "number"
+	Person Want = "person"
 	Gap    Want = "gap" // free time in the calendar
 )
 
@@ -146,11 +147,23 @@ type Step struct {
 // IsDeed reports whether the step is one that the person asked for, and not a means to one.
 func (s Step) IsDeed() bool { return s.Kind != Find && s.Kind != Check && s.Kind != Calc }
 
+// Said is the goal's words that the step has.
+func (s Step) Said() []string {
+	subject := s.Subject
+	words := slices.Concat([]string{s.Words}, subject.Asks, []string{
+		subject.Free, subject.Part, subject.Source, subject.From, subject.When, subject.Length, subject.About,
+		s.Label, s.To, s.List, s.Have, s.When, s.Length,
+	}, s.Items, s.Shifts, s.Says)
+	return slices.DeleteFunc(words, func(w string) bool { return w == "" })
+}
+
 // Plan is a goal as it was read.
 type Plan struct {
 	Steps []Step
 	// Whole is false if words that could change the meaning have no place in the steps.
 	Whole bool
+	// Framed says that the frames of package parse read it, and not the tagger.
+	Framed bool
 	// LooksFirst says that the words begin with what to find, or with a condition.
 	LooksFirst bool
 	// Conditional says that they have a condition anywhere.

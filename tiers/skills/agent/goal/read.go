@@ -100,7 +100,8 @@ func (w *writer) writeDeed(d *deed) {
 	if step.Kind == Move && step.Need.Want == "" && s != nil {
 		step.Subject.From, w.used[s] = s.From, true
 	}
-	if step.Need.Want != "" && s != nil {
+	addsWhatWasChecked := step.Kind == Add && step.Only != "" && step.List+d.part == "" && s != nil && s.isWholeList()
+	if step.Need.Want != "" && s != nil && !addsWhatWasChecked {
 		w.writeFind(s, d.part, step.Need, step.Only)
 	}
 	w.steps = append(w.steps, step)

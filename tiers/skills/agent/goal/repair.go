@@ -16,8 +16,8 @@ import (
 const likelyDeed = 0.6
 
 const (
-	// looking are the verbs of a clause that only says what to find, or only fills a pause.
-	looking = "find look check see search dig get go work figure read open compare have pull grab scan hunt " +
+	// Looking are the verbs of a clause that only says what to find, or only fills a pause.
+	Looking = "find look check see search dig get go work figure read open compare have pull grab scan hunt " +
 		"track fetch locate review extract use using pick suss identify determine calculate remember summarize " +
 		"summarise include including mention according based thanks thank cheers pls right mate"
 	// leadIn are words that may stand before a clause's verb.
@@ -36,7 +36,7 @@ func (g *marked) verbOf(clause phrase.Span) (verb english.Word, commands bool) {
 		}
 		if !w.Among(leadIn) && !g.has(covers) {
 			w.Low, _, _ = strings.Cut(w.Low, "_") // "look up"
-			return w, w.Term != "" && !w.Among(looking) && !strings.ContainsAny(w.Low, "'’")
+			return w, w.Term != "" && !w.Among(Looking) && !strings.ContainsAny(w.Low, "'’")
 		}
 	}
 	return verb, false

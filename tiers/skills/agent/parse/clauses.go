@@ -56,8 +56,9 @@ func (c clause) dictates() bool {
 var (
 	leadIn = pattern.Must(`first|next|finally|after that|afterwards|also|(once|when|after) you have|make sure (you|to)|
 		while you are at it|help me|mind|(can|could|would|will) you|please|i would like you to|
-		by the way|before i forget|(one more|another) thing|plus`)
-	closing = pattern.Must(`[for me|for us] [too|as well] [` + understanding.InPassing + `] [please|thanks]`)
+		by the way|before i forget|(one more|another) thing|plus|because|perhaps|maybe|
+		(you'd|we'd|(you|we) (had|would)) (best|better)|(you|we) (might|may) as well|you (could|can|might)`)
+	closing = pattern.Must(`[for me|for us] [too|as well|instead] [` + understanding.InPassing + `] [please|thanks]`)
 	// elsewhere is a place of its own, so a clause that names one adds nothing to another deed.
 	elsewhere = pattern.Must(`(add|put in) {what} (to|on|onto|in|into) (my|the|our)
 		([{list:list}] list|calendar|diary)`)
@@ -110,6 +111,7 @@ func readClause(text string) clause {
 var (
 	statement  = pattern.Must(`i|we|it|he|she|they|there|he's|she's|they're|that is|because|since|as (i|we)`)
 	addressing = pattern.Must(`(want|need|like) you to`)
+	seeking    = pattern.Must(`find|check|see|look|work out`)
 	listed     = pattern.Must(`what|whatever|whatever's|everything|anything|items|things`)
 	wishing    = pattern.Must(`(i|we) [also|still] (need|want|must|have [got] to|(am|are) (out of|low on)|
 		have run out)`)
@@ -131,7 +133,8 @@ type joint struct {
 	end, next int // words
 	// paused says that it has punctuation, and firm that it is more than a comma or an "and".
 	paused, firm bool
-	adds         bool // it ends in "and"
+	// adds says that it ends in "and", and concludes that it ends in "so".
+	adds, concludes bool
 }
 
 var joining = []string{"and", "then", "so", "but", "oh"}
@@ -148,6 +151,7 @@ func jointsOf(s *pattern.Sentence) (all []joint) {
 			j.paused, j.next = true, min(i+1, len(s.Words)-1)
 		}
 		j.firm = j.paused && j.next > i || strings.ContainsAny(gap, ";?!") || s.Words[j.next-1].Text == "then"
+		j.concludes = s.Words[j.next-1].Text == "so"
 		if j.adds = j.next > i && s.Words[j.next-1].Text == "and"; j.paused || j.next > i {
 			all, i = append(all, j), j.next
 		}
@@ -164,7 +168,11 @@ func clausesOf(text string) (all []clause) {
 	}
 	for i, j := range joints {
 		c := readClause(s.Slice(start, j.end))
-		if i == len(joints)-1 || c.endsAt(j, following(s, joints[i:])) {
+		unfinished := start == 0 && c.is(detail) // "add the lot, except foil, to my list"
+		if i == len(joints)-1 || !unfinished && c.endsAt(j, following(s, joints[i:])) {
+			if j.concludes && opensStatement(s.Slice(start, j.end)) && c.is(look) && !begins(c.text, seeking) {
+				c = clause{frame: frame{kind: setting}, text: s.Slice(start, j.end)} // "I want to get rid of it, so"
+			}
 			c.added = added
 			all, start, added = append(all, c), j.next, j.adds
 		}
@@ -197,7 +205,7 @@ func (c clause) endsAt(j joint, next clause) bool {
 	case leadsWithObject:
 		return j.paused
 	case next.is(detail):
-		return c.is(goal.Draft, detail) || next.asksAboutIt() ||
+		return c.is(goal.Draft, detail) || next.asksAboutIt() || !c.dictates() && begins(next.slots["what"], asking) ||
 			!next.loose && (next.isClosed() || !c.dictates() || namesAValue(next.slots["what"]))
 	case c.dictates():
 		return next.isDeed() && !next.loose || j.firm && !next.is(setting, except)

@@ -20,6 +20,7 @@ var (
 	exception = pattern.Must(`{what} (` + excepting + `) {items} [(from|in) {source:source}]`)
 	enclosure = pattern.Must(`with|including|include|quoting|giving|mentioning|on`)
 	theNumber = pattern.Must(`(the|his|her|their) [phone] number`)
+	whereItIs = pattern.Must(`(where|how much) it (is|costs)`)
 	moving    = pattern.Must(`move|transfer`)
 	inIt      = pattern.Must(`{what} [(in|on) (it|there|the reminder)|included]`)
 	titled    = pattern.Must(`[{what}] (as|called|named|titled) {label}`)
@@ -31,8 +32,9 @@ func withoutEnclosure(text string) (rest string, enclosed []string) {
 	s := pattern.NewSentence(text, nil)
 	for i := range s.Words {
 		if ends := s.Ends(enclosure, i); len(ends) > 0 {
-			if slots, ok := slotsOf(s.Slice(ends[0], len(s.Words)), inIt); ok && namesAValue(slots["what"]) &&
-				(s.Words[i].Text != "on" || begins(slots["what"], theNumber)) {
+			slots, _ := slotsOf(s.Slice(ends[0], len(s.Words)), inIt)
+			wanted := namesAValue(slots["what"]) || begins(slots["what"], whereItIs)
+			if wanted && (s.Words[i].Text != "on" || begins(slots["what"], theNumber)) {
 				return strings.TrimSuffix(s.Slice(0, i), " and"), []string{slots["what"]}
 			}
 		}
@@ -74,7 +76,7 @@ func (r *reader) encloseTopic(own string) {
 }
 
 var askedOf = pattern.Must(`(how much|when) {thing} (is|are|costs|cost) [due]|(how much|when) (is|are) {thing} [due]|
-	the (price|cost) of {thing}`)
+	the (price|cost) of {thing}|(how much|what) [do] (i|we) [still] owe [for|on] {thing}`)
 
 // withTopic puts what was asked about in the place of "it": "paying them" is "paying the subs".
 func (r *reader) withTopic(own string) string {
@@ -82,6 +84,7 @@ func (r *reader) withTopic(own string) string {
 		return own
 	}
 	slots, named := slotsOf(strings.Join(r.topic[0].Asks, " "), askedOf)
+	named = named && !namesNothing(slots["thing"])
 	for _, w := range english.Split(own) {
 		if named && w.Among("it them") && !w.Owner {
 			return own[:w.Start] + slots["thing"] + own[w.End:]
@@ -90,9 +93,31 @@ func (r *reader) withTopic(own string) string {
 	return own
 }
 
+var oneOfThem = pattern.Must(`[a] [new|spare] one|some [more]|another [one]|a (spare|replacement)|new ones`)
+
+// lastNamed is the thing that the deed before has named, without its article and its owner.
+func (r *reader) lastNamed() string {
+	if len(r.steps) == 0 || r.pending {
+		return ""
+	}
+	thing := referent(r.steps[len(r.steps)-1].Label)
+	words := english.Split(thing)
+	for i, w := range slices.Backward(words) {
+		if w.Owner || w.Among("the my our") {
+			return words[i+1:].In(thing)
+		}
+	}
+	return thing
+}
+
 func (r *reader) add(req request) {
 	what, enclosed := withoutEnclosure(join(req.slots["what"], req.slots["purpose"], req.slots["more"]))
 	step := goal.Step{Kind: goal.Add, Words: strings.Fields(req.text)[0], List: req.slots["list"]}
+	if thing := r.lastNamed(); thing != "" && pattern.NewSentence(what, nil).Is(oneOfThem) {
+		step.Items = []string{thing}
+		r.steps = append(r.steps, step)
+		return
+	}
 	if slots, ok := slotsOf(what, exception); ok {
 		what, req.except = slots["what"], append(req.except, slots["items"])
 		if slots["source"] != "" {
@@ -144,9 +169,21 @@ func (r *reader) add(req request) {
 	}
 }
 
+// remove leaves named items to the list's own skill. "That" is what the goal's statements name.
+func (r *reader) remove(req request) {
+	if !isVague(req.slots["what"]) || !has(req.slots["what"], goal.Pronoun) || r.about == "" || r.pending {
+		r.other(req)
+		return
+	}
+	r.steps = append(r.steps, goal.Step{Kind: goal.Remove, List: req.slots["list"], Label: r.about})
+}
+
 func (r *reader) event(req request) {
 	what, enclosed := withoutEnclosure(join(req.slots["what"], req.slots["more"]))
 	step := goal.Step{Kind: goal.Event}
+	if strings.HasPrefix(what, "Both ") {
+		what = "b" + what[1:]
+	}
 	if slots, ok := slotsOf(what, titled); ok {
 		if what = slots["what"]; !has(slots["label"], anEvent) {
 			step.Label = slots["label"]
@@ -154,6 +191,9 @@ func (r *reader) event(req request) {
 	}
 	if slots, ok := slotsOf(what, forItsDay); ok {
 		what = slots["what"]
+	}
+	if isVague(what) && len(r.topic) == 0 && namesADay(r.about) { // "lunch is on Friday, put it in"
+		what = strings.Replace(r.about, " is ", " ", 1)
 	}
 	if t := readTiming(what); namesADay(t.when) && (namesAnHour(t.when) || gradeOf(what, goal.Date) != surely) {
 		step.Label, step.When = cmp.Or(step.Label, t.label), t.when
@@ -177,7 +217,8 @@ func (r *reader) event(req request) {
 
 var (
 	anEvent   = pattern.Must(`event|events|entry|entries|well`)
-	forItsDay = pattern.Must(`{what} (at|on|for|with) the (right|correct|proper) {time}`)
+	forItsDay = pattern.Must(`{what} (at|on|for|with) (the (right|correct|proper) {time}|that (time|date|day)|
+		the (date|day|time) (i|we) {told})`)
 )
 
 // dated reports whether the date that is waiting for a deed is the one that these words are to go by.
@@ -224,9 +265,11 @@ func (r *reader) remind(req request) {
 	t.shifts, t.anchor = slices.Concat(first.shifts, t.shifts), cmp.Or(first.anchor, t.anchor)
 	t.when = join(first.when, t.when)
 	step := goal.Step{Kind: req.kind, Label: t.label, Link: t.link, When: t.when, Shifts: t.shifts}
+	if t.link == "to" {
+		step.Label = r.withTopic(t.label)
+	}
 	ownTime := namesADay(t.when) || t.when != "" && !r.dated("") && t.link == "to"
 	if len(t.shifts) == 0 && ownTime {
-		step.Label = r.withTopic(t.label)
 		r.enclose(enclosed, req.details, t.label)
 		r.encloseTopic(t.label)
 		r.steps = append(r.steps, step)
@@ -267,10 +310,13 @@ func (r *reader) anchorOf(t timing) (anchor string, sure bool) {
 	if t.link != "to" && !isVague(t.label) {
 		thing = t.label
 	}
+	if thing == "" && len(r.topic) == 0 && has(t.anchor, itself) && !isVague(t.anchor) {
+		thing = referent(r.about)
+	}
 	dateAtHand := len(r.topic) > 0 && len(r.topic[0].Asks) > 0 && (r.pending || r.sought.Need.Want == goal.Date)
 	switch {
 	case !namesNothing(t.anchor):
-		return t.anchor, isDefinite(t.anchor) && !namesADay(t.anchor)
+		return t.anchor, (isDefinite(t.anchor) || has(t.anchor, fallsDue)) && !namesADay(t.anchor)
 	case t.link != "to" && has(t.label, many) && !isVague(t.label):
 		return t.label, len(t.shifts) > 0
 	case dateAtHand && (t.link == "to" || isVague(t.label) || r.pending || len(t.shifts) > 0 && t.anchor == ""):

@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"max/internal/pattern"
 	"max/tiers/skills/agent/goal"
@@ -32,7 +33,7 @@ const (
 	// pointers stand for what has been found already.
 	pointers = "one ones lot thing things items stuff everything anything whatever date dates day days time times " +
 		"details answer result total sum figure info information find found right correct same " +
-		"due deadline long size plenty names"
+		"due deadline long size plenty names rest"
 	auxiliaries = "is are was were has have had will would can could should does do did isn't aren't won't can't"
 	subjects    = "i we he she they you that which who i've i'd i'll we've i'm we're they're"
 	// choosing verbs tell one of a kind from the others: "the tea she likes".
@@ -94,6 +95,26 @@ func states(text string) bool {
 	return false
 }
 
+// isFragment reports whether words only name a thing: "roof quote", "both ferry crossings".
+func isFragment(text string) bool {
+	words := english.Split(text)
+	opens := opensStatement(text) || commands(text) || begins(text, deedVerb) || begins(text, asking) ||
+		strings.HasSuffix(words.At(0).Low, "ing") && len(words) < 3
+	clausal := func(w english.Word) bool {
+		grammar := w.Preposition() && !w.Among("of for") || w.Among(subjects+" not no "+auxiliaries)
+		return grammar || w.Is("verb") && tellsOfADeed(w)
+	}
+	return !opens && !isVague(text) && !states(text) && !words.Any(clausal) && !namesADay(text)
+}
+
+// withArticle gives a fragment the "the" that was left unsaid.
+func withArticle(text string) string {
+	if isDefinite(text) || !isFragment(text) || english.Split(text).At(0).Among("a an some") {
+		return text
+	}
+	return "the " + text
+}
+
 func isSource(text string) bool {
 	words := english.Split(text)
 	if link := slices.IndexFunc(words, among("about from for on of that i we")); link > 1 {
@@ -132,6 +153,10 @@ func isChosen(text string) bool {
 		picked := words[:i].Any(among(collections)) && (w.Among(subjects+" to") || w.Capital)
 		picked = picked || w.Among("who") && words.At(i-1).Plural()
 		picked = picked || words.At(i-1).Among(unnamed) && w.Among(subjects)
+		picked = picked || w.Among("used needed required recommended suggested listed mentioned") &&
+			words.At(i+1).Preposition()
+		picked = picked || w.Capital && w.Owner && strings.HasSuffix(words.At(i+1).Low, "ing") &&
+			words.At(i-1).Term != "" && words.At(0).Among("the that those")
 		if i > 1 && (w.Among(choosing+" "+settling) && !own && words[1:i].Any(isSubject) || picked) {
 			return true
 		}
@@ -156,6 +181,8 @@ func gradeOf(text string, want goal.Want) grade {
 		return surely
 	case want == goal.Length && has(text, takingTime), want == goal.Words && namesAValue(text):
 		return surely
+	case want == goal.Items && len(words) > 1 && words.At(len(words)-1).Among(collections):
+		return perhaps
 	case want == goal.Date && words.At(0).Among("a an some"), want != goal.Date && !isDefinite(text):
 		return literal
 	case want != goal.Date && want != goal.Length && isChosen(text):
@@ -214,6 +241,9 @@ var (
 // after it may be part of a name, which only a search can tell.
 func apart(text string) (things []string) {
 	s, start := pattern.NewSentence(text, nil), 0
+	if len(s.Words) == 0 {
+		return []string{""}
+	}
 	for _, j := range jointsOf(s) {
 		thing, rest := s.Slice(start, j.end), s.Slice(j.next, len(s.Words))
 		opens := begins(rest, another) || english.Split(rest).At(0).Owner && !english.Split(rest).At(0).Among("it")
@@ -279,6 +309,8 @@ func spelled(ask, thing string) string {
 			return ask[:w.Start] + thing + "'s" + ask[w.End:]
 		case w.Among("it they he she") && w.Owner, w.Among("they're"):
 			return ask[:w.Start] + thing + " is" + ask[w.End:]
+		case w.Among("he'd she'd"):
+			return ask[:w.Start] + thing + " would" + ask[w.End:]
 		case w.Among("it they he she"):
 			return ask[:w.Start] + thing + ask[w.End:]
 		}
@@ -288,8 +320,10 @@ func spelled(ask, thing string) string {
 
 // lastName is the last person whom words name, if any.
 func lastName(text string) string {
-	for i, w := range slices.Backward(english.Split(text)) {
-		first := i == 0 && w.Owner && !english.Known(w.Term)
+	words := english.Split(text)
+	for i, w := range slices.Backward(words) {
+		subject := w.Owner || words.At(1).Among(auxiliaries) || words.At(1).Plural() && words.At(1).Is("verb")
+		first := i == 0 && subject && !english.Known(w.Term) && unicode.IsUpper(rune(text[w.Start]))
 		if (w.Capital || first) && w.Term != "" && !w.Temporal() && !strings.Contains(w.Low, "'") {
 			return strings.TrimSuffix(strings.TrimSuffix(text[w.Start:w.End], "'s"), "’s")
 		}

@@ -65,13 +65,14 @@ var (
 	appointing = pattern.Must(`for|on`)
 
 	asking = pattern.Must(`what|whatever|whatever's|when|where|which|whichever|who|who's|how (much|many|long)|
-		everything|anything|everyone|anyone`)
+		everything|anything|everyone|anyone|everybody|anybody`)
 )
 
 var kinds = pattern.Kinds{
 	"list":      isListName,
 	"person":    isPerson,
 	"name":      func(text string) bool { return isPerson(text) && !has(text, goal.Pronoun) },
+	"somebody":  func(text string) bool { return isPerson(text) && english.Split("to "+text).Any(isSomebody) },
 	"pronoun":   func(text string) bool { return has(text, goal.Pronoun) && isVague(text) },
 	"told":      func(text string) bool { return english.Split(text).At(0).Term == "" },
 	"groceries": func(text string) bool { return text == "groceries" || text == "shopping" },
@@ -79,9 +80,12 @@ var kinds = pattern.Kinds{
 	"timing":    isTiming,
 	"appointed": func(text string) bool { return begins(text, appointing) && namesADay(text) && isTiming(text) },
 	"tail":      func(text string) bool { return begins(text, tailing) || isTiming(text) },
+	"bare":      func(text string) bool { return isFragment(text) || isVague(text) },
+	"title":     func(text string) bool { return isListName(strings.TrimSuffix(text, " up")) },
+	"word":      func(text string) bool { return isListName(text) && !strings.Contains(text, " ") },
 	"question":  func(text string) bool { return begins(text, asking) },
 	"thing": func(text string) bool {
-		return (isDefinite(text) || has(text, goal.Pronoun) && isVague(text)) && !states(text)
+		return (isDefinite(text) || has(text, goal.Pronoun) && isVague(text) || text == "they") && !states(text)
 	},
 }
 
@@ -111,3 +115,5 @@ func isPerson(text string) bool {
 	unfit := func(w english.Word) bool { return w.Term == "" && !w.Among("the my our mr mrs ms dr at from and") }
 	return len(words) <= longest && !words.Any(unfit) && words.At(len(words)-1).Term != ""
 }
+
+func isSomebody(w english.Word) bool { return w.Capital || english.Role(w.Term) }

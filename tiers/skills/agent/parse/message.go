@@ -14,9 +14,43 @@ import (
 
 var byName = pattern.Must(`[by name|using (his|her|their) name] [[just] as a draft] [{matter}]`)
 
-// addressee cuts the reader's name or role off the front of the words.
+var (
+	someoneWho = pattern.Must(`(whoever|whoever's|the (person|one) (who|who's|that)) {does}`)
+	openMatter = pattern.Must(`to (say|tell|ask|let|thank|check|confirm|offer)|saying|telling|asking|letting|thanking|
+		offering|that|about`)
+)
+
+var whoDoes = pattern.Must(`(who|who's) {does}`)
+
+// askedWho is what follows "who" in the question that is waiting for a deed, or empty.
+func (r *reader) askedWho() string {
+	if !r.pending {
+		return ""
+	}
+	slots, _ := slotsOf(strings.Join(r.topic[0].Asks, " "), whoDoes)
+	return slots["does"]
+}
+
+// Whoever gives what follows "who" in the question that words describe a person by, or else nothing.
+func Whoever(text string) string {
+	slots, ok := slotsOf(text, someoneWho)
+	if ok && strings.HasSuffix(english.Split(slots["does"]).At(0).Low, "ing") {
+		return "is " + slots["does"]
+	}
+	return slots["does"]
+}
+
+// addressee cuts the reader's name, role or description off the front of the words.
 func addressee(text string) (to, matter string) {
 	words := english.Split(text)
+	if Whoever(text) != "" {
+		for i := 3; i < len(words); i++ {
+			if rest := text[words[i].Start:]; words[i-1].Pause || begins(rest, openMatter) {
+				return text[:words[i-1].End], rest
+			}
+		}
+		return text, ""
+	}
 	for i := 1; i < len(words); i++ {
 		w, before := words[i], words[i-1]
 		named := before.Term != "" || before.Among("him her them")
@@ -37,10 +71,14 @@ func (r *reader) draft(req request) {
 	if slots, ok := slotsOf(matter, byName); ok {
 		matter = slots["matter"]
 	}
-	if before, _, _ := strings.Cut(r.text, req.text); has(to, goal.Pronoun) {
+	if who := r.askedWho(); who != "" && has(to, goal.Pronoun) {
+		to = "whoever " + who
+	} else if before, _, _ := strings.Cut(r.text, req.text); has(to, goal.Pronoun) {
 		to = cmp.Or(lastName(before), to)
 	}
-	r.lost = r.lost || to != "" && !isPerson(to) && !strings.Contains(to, "@")
+	described := Whoever(to) != ""
+	r.depends = r.depends || described
+	r.lost = r.lost || to != "" && !described && !isPerson(to) && !strings.Contains(to, "@")
 	step := goal.Step{Kind: goal.Draft, Words: strings.Fields(req.text)[0], To: to}
 	details := req.details
 	if matter != "" {
@@ -63,7 +101,7 @@ func (r *reader) draft(req request) {
 			r.say(&step, d, beside)
 			continue
 		}
-		if strings.HasPrefix(d.slots["what"], "its ") {
+		if begins(d.slots["what"], ofTheThing) {
 			d.slots["what"] = spelled(d.slots["what"], thing)
 		}
 		r.say(&step, d, join(thing, "and", to)) // "…pay the deposit, and give the amount"
@@ -73,6 +111,8 @@ func (r *reader) draft(req request) {
 	}
 	r.steps = append(r.steps, step)
 }
+
+var ofTheThing = pattern.Must(`its|the amount`)
 
 // lastThing is the last thing that words name as known.
 func lastThing(text string) string {
@@ -86,9 +126,14 @@ func lastThing(text string) string {
 
 var topical = pattern.Must(`[to] (about|regarding|say|saying|explain|explaining|(tell|telling) (him|her|them) about)`)
 
+var withReason = pattern.Must(`{what} (so|because) {reason}`)
+
 // say takes one part of a message.
 func (r *reader) say(step *goal.Step, d clause, beside string) {
 	what := d.slots["what"]
+	if slots, ok := slotsOf(what, withReason); ok && begins(what, asking) {
+		step.Says, what = append(step.Says, strings.TrimLeft(what[len(slots["what"]):], ", ")), slots["what"]
+	}
 	mayDescribe := isVague(what) && len(r.topic) > 0 || gradeOf(what, goal.Words) == surely ||
 		!begins(d.text, topical) && gradeOf(what, goal.Words) == perhaps
 	if what != "" && (mayDescribe || isVague(what) && isDefinite(what)) {

@@ -46,6 +46,7 @@ type reader struct {
 var (
 	// ofADeed spares most sentences the frames: each deed's frames have one of these words.
 	ofADeed = pattern.Must(`list|checklist|groceries|shopping|calendar|diary|schedule|event|events|entry|entries|pencil|
+		(it|that|them) (in|down)|
 		book in|diarise|diarize|remind|reminder|reminders|reminded|reminding|nudge|ping|alert|warn|heads up|
 		forget|alarm|alarms|wake|timer|countdown|time|note|notes|jot|write|save|record|draft|message|email|mail|
 		text|reply|response|respond|letter|line|get back|let|tell|remember|memorise|memorize|memory|mind`)
@@ -63,9 +64,8 @@ func Goal(text string, known Known) []goal.Step {
 	if !has(text, ofADeed) {
 		return nil
 	}
-	clauses := clausesOf(text)
 	r := &reader{text: text, known: known}
-	requests := r.gather(clauses)
+	requests := r.gather(clausesOf(text))
 	for i, req := range requests {
 		if !r.lost {
 			r.take(req, requests[:i])
@@ -78,6 +78,36 @@ func Goal(text string, known Known) []goal.Step {
 	return r.steps
 }
 
+// Parts gives the steps of a sentence of several clauses, though nothing is to be looked up. A clause
+// that does not fit becomes a request of its own.
+func Parts(text string, known Known) (steps []goal.Step, allFit bool) {
+	clauses := clausesOf(text)
+	for i, c := range clauses {
+		if c.is(broken) {
+			clauses[i].kind = goal.Other
+		}
+	}
+	r := &reader{text: text, known: known}
+	requests := r.gather(clauses)
+	if r.lost || len(clauses) < 2 {
+		return nil, false
+	}
+	allFit = true
+	for i, req := range requests {
+		before := *r
+		if r.take(req, requests[:i]); r.lost {
+			*r, allFit = before, allFit && req.is(goal.Note) && states(req.text)
+			r.steps = append(r.steps, goal.Step{Kind: goal.Other, Words: req.text})
+		}
+	}
+	r.tellPending()
+	r.tellPassedOver(requests)
+	if len(r.steps) == 1 && (r.steps[0].Kind != goal.Event || r.about == "") {
+		return nil, false // it is one request, and another skill's
+	}
+	return r.steps, allFit
+}
+
 // gather gives each deed its details, and puts a search that comes last before the deed that needs it.
 func (r *reader) gather(clauses []clause) (requests []request) {
 	var leftOut []string
@@ -85,10 +115,14 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 	for i, c := range clauses {
 		dictated := c.is(goal.Draft, goal.Remind, detail) && has(c.text, harmless)
 		r.lost = r.lost || c.is(broken) || !c.is(aside) && has(c.text, tagged) && !dictated
+		asksFor := begins(c.slots["what"], asking) && !has(c.text, someone)
 		switch {
 		case c.is(aside):
 		case c.is(except) && c.mayLeaveOut(clauses):
 			leftOut = append(leftOut, c.slots["what"])
+		case last >= 0 && c.namesMoreItems(requests[last].clause):
+			c.kind, c.slots["list"] = goal.Add, requests[last].slots["list"]
+			requests = append(requests, request{clause: c})
 		case c.is(setting) && last >= 0 && !opensStatement(c.text) && !states(c.text):
 			if c.kind = goal.Other; isDefinite(c.text) { // "and the concert too"
 				c.kind, c.slots = ditto, map[string]string{"what": c.text}
@@ -97,9 +131,15 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 		case c.is(setting) && isAWish(clauses, i), c.is(detail) && last >= 0 && !requests[last].takes(c):
 			c.kind = goal.Other
 			requests = append(requests, request{clause: c})
+		case c.is(setting) && last < 0 && reportedIn(c.text) != "":
+			c.kind, c.slots = look, map[string]string{"what": reportedIn(c.text)}
+			requests = append(requests, request{clause: c})
+		case c.is(setting) && last < 0 && isTopic(c.text):
+			c.kind, c.slots = look, map[string]string{"what": withArticle(c.text)}
+			requests = append(requests, request{clause: c})
 		case c.is(setting, except):
 			r.about = join(r.about, c.text)
-		case c.is(detail) && last >= 0 && (!c.loose || c.asksAboutIt() || requests[last].is(goal.Draft)):
+		case c.is(detail) && last >= 0 && (!c.loose || asksFor || requests[last].is(goal.Draft)):
 			requests[last].details = append(requests[last].details, c)
 		case c.is(detail):
 			r.lost = true
@@ -120,6 +160,23 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 	return requests
 }
 
+var (
+	theirDay = pattern.Must(`day|time`) // "exam day" sets the scene
+	reported = pattern.Must(`{who} (asks|asked|asking|wondering|wonders|to know|not remember|
+		forget|forgotten|forgetting) [me] {what:question}`)
+)
+
+// isTopic reports whether a clause only names a value, which a deed then points at: "Boiler service date."
+func isTopic(text string) bool {
+	return isFragment(text) && namesAValue(withArticle(text)) && !has(text, theirDay)
+}
+
+// reportedIn is the question in "Jo keeps asking when the play is", or empty.
+func reportedIn(text string) string {
+	slots, _ := slotsOf(text, reported)
+	return slots["what"]
+}
+
 // isAWish tells "…, and we need eggs", which asks for something, from "we need eggs, so …".
 func isAWish(all []clause, i int) bool {
 	follows := i > 0 && all[i].added && !all[i-1].is(setting)
@@ -133,6 +190,12 @@ func isAWish(all []clause, i int) bool {
 // takes reports whether a deed has a place for a detail. One that it has none for is a request of its own.
 func (req request) takes(d clause) bool {
 	return req.is(goal.Draft) || d.slots["what"] != "" && !req.is(goal.Timer)
+}
+
+// namesMoreItems tells "and add foil" from "and add their number".
+func (c clause) namesMoreItems(before clause) bool {
+	adds := before.is(goal.Add, goal.Remove) && c.is(detail) && begins(c.text, deedVerb)
+	return adds && !namesAValue(c.slots["what"]) && !namesNothing(c.slots["what"])
 }
 
 // mayLeaveOut tells "we've got eggs" from "I've got a party on Friday".
@@ -150,6 +213,8 @@ func (r *reader) take(req request, earlier []request) {
 		r.again(req.clause, earlier)
 	case goal.Add:
 		r.add(req)
+	case goal.Remove:
+		r.remove(req)
 	case goal.Event:
 		r.event(req)
 	case goal.Remind, goal.Alarm:
@@ -161,9 +226,13 @@ func (r *reader) take(req request, earlier []request) {
 	case goal.Draft:
 		r.draft(req)
 	default:
-		r.steps = append(r.steps, goal.Step{Kind: goal.Other, Words: req.text})
-		r.lost = r.lost || r.pending // it may be a sum on what was found
+		r.other(req)
 	}
+}
+
+func (r *reader) other(req request) {
+	r.steps = append(r.steps, goal.Step{Kind: goal.Other, Words: req.text})
+	r.lost = r.lost || r.pending // it may be a sum on what was found
 }
 
 // look makes what a clause asks for the topic.
@@ -246,7 +315,7 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 	if ask != "" {
 		if name := lastName(r.about); name != "" && english.Split(ask).Any(among("he she his her")) {
 			ask = spelled(ask, name)
-		} else if owner := r.ownerBefore(text); owner != "" && want == goal.Date && begins(ask, theirs) {
+		} else if owner := r.ownerBefore(text); owner != "" && speaksOfThem(ask, want) {
 			ask = spelled(ask, owner)
 		}
 		s.Asks[0], s.When = withoutDay(ask)
@@ -269,6 +338,8 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 		if !namesNothing(ask) {
 			s.Part = ask
 		}
+	case len(topic.Asks) > 0 && r.pending && strings.HasPrefix(ask, "its "):
+		s, s.Part, g = topic, ask, surely
 	case want == goal.Date && namesNothing(ask) && len(topic.Asks) > 0:
 		s, s.Part = topic, ask
 	case len(topic.Asks) == 0 && s.Source == "":
@@ -280,6 +351,11 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 		g = surely
 	}
 	return []goal.Subject{s}, g
+}
+
+func speaksOfThem(ask string, want goal.Want) bool {
+	return want == goal.Date && begins(ask, theirs) ||
+		want == goal.Items && english.Split(ask).Any(among("he she he'd she'd"))
 }
 
 // ownerBefore is whom a "his" or a "her" at the front of some words would mean.
@@ -312,14 +388,16 @@ func (r *reader) pointedAt(words string, want goal.Want) (all []goal.Subject, g 
 		return all, surely
 	case r.about == "", want == goal.Date && (namesADay(r.about) || namesAnHour(r.about)):
 		return nil, literal
+	case isFragment(r.about) && want != goal.Length:
+		return []goal.Subject{located(withArticle(r.about))}, gradeOf(withArticle(r.about), want)
 	case want == goal.Date && referent(r.about) != "":
 		for _, thing := range apart(referent(r.about)) {
 			all = append(all, goal.Subject{Asks: []string{thing}, About: r.about})
 		}
 		return all, perhaps
-	case want == goal.Items && english.Split(r.about+" "+words).Any(among(collections+" everything")):
+	case want == goal.Items && english.Split(r.about+" "+words).Any(among(collections+" everything rest")):
 		return []goal.Subject{{Asks: []string{"the things"}, About: r.about}}, surely
-	case want == goal.Length && words != "":
+	case want == goal.Length:
 		return []goal.Subject{{Asks: []string{"how long"}, About: r.about}}, perhaps
 	}
 	return nil, literal
@@ -364,18 +442,22 @@ func (r *reader) tellPending() {
 	r.depends = depends
 }
 
-// tellPassedOver answers each question that has no word in common with any search.
+var ofAValue = pattern.Must(`how (much|many)|who|who's|where`)
+
+// tellPassedOver answers each question that no search has answered. A date answers none that asks how
+// much, who or where.
 func (r *reader) tellPassedOver(requests []request) {
-	var sought []string
-	for _, step := range r.steps {
-		s := step.Subject
-		sought = append(sought, english.Split(join(strings.Join(s.Asks, " "), s.Source, s.From, s.Part)).Terms()...)
-	}
 	for _, req := range requests {
 		what := req.slots["what"]
-		shared := english.Split(what).Any(func(w english.Word) bool { return slices.Contains(sought, w.Term) })
-		if req.is(look) && req.loose && !shared && !namesNothing(what) {
-			r.topic, r.pending = []goal.Subject{located(what)}, true
+		answers := func(step goal.Step) bool {
+			s := step.Subject
+			sought := english.Split(join(strings.Join(s.Asks, " "), s.Source, s.From, s.Part)).Terms()
+			shared := english.Split(what).Any(func(w english.Word) bool { return slices.Contains(sought, w.Term) })
+			return shared && (step.Need.Want != goal.Date || !begins(what, ofAValue))
+		}
+		asks := req.is(look) && (req.loose || begins(what, ofAValue))
+		if asks && !namesNothing(what) && !slices.ContainsFunc(r.steps, answers) {
+			r.topic, r.pending, r.sought = []goal.Subject{located(what)}, true, goal.Step{}
 			r.tellPending()
 		}
 	}

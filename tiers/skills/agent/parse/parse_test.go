@@ -111,7 +111,11 @@ func TestJumbledWordsGiveADeedOrNothing(t *testing.T) {
 		first, second := some(), some()
 		words := slices.Concat(first[:random.IntN(len(first)+1)], second[random.IntN(len(second)):])
 		words = slices.DeleteFunc(words, func(string) bool { return random.IntN(8) == 0 })
-		steps := Goal(strings.Join(words, " "), func(goal.Subject, goal.Need) bool { return random.IntN(2) == 0 })
+		text, known := strings.Join(words, " "), func(goal.Subject, goal.Need) bool { return random.IntN(2) == 0 }
+		steps := Goal(text, known)
+		if parts, _ := Parts(text, known); len(parts) > 0 && !parts[len(parts)-1].IsDeed() {
+			t.Errorf("the parts of %q are %s", words, outline(parts))
+		}
 		if len(steps) > 0 && !steps[len(steps)-1].IsDeed() {
 			t.Errorf("%q is read as %s", words, outline(steps))
 		}
@@ -121,5 +125,46 @@ func TestJumbledWordsGiveADeedOrNothing(t *testing.T) {
 func BenchmarkPlainRequest(b *testing.B) {
 	for b.Loop() {
 		Goal("remind me tomorrow at 9 to call the man who fixed the boiler", nothingKnown)
+	}
+}
+
+func TestOnlyAPlainLiteralIsKept(t *testing.T) {
+	item := func(items ...string) goal.Step { return goal.Step{Kind: goal.Add, Items: items} }
+	remind := func(label string) goal.Step { return goal.Step{Kind: goal.Remind, Label: label} }
+	for _, deed := range []goal.Step{
+		item("the bits we still need for the boat"),
+		item("whatever Ida likes"),
+		item("them"),
+		item("rope", "add tar as well"),
+		remind("brunch with Ida, and remind me to book it"),
+		remind("ring Ida and put foil on the shopping list"),
+		{Kind: goal.Event, Label: "when the ferry sails"},
+		{Kind: goal.Note, Label: "the gate code"},
+	} {
+		if NoLiteral(deed) == "" {
+			t.Errorf("%q is kept", deed.Said())
+		}
+	}
+	for _, deed := range []goal.Step{
+		item("Where the Wild Things Are", "everything bagels"),
+		item("put the bins out", "write a letter to Gran"),
+		remind("ask who is coming and put the kettle on"),
+		{Kind: goal.Event, Label: "drinks and dinner with Ida"},
+		{Kind: goal.Note, Label: "the gate code is 4471"},
+	} {
+		if words := NoLiteral(deed); words != "" {
+			t.Errorf("%q is not kept", words)
+		}
+	}
+}
+
+func TestWhatAPlanPassesOverIsAccountedFor(t *testing.T) {
+	const text = "set a timer for ten minutes in the hallway, put it in my calendar and feed the cat"
+	steps, unread := Account(text, []goal.Step{{Kind: goal.Timer, Length: "ten minutes"}})
+	if len(steps) != 3 || steps[1].Words != "put it in my calendar" || steps[2].Words != "feed the cat" {
+		t.Errorf("%+v", steps)
+	}
+	if !slices.Equal(unread, []string{"hallway"}) {
+		t.Errorf("%q are unread", unread)
 	}
 }

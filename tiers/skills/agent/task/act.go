@@ -66,14 +66,7 @@ func (w *workflow) prepare(c *runs.Context, s *State) (string, error) {
 		s.couldNot(deedOf(step), c.Output)
 	}
 	for _, each := range calls {
-		if each.Deed = deedOf(step); s.Found.Doubtful && (uses || step.Only != "") {
-			each.Doubt = join(s.Found.Said, each.Doubt)
-		}
-		for _, e := range s.Enclosed {
-			if e.Doubtful {
-				each.Doubt = join(each.Doubt, e.Said)
-			}
-		}
+		each.Deed, each.Doubt = deedOf(step), join(s.doubts(uses || step.Only != ""), each.Doubt)
 		s.Pending = append(s.Pending, each)
 		c.Output += each.Action + " " + string(each.Args) + "\n"
 	}
@@ -107,16 +100,6 @@ func (w *workflow) act(c *runs.Context, s *State) (string, error) {
 	}
 	s.Pending = s.Pending[1:]
 	return s.next(), nil
-}
-
-// confirm keeps the person from being asked again about a finding that they have accepted.
-func (s *State) confirm(doubt string) {
-	for i := range s.Pending {
-		if s.Pending[i].Doubt == doubt {
-			s.Pending[i].Doubt = ""
-		}
-	}
-	s.Found.Doubtful = s.Found.Doubtful && doubt == ""
 }
 
 func (w *workflow) perform(c *runs.Context, s *State, next call) (string, error) {

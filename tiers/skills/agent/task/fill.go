@@ -17,6 +17,7 @@ import (
 	"max/tiers/skills/agent/delegate"
 	"max/tiers/skills/agent/find"
 	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/agent/parse"
 	"max/tiers/understanding"
 )
 
@@ -39,6 +40,9 @@ func (f filling) call(args arguments) []call {
 func (f filling) uses() bool { return f.step.Need.Want != "" }
 
 func (f filling) calls() ([]call, error) {
+	if words := parse.NoLiteral(f.step); words != "" && !f.step.Lack {
+		return nil, errors.New("I can't tell what “" + words + "” stands for")
+	}
 	switch f.step.Kind {
 	case goal.Add:
 		return f.add()
@@ -148,6 +152,9 @@ func (f filling) add() ([]call, error) {
 			if f.step.Lack && len(find.Meant(words, f.Found.Items)) == 0 {
 				calls[0].Doubt = "I saw nothing called “" + words + "” to leave out."
 			}
+			if !f.step.Lack && len(f.Sources) > 0 && strings.HasPrefix(words, "the ") { // it may point at a finding
+				calls[0].Doubt = "I took “" + words + "” word for word."
+			}
 		}
 		return calls, nil
 	case len(f.Found.Items)+len(f.step.Items) == 0 && f.Found.List == "":
@@ -173,7 +180,20 @@ func (f filling) targetList() string {
 		})
 		return cmp.Or(strings.Join(words[:min(len(words), longestListName)], " "), "new")
 	}
-	return "shopping"
+	return cmp.Or(f.lastList(), "shopping")
+}
+
+var sameList = pattern.Must(`(the|that|the same) list`)
+
+// lastList is the one that an earlier step of the goal has changed or, for "the list", has read.
+func (f filling) lastList() string {
+	pointsBack := pattern.NewSentence(f.Goal, nil).Has(sameList) && !f.uses()
+	for _, step := range slices.Backward(f.Steps[:f.At]) {
+		if step.List != "" || pointsBack && step.Subject.From != "" {
+			return cmp.Or(step.List, step.Subject.From)
+		}
+	}
+	return ""
 }
 
 func says(text, some string) bool {
@@ -189,6 +209,9 @@ func (f filling) decode(request actions.Call, result any) {
 
 func (f filling) takeOff() ([]call, error) {
 	items, err := f.wanted()
+	if len(items) == 0 && f.step.Label != "" {
+		items, err = f.spokenOf()
+	}
 	if err != nil || len(items) == 0 {
 		return nil, err
 	}
@@ -208,6 +231,19 @@ func (f filling) takeOff() ([]call, error) {
 		items = listed
 	}
 	return f.call(arguments{"list": cmp.Or(there.List, f.step.List), "items": items}), nil
+}
+
+// spokenOf is the one item of the deed's list that its label names: "we found the torch".
+func (f filling) spokenOf() ([]string, error) {
+	var there struct{ Items []string }
+	f.decode(actions.NewCall("list.read", arguments{"list": f.step.List}), &there)
+	named := slices.DeleteFunc(there.Items, func(item string) bool {
+		return len(find.Meant(item, []string{f.step.Label})) == 0
+	})
+	if len(named) != 1 {
+		return nil, errors.New("I can't tell which item you mean")
+	}
+	return named, nil
 }
 
 func (f filling) timer() ([]call, error) {
@@ -310,9 +346,12 @@ func (f filling) other() ([]call, error) {
 	var calls []call
 	for _, reading := range meaning.Readings {
 		action := f.finder.Actions.Get(reading.Call.Action)
-		plain := reading.Ask == nil && reading.Check == "" && !pattern.NewSentence(words, nil).Has(goal.Pronoun)
+		dictated := reading.Call.Action == goal.Note.Action() || reading.Call.Action == goal.Remind.Action()
+		pointsBack := !dictated && pattern.NewSentence(words, nil).Has(goal.Pronoun)
+		plain := reading.Ask == nil && reading.Check == "" && !pointsBack
 		switch {
-		case strings.HasPrefix(meaning.Class, understanding.Unable), action == nil:
+		case strings.HasPrefix(meaning.Class, understanding.Unable), action == nil,
+			action.Risk == actions.Read && says(words, "print send share email forward export"):
 			return nil, errors.New("that is beyond me")
 		case !plain, !action.Delegable(), meaning.Class != action.Name && action.Risk == actions.Read:
 			return nil, errors.New("ask me for it by itself")

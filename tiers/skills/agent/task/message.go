@@ -12,6 +12,7 @@ import (
 	"max/tiers/actions"
 	"max/tiers/skills/agent/find"
 	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/agent/parse"
 	"max/tiers/skills/memory/english"
 )
 
@@ -23,13 +24,21 @@ const (
 // draft writes a message of the person's words and what was found, and of nothing else. It goes to
 // their Drafts if it has an address, and otherwise to their notes.
 func (f filling) draft() ([]call, error) {
-	own := f.ownWords()
-	f.addressTopics()
-	found, err := f.statement()
+	reader, err := f.byName(f.recipient())
 	if err != nil {
 		return nil, err
 	}
-	to, err := f.byName(f.recipient())
+	calls, err := f.draftTo(reader.Words)
+	if f.tell(seen, reader.Said); err == nil && !reader.Settled() {
+		calls[0].Doubt = reader.Evidence()
+	}
+	return calls, err
+}
+
+func (f filling) draftTo(to string) ([]call, error) {
+	own, reason := f.ownWords()
+	f.addressTopics()
+	found, err := f.statement()
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +54,7 @@ func (f filling) draft() ([]call, error) {
 	if f.step.Link == "with" && found != "" && says(f.step.Label, "his her their") {
 		own = "" // the label only says what was found
 	}
-	body := join(own, found)
+	body := join(own, found, reason)
 	if f.step.Need.Want == goal.Gap {
 		body = join(found, own)
 	}
@@ -77,19 +86,23 @@ func (f filling) draft() ([]call, error) {
 
 // ownWords are what the person said that the message should say. Items that were found take the place of
 // the words that described them, and are then no longer enclosed.
-func (f filling) ownWords() string {
-	own := message(f.step.Link, f.step.Label)
+func (f filling) ownWords() (own, reason string) {
+	own = message(f.step.Link, f.step.Label)
 	for _, part := range f.step.Says {
-		own = join(own, message("", part))
+		if english.Split(part).At(0).Among("so because") {
+			reason = find.Sentence("That's " + addressed(part))
+		} else {
+			own = join(own, message("", part))
+		}
 	}
 	f.Enclosed = slices.DeleteFunc(f.Enclosed, func(e enclosure) bool {
-		inPlace := e.For != "" && len(e.Items) > 0 && len(e.Times) == 0 && !e.Doubtful && strings.Contains(own, e.For)
+		inPlace := e.For != "" && len(e.Items) > 0 && len(e.Times) == 0 && e.Settled() && strings.Contains(own, e.For)
 		if inPlace {
 			own = strings.Replace(own, e.For, phrase.Join(e.Items), 1)
 		}
 		return inPlace
 	})
-	return own
+	return own, reason
 }
 
 // addressTopics has the findings speak to the reader, where no one else is named whom "he" could mean.
@@ -113,18 +126,18 @@ func isSomeone(w english.Word) bool {
 
 var naming = pattern.Must(`by name|(his|her|their) name`)
 
-// byName looks up who has a role, if the person wants them called by name.
-func (f filling) byName(to string) (string, error) {
-	if to == "" || isName(to) || !pattern.NewSentence(f.Goal, nil).Has(naming) {
-		return to, nil
+// byName looks up the reader, if they are described or the person wants them called by name.
+func (f filling) byName(to string) (find.Finding, error) {
+	described := parse.Whoever(to)
+	if described == "" && (to == "" || isName(to) || !pattern.NewSentence(f.Goal, nil).Has(naming)) {
+		return find.Finding{Words: to}, nil
 	}
-	who := goal.Subject{Asks: []string{"who is " + strings.TrimSuffix(to, " by name")}}
-	found, err := f.finder.Find(f.ctx, who, goal.Need{Want: goal.Words}, f.now)
-	if err != nil || found.Words == "" {
-		return "", errors.New("I found no name for " + english.Retell(to))
+	who := goal.Subject{Asks: []string{"who " + cmp.Or(described, "is "+strings.TrimSuffix(to, " by name"))}}
+	found, err := f.finder.Find(f.ctx, who, goal.Need{Want: goal.Person}, f.now)
+	if err != nil {
+		return found, errors.New("I found no name for " + english.Retell(to))
 	}
-	cells := strings.Split(found.Words, ", ") // a table's answer has the role first
-	return cells[len(cells)-1], nil
+	return found, nil
 }
 
 // foundAddress is the one email address that the goal looked up, for a message of the person's own words.
@@ -170,7 +183,7 @@ func (f filling) recipient() string {
 	for i, w := range slices.Backward(words) {
 		owns := w.Owner && !words.At(i-1).Among("the my our")
 		named := w.Capital || owns || words.At(i-1).Among("with from") && !english.Known(w.Term)
-		if f.step.To != "" && named && w.Term != "" && !w.Temporal() {
+		if f.step.To != "" && named && w.Term != "" && !w.Temporal() && !strings.ContainsAny(w.Low, "'’") {
 			return string(unicode.ToUpper([]rune(w.Low)[0])) + string([]rune(w.Low)[1:])
 		}
 	}
@@ -182,6 +195,7 @@ var (
 	asksIf      = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
 	informs     = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
 	saying      = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
+	thatDoes    = pattern.Must(`that (accepts|declines|confirms|cancels|requests|asks|thanks|invites)`)
 	ofTheReader = pattern.Must(`him [know] [that] (he|he's|his)|her [know] [that] (she|she's|her)`)
 	toOther     = map[string]string{"him": "you", "her": "you", "he": "you", "she": "you", "his": "your"}
 )
@@ -198,6 +212,10 @@ func message(link, label string) string {
 	}
 	if slots, ok := sentence.Slots(informs); ok && sentence.Has(ofTheReader) {
 		return find.Sentence(addressed(slots["news"]))
+	}
+	if sentence.Begins(thatDoes) {
+		verb := sentence.Words[1]
+		return find.Sentence("I'm writing to " + strings.TrimSuffix(verb.Text, "s") + " " + addressed(label[verb.End:]))
 	}
 	for _, p := range []pattern.Pattern{informs, saying} {
 		if slots, ok := sentence.Slots(p); ok {

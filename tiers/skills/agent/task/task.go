@@ -14,12 +14,13 @@ import (
 	"max/tiers/runs"
 	"max/tiers/skills/agent/find"
 	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/oversight"
 	"max/tiers/turn"
 )
 
 // The names of the workflow and of its steps are a stored format.
 const (
-	Name = "task"
+	Name = oversight.Task
 
 	stepRead    = "read goal"
 	stepFind    = "find"
@@ -39,6 +40,9 @@ type State struct {
 	Goal  string      `json:"goal"`
 	Steps []goal.Step `json:"steps"`
 	At    int         `json:"at,omitempty"` // the step that is next
+	// Unread are the goal's words that no step has, and Agreed is what the person has said yes to.
+	Unread []string `json:"unread,omitempty"`
+	Agreed string   `json:"agreed,omitempty"`
 
 	// Found is the last finding, and Lost says that the last search failed.
 	Found find.Finding `json:"found,omitzero"`
@@ -94,6 +98,7 @@ func showPlan(c *runs.Context, s *State) (string, error) {
 		kinds = append(kinds, strings.TrimSpace(string(step.Only)+" "+string(step.Kind)))
 	}
 	c.Output = strings.Join(kinds, ", ")
+	s.tell(seen, s.unread())
 	return s.next(), nil
 }
 
@@ -119,18 +124,8 @@ func (s *State) next() string {
 func (s *State) take(c *runs.Context) goal.Step {
 	step := s.Steps[s.At]
 	s.At++
-	c.Input = describe(step)
+	c.Input = string(step.Kind) + ": " + strings.Join(step.Said(), "; ")
 	return step
-}
-
-func describe(step goal.Step) string {
-	subject := step.Subject
-	words := slices.Concat([]string{step.Words}, subject.Asks, []string{
-		subject.Free, subject.Part, subject.Source, subject.From, subject.When,
-		step.Label, step.To, step.List, step.When, step.Length,
-	}, step.Items, step.Shifts, step.Says)
-	words = slices.DeleteFunc(words, func(w string) bool { return w == "" })
-	return string(step.Kind) + ": " + strings.Join(words, "; ")
 }
 
 func (w *workflow) find(c *runs.Context, s *State) (string, error) {
