@@ -128,7 +128,8 @@ func withPauses(b *testing.B) []string {
 	files := slices.DeleteFunc(clips(b, "named"), func(file string) bool {
 		return strings.Contains(said[filepath.Base(file)], "why")
 	})
-	return edited(b, slices.Concat(clips(b, "direct"), files), func(samples []float32) []float32 {
+	files = append(files, clips(b, "direct")...) // last, since their short timer would ring
+	return edited(b, files, func(samples []float32) []float32 {
 		from, to := speechIn(samples)
 		cut, quietest := 0, 2.0
 		for at := from + (to-from)/4; at < to-(to-from)/4; at += audio.FrameSize / 4 {

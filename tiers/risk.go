@@ -2,6 +2,7 @@ package tiers
 
 import (
 	"math"
+	"strings"
 
 	"max/tiers/turn"
 )
@@ -10,6 +11,7 @@ import (
 const (
 	needlessAnswer = 1
 	changeToUndo   = 3
+	modelToStop    = 10 // nothing but a model's answer shows that such a question was whole
 )
 
 // Risk weighs finishing the turn at once: the odds that its words go on, times what that would cost.
@@ -20,7 +22,9 @@ func (t *Turn) cost() float64 {
 	record := t.Record()
 	found := len(record.Sources) > 0 && !t.Changes()
 	switch {
-	case t.first.pending(): // a model takes the wait anyway, and a deed outside cannot be taken back
+	case t.stream != nil && strings.HasPrefix(t.first.meaning.Class, "question"):
+		return modelToStop
+	case t.first.pending(): // a deed outside cannot be taken back
 		return math.Inf(1)
 	case record.Status != turn.Answered || record.Certainty == turn.Unknown || t.first.leaves().Question != nil:
 		return math.Inf(1) // the rest of the words may be what is lacking

@@ -47,6 +47,7 @@ type ear struct {
 	sure                    time.Duration // of the speech, what the detector had no doubt of
 	detected                bool          // the detector took the last frame for speech
 	level                   float64       // the mean loudness of the speech
+	room                    float64       // the loudness a moment before it
 }
 
 type change int
@@ -66,8 +67,11 @@ func (e *ear) distinct() bool {
 	return e.sure > 200*time.Millisecond && (2*e.sure > e.speech || e.speech > time.Second)
 }
 
-// noisy reports speech of some length, most of which the detector was not sure of.
-func (e *ear) noisy() bool { return e.speech > time.Second && 2*e.sure <= e.speech }
+// noisy reports speech of some length over other sound, most of which the detector was not sure of.
+func (e *ear) noisy() bool {
+	const quietRoom = 0.03 // 30 dB under the speech
+	return e.speech > time.Second && 2*e.sure <= e.speech && e.room > quietRoom*e.level
+}
 
 // take adds a frame with its chance of being speech.
 func (e *ear) take(frame []float32, chance float64) (c change) {
@@ -82,6 +86,7 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 		return unchanged
 	case !e.active():
 		e.samples, c = e.leadIn(), began
+		e.room = audio.Loudness(e.samples[:len(e.samples)/2])
 	case speaking && e.paused != nil:
 		if len(e.samples) > audio.Samples(longPiece) {
 			e.settled = append(e.settled, e.paused)

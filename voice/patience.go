@@ -19,6 +19,9 @@ const (
 // Each further stretch of this length leaves a pause about a third as likely to be inside a request.
 const pauseDecay = 160 * time.Millisecond
 
+// An unfinished tone multiplies a risk by this. It is too often wrong to overrule the words.
+const hesitation = 20
+
 // waitFor is the silence that brings a risk down to that of one needless answer.
 func waitFor(risk float64) time.Duration {
 	return time.Duration(min(max(float64(pauseDecay)*math.Log(risk), float64(waitClosed)), float64(waitOpen)))
@@ -59,11 +62,15 @@ func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
 	start := time.Now()
 	finished, err := tone()
 	t.ms["turn_end"] = since(start)
-	switch {
-	case finished < 0.5:
-		return waitHesitant, err
-	case mayBeFirstWord(words):
-		return waitOpen, err
+	risk := t.draft.Risk()
+	if mayBeFirstWord(words) {
+		risk = math.Inf(1)
 	}
-	return waitFor(t.draft.Risk()), err
+	switch {
+	case finished >= 0.5:
+		return waitFor(risk), err
+	case math.IsInf(risk, 1):
+		return waitHesitant, err
+	}
+	return waitFor(risk * hesitation), err
 }

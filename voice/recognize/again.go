@@ -26,6 +26,18 @@ func (a *attempt) tokensFor(samples []float32) []int64 {
 	return a.tokens
 }
 
+// resumed is the last of the tokens, and those that were expected after the same one.
+func resumed(tokens, expected []int64) []int64 {
+	last := tokens[max(0, len(tokens)-1):]
+	from := min(max(0, len(tokens)-3), len(expected)) // a word may have come or gone before it
+	if len(last) > 0 {
+		if at := slices.Index(expected[from:], last[0]); at >= 0 {
+			return expected[from+at:]
+		}
+	}
+	return last
+}
+
 // firstPositions cuts a decoder's cache, of heads by positions by width, after so many positions.
 func firstPositions(cache onnx.Tensor, n int) onnx.Tensor {
 	heads, positions, width := cache.Shape[1], int(cache.Shape[2]), int(cache.Shape[3])

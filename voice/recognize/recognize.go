@@ -166,12 +166,12 @@ func levelled(samples []float32) []float32 {
 
 // decode takes the likeliest token at each step. The model is quick to call clear speech
 // empty, so it may not end before its first word, and Reluctant notes that it wanted to.
-// The expected tokens are all tried in the first step, and those that prove right need no step of their own.
+// The expected tokens are tried together, and those that prove right need no step of their own.
 func (r *Recognizer) decode(
 	ctx context.Context, encoded []onnx.Tensor, expected []int64, limit int,
 ) (t Transcript, tokens []int64, err error) {
 	cache, fed, total := emptyCache(), append([]int64{startToken}, expected...), 0.0
-	for ended := false; !ended && len(tokens) < limit; fed = tokens[max(0, len(tokens)-1):] {
+	for ended := false; !ended && len(tokens) < limit; fed = resumed(tokens, expected) {
 		first := len(tokens) == 0
 		out, err := r.step(fed, encoded, cache)
 		if err = errors.Join(err, ctx.Err()); err != nil {

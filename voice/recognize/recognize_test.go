@@ -1,6 +1,8 @@
 package recognize
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +81,26 @@ func TestWordsHeardWhileTheyAreSpokenComeOutTheSame(t *testing.T) {
 	}
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAWrongGuessAtTheWordsChangesNothing(t *testing.T) {
+	r := open(t)
+	sound, err := audio.ReadWAV(testkit.Data(t, "speech", "named", "name_03.wav"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	samples := sound.At(audio.Rate).Samples
+	want, _ := r.Transcribe(t.Context(), samples)
+	right := r.last.Load().tokens
+	for i := range right {
+		guess := slices.Clone(right)
+		guess[i] = r.words.ids["!"]
+		r.last.Store(&attempt{opening: opening(samples), tokens: guess})
+		got, err := r.Transcribe(t.Context(), samples)
+		if err != nil || !strings.EqualFold(got.Text, want.Text) || math.Abs(got.Confidence-want.Confidence) > 0.05 {
+			t.Errorf("with token %d wrong: %+v, want %+v, %v", i, got, want, err)
+		}
 	}
 }
 
