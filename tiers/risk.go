@@ -22,7 +22,7 @@ func (t *Turn) cost() float64 {
 	record := t.Record()
 	found := len(record.Sources) > 0 && !t.Changes()
 	switch {
-	case t.stream != nil && strings.HasPrefix(t.first.meaning.Class, "question"):
+	case len(t.first.plans) == 1 && t.first.plans[0].Streams() && strings.HasPrefix(t.first.meaning.Class, "question"):
 		return modelToStop
 	case t.first.pending(): // a deed outside cannot be taken back
 		return math.Inf(1)

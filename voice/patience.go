@@ -19,8 +19,9 @@ const (
 // Each further stretch of this length leaves a pause about a third as likely to be inside a request.
 const pauseDecay = 160 * time.Millisecond
 
-// An unfinished tone multiplies a risk by this. It is too often wrong to overrule the words.
-const hesitation = 20
+// An unfinished tone multiplies a risk by this. It cannot overrule the words: it is heard in about a
+// third of the pauses inside requests, but also at a tenth of their ends.
+const hesitation = 5
 
 // waitFor is the silence that brings a risk down to that of one needless answer.
 func waitFor(risk float64) time.Duration {

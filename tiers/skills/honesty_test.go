@@ -92,3 +92,15 @@ func TestADoseComesFromThePersonsOwnSourceOrNotAtAll(t *testing.T) {
 		t.Errorf("%+v", record)
 	}
 }
+
+func TestAskingToBeGivenAThingAddsNothingToAListUnasked(t *testing.T) {
+	talk := converse(t)
+	talk.Say("add oats to my shopping list")
+	for _, text := range []string{
+		"I want a large pizza with olives and extra cheese", "can I have a toasted bagel with butter and jam",
+	} {
+		if planned := talk.Turn(text); planned.Changes() {
+			t.Errorf("%q: %s", text, planned.Record().Reply)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"max/internal/pattern"
+	"max/internal/phrase"
 	"max/tiers/actions"
 	"max/tiers/understanding"
 )
@@ -52,6 +53,9 @@ func elsewhere(in understanding.Input) bool {
 	return request && in.Odds(listKind) < unlikely
 }
 
+// ordering asks to be given a thing, which is not what a list does.
+var ordering = pattern.Must(`(can|could|may) i (have|get)|(give|bring|make) me|i (want|would like|will have) (a|an)`)
+
 var twoLists = pattern.Must(`list and {items} (to|on|onto) (the|my|our) {title} list`)
 
 func (k keeper) readAdd(in understanding.Input) *understanding.Reading {
@@ -70,6 +74,9 @@ func (k keeper) readAdd(in understanding.Input) *understanding.Reading {
 	if name != "" && in.Has(twoLists) {
 		question := "One list at a time, please. What goes on the " + name + " list?"
 		reading.Asking(actions.Question{Text: question, Takes: actions.Items, Argument: "items"})
+	}
+	if !in.Exact && len(texts) > 0 && !in.Has(listWord) && pattern.NewSentence(in.Said, nil).Begins(ordering) {
+		reading.Checking("Shall I put that on a list: " + phrase.Join(texts) + "?")
 	}
 	return reading
 }

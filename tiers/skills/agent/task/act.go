@@ -138,7 +138,7 @@ func (w *workflow) perform(c *runs.Context, s *State, next call) (string, error)
 }
 
 func questionFor(next call, plan actions.Plan) string {
-	return join(next.Doubt, "Shall I go ahead? It would come to this:", plan.Reply().Text)
+	return join(next.Doubt, "The outcome would be: “"+plan.Reply().Text+"”", "Shall I go ahead?")
 }
 
 // drafting are the actions of a person's own that a task may call. Each only files a draft, which the
