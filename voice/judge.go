@@ -178,7 +178,7 @@ func (t *turn) garbled(u *utterance) bool {
 		return false
 	case t.askedToRepeat:
 		return checked && t.draft.Changes() && u.Confidence < unsureOfChange && !u.reliable(t.draft)
-	case t.draft.Unprompted() && u.Confidence < 0.7:
+	case mayBeNo(u.Transcript), t.draft.Unprompted() && u.Confidence < 0.7:
 		return true
 	}
 	return (t.draft.Changes() || checked && t.draft.Direct()) && !u.reliable(t.draft)

@@ -92,6 +92,16 @@ func TestWhenTheAccurateRecognizerListens(t *testing.T) {
 	}
 }
 
+func TestAYesThatMayBeANoIsAskedForAgain(t *testing.T) {
+	for doubt, want := range map[float64]bool{7: true, 13: false} {
+		turn := hearing(t, &parrot{}, &parrot{}, "fast")
+		u := turn.address(finding(doubt, said("Yeah, yeah.", 0.9)))
+		if turn.draft = turn.draftOf(u); turn.garbled(u) != want {
+			t.Errorf("with no %v nats behind, garbled should be %v", doubt, want)
+		}
+	}
+}
+
 func TestNoiseCallsForASecondOpinion(t *testing.T) {
 	for _, noisy := range []bool{false, true} {
 		turn := hearing(t, &parrot{}, &parrot{}, "automatic")

@@ -15,6 +15,7 @@ var (
 	// What a listener says without meaning to take the turn.
 	murmur      = regexp.MustCompile(`^((h+m+|m+h*m*|u+[hm]+|a+h+|o+h+|e+h+|e+r+m*|huh|aha|ha|heh|achoo|mhm) ?)+$`)
 	backchannel = regexp.MustCompile(`^((yeah|yep|ok|okay|right|i see|sure|cool|nice|wow|oh|uh huh) ?)+$`)
+	consent     = regexp.MustCompile(`^((yes|yeah|yep|yup|aye|ok|okay|sure) ?)+$`)
 	// What recognisers make of sound that is not speech.
 	phantom = regexp.MustCompile(`^(you|thank you|thanks|thanks for watching|thank you for watching|` +
 		`bye|so|the|and|i|a|it)$`)
@@ -44,6 +45,12 @@ func preferShortWord(heard recognize.Transcript) recognize.Transcript {
 		}
 	}
 	return heard
+}
+
+// mayBeNo reports a bare yes whose sound could also be a no.
+func mayBeNo(heard recognize.Transcript) bool {
+	const ruledOut = 9 // nats; a clear yes has 11 or more
+	return consent.MatchString(plain(heard.Text)) && heard.Doubt != nil && heard.Doubt("no") < ruledOut
 }
 
 // isRefusal reports words that stop or turn down something. Taking them wrongly does little harm.

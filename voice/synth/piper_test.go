@@ -70,7 +70,8 @@ func TestTheDefaultStandsInForAVoiceThatIsMissing(t *testing.T) {
 	}
 	var piper Piper
 	defer piper.Close()
-	if sound, err := piper.Speak(t.Context(), "john", "Good morning, all.", 1, nil); err != nil || pitch(sound) < deepVoice {
+	sound, err := piper.Speak(t.Context(), "john", "Good morning, all.", 1, nil)
+	if err != nil || pitch(sound) < deepVoice {
 		t.Error("the default did not speak:", err)
 	}
 }

@@ -156,6 +156,9 @@ func (s *search) sum(subject goal.Subject) (Finding, error) {
 		}
 		found.Amounts, found.Words = []Amount{total}, total.String()
 		found.Said = Sentence(phrase.Join(terms) + " come to " + found.Words)
+		if len(terms) == 1 {
+			found.Said, found.Doubtful = "I found only one amount to add up: "+found.Words+".", true
+		}
 	}
 	found.Topic, found.Line, found.Items = "total of "+q.topic(), "", nil
 	if isQuestion(english.Split(q.ask).At(0)) {

@@ -191,6 +191,9 @@ func bestList(q query, texts []*text) (best listing) {
 		}
 	}
 	best.plainly = best.plainly && best.score-rival >= closeCall
+	if open := filter(best.lines, func(l *line) bool { return !l.isTicked() }); len(open) > 0 && !q.asksForTicked() {
+		best.lines = open
+	}
 	for _, l := range best.lines {
 		item := strings.TrimRight(l.text, ".,;")
 		bare, how, _ := strings.Cut(item, ", ")

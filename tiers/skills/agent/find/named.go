@@ -98,7 +98,14 @@ var (
 	openCell = regexp.MustCompile(
 		`(?i): (not (done|started)|to ?do|open|pending|outstanding)(;|$)|\b(done|finished|completed?): no\b`)
 	emptyBox = regexp.MustCompile(`^\W*(\[ \]|☐)`)
+	ticked   = regexp.MustCompile(`(?i)^\W*(\[x\]|[☑✓✔])|(\s[-–] |\()(done|bought|got it|[✓✔])\)?\s*$`)
 )
+
+func (l *line) isTicked() bool { return ticked.MatchString(l.source.Quote) }
+
+func (q query) asksForTicked() bool {
+	return q.mentions("done ticked finished bought already everything all whole") && !denies(q.ask)
+}
 
 // stillOpen gives the rows and the boxes that are not done, of the first text that has some.
 func stillOpen(q query, texts []*text) (found Finding, ok bool) {

@@ -200,7 +200,7 @@ func (c clause) endsAt(j joint, next clause) bool {
 	switch {
 	case c.is(broken), c.is(setting) && next.is(goal.Remind, goal.Alarm) && isTiming(c.text):
 		return false
-	case c.is(aside), next.is(aside, ditto), c.isClosed():
+	case c.is(aside), next.is(aside, ditto), c.isClosed(), c.is(detail) && !c.loose && j.concludes:
 		return true
 	case leadsWithObject:
 		return j.paused

@@ -15,7 +15,8 @@ import (
 
 var (
 	// toMax opens a request in any dictated words, and amongItems one in a run of things.
-	toMax      = pattern.Must(`(can|could|would|will) you|(remind|wake) (me|us)`)
+	toMax = pattern.Must(`(can|could|would|will) you|(remind|wake) (me|us)|
+		(put|add|stick|pop|include|mention|say) {what} (in|on|to) (the|that) (reminder|event|entry)`)
 	amongItems = pattern.Must(`add|(i|we) [also] (need|are out of|have run out)|
 		(put|stick|pop) (it|that|them) (in|on|down)`)
 	unknown = pattern.Must(`whoever|whoever's|whatever|whatever's|whichever|however (long|much|many)`)

@@ -59,6 +59,10 @@ var goals = [][2]string{
 		"find(Heatwell's number) remind(phone Heatwell; on Monday at 9)",
 	},
 	{
+		"Remind me on Friday at 4 to ring the roofer, and include his number so I can call straight away",
+		"find(the roofer's number) remind(ring the roofer; on Friday at 4)",
+	},
+	{
 		"Put on a timer for the bread's baking time",
 		"find(the bread's baking time) timer()",
 	},
@@ -138,6 +142,7 @@ func TestOnlyAPlainLiteralIsKept(t *testing.T) {
 		item("rope", "add tar as well"),
 		remind("brunch with Ida, and remind me to book it"),
 		remind("ring Ida and put foil on the shopping list"),
+		remind("mend it, and put which one in the reminder"),
 		{Kind: goal.Event, Label: "when the ferry sails"},
 		{Kind: goal.Note, Label: "the gate code"},
 	} {

@@ -53,7 +53,7 @@ func deedOf(step goal.Step) string {
 func (w *workflow) prepare(c *runs.Context, s *State) (string, error) {
 	step := s.take(c)
 	uses := step.Need.Want != ""
-	defer func() { s.Enclosed = nil }()
+	defer func() { s.Enclosed, s.Lacking = nil, "" }()
 	if uses && s.Lost {
 		c.Output = "What it needs was not found."
 		s.couldNot(deedOf(step), "")

@@ -7,10 +7,10 @@ import (
 	"max/internal/phrase"
 )
 
-// doubts are what the person must see before a deed: words that no step has, and each finding that it
-// rests on and that is not settled. Nothing is shown twice.
+// doubts are what the person must see before a deed: words that no step has, what it was to hold and
+// was not found, and each finding that it rests on and that is not settled. Nothing is shown twice.
 func (s *State) doubts(usesFound bool) string {
-	all := []string{s.unread()}
+	all := []string{s.unread(), s.Lacking}
 	if usesFound && !s.Found.Settled() {
 		all = append(all, s.Found.Evidence())
 	}

@@ -49,6 +49,8 @@ type State struct {
 	Lost  bool         `json:"lost,omitempty"`
 	// Enclosed are the findings that the next deed is to hold besides.
 	Enclosed []enclosure `json:"enclosed,omitempty"`
+	// Lacking says which of those were not found.
+	Lacking string `json:"lacking,omitempty"`
 	// Branch is the one that the last check opened, and Day is the time that it was about.
 	Branch goal.Branch `json:"branch,omitempty"`
 	Day    *find.Time  `json:"day,omitempty"`
@@ -142,7 +144,9 @@ func (w *workflow) find(c *runs.Context, s *State) (string, error) {
 	}
 	if !step.Need.Enclosed {
 		s.keep(c, found, err)
-	} else if s.cite(c, found, err); err == nil && !s.encloses(found) {
+	} else if s.cite(c, found, err); err != nil {
+		s.Lacking = join(s.Lacking, c.Output)
+	} else if !s.encloses(found) {
 		s.Enclosed = append(s.Enclosed, enclosure{Finding: found, For: step.Words})
 	}
 	return s.next(), c.Err()
