@@ -44,15 +44,18 @@ func (l *Loop) lookAhead(c change) {
 		ctx, stop := context.WithCancel(l.ctx)
 		partials, awake := make(chan *turn), l.situation.awake
 		*a = ahead{ctx: ctx, stop: stop, partials: partials, due: firstPartial}
-		l.running.Go(func() { l.workAhead(ctx, awake, partials) })
-	case a.ctx != nil && l.ear.length >= a.due && l.ear.silence == 0:
+		l.running.Go(func() {
+			defer stop() // it returns early if the words are not for MAX
+			l.workAhead(ctx, awake, partials)
+		})
+	case a.ctx != nil && a.ctx.Err() == nil && l.ear.length >= a.due && l.ear.silence == 0:
 		sound := &piece{samples: slices.Concat(l.ear.samples, make([]float32, audio.Samples(leadOut)))}
 		t := &turn{loop: l, pieces: append(slices.Clone(l.ear.settled), sound)}
 		t.ctx, t.cancel = context.WithCancel(a.ctx)
 		select {
 		case a.partials <- t:
 			a.partial, a.due = t, l.ear.length+partialEvery
-		default: // still at the last one, or the words are not for MAX
+		default: // still at the last one
 			t.cancel()
 			a.due += partialEvery / 4
 		}

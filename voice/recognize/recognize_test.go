@@ -60,12 +60,7 @@ func TestDoubtGrowsWithTheDifference(t *testing.T) {
 }
 
 func TestWordsHeardWhileTheyAreSpokenComeOutTheSame(t *testing.T) {
-	r := open(t)
-	sound, err := audio.ReadWAV(testkit.Data(t, "speech", "named", "name_03.wav"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	samples := sound.At(audio.Rate).Samples
+	r, samples := open(t), timerRequest(t)
 	whole, err := r.Transcribe(t.Context(), samples)
 	for tenths := 5; tenths < 10 && err == nil; tenths += 2 {
 		if _, err = r.Transcribe(t.Context(), samples[:len(samples)*tenths/10]); err != nil {
@@ -85,12 +80,7 @@ func TestWordsHeardWhileTheyAreSpokenComeOutTheSame(t *testing.T) {
 }
 
 func TestAWrongGuessAtTheWordsChangesNothing(t *testing.T) {
-	r := open(t)
-	sound, err := audio.ReadWAV(testkit.Data(t, "speech", "named", "name_03.wav"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	samples := sound.At(audio.Rate).Samples
+	r, samples := open(t), timerRequest(t)
 	want, _ := r.Transcribe(t.Context(), samples)
 	right := r.last.Load().tokens
 	for i := range right {
@@ -102,6 +92,15 @@ func TestAWrongGuessAtTheWordsChangesNothing(t *testing.T) {
 			t.Errorf("with token %d wrong: %+v, want %+v, %v", i, got, want, err)
 		}
 	}
+}
+
+func timerRequest(t *testing.T) []float32 {
+	t.Helper()
+	sound, err := audio.ReadWAV(testkit.Data(t, "speech", "named", "name_03.wav"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sound.At(audio.Rate).Samples
 }
 
 func open(t *testing.T) *Recognizer {
