@@ -1,6 +1,7 @@
 package main
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -80,6 +81,17 @@ func objection(dir, target string) string {
 	return ""
 }
 
+func setsEnvironmentLate(file *ast.File) (late bool) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		if member, ok := node.(*ast.SelectorExpr); ok && member.Sel.Name == "Setenv" {
+			late = true
+		}
+		function, ok := node.(*ast.FuncDecl)
+		return !ok || function.Name.Name != "init"
+	})
+	return late
+}
+
 // TestLayout reads the source itself, so it covers the files of every platform.
 func TestLayout(t *testing.T) {
 	documented := map[string]bool{}
@@ -92,7 +104,7 @@ func TestLayout(t *testing.T) {
 		case !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
 			return nil
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly|parser.ParseComments)
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return err
 		}
@@ -103,6 +115,9 @@ func TestLayout(t *testing.T) {
 			if why := objection(dir, target); why != "" && !forTests(dir) {
 				t.Errorf("%s imports %s: %s", name, target, why)
 			}
+		}
+		if setsEnvironmentLate(file) && !forTests(dir) && dir != bridge {
+			t.Errorf("%s calls os.Setenv outside init, which frees the environment under C's readers", name)
 		}
 		return nil
 	})

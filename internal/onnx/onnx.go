@@ -20,12 +20,12 @@ import (
 	"max/internal/problem"
 )
 
+// The library reads this as it loads, and otherwise writes a device id to the user's cache. A variable
+// that is added later can crash any C code that is reading the environment.
+func init() { _ = os.Setenv("ORT_DISABLE_TELEMETRY", "1") }
+
 // Start loads the runtime. Open calls it; later calls return the first result.
 var Start = sync.OnceValue(func() error {
-	// The library reads this as it loads, and otherwise writes a device id to the user's cache.
-	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
-		return err
-	}
 	library := paths.Bundled(map[string]string{
 		"linux": "libonnxruntime.so", "darwin": "libonnxruntime.dylib", "windows": "onnxruntime.dll",
 	}[runtime.GOOS])
