@@ -73,11 +73,17 @@ func (e *Engine) Peek(ctx context.Context, r Request) *Turn {
 	return t
 }
 
-// Prefetch lets a model that would answer the start of a request get ready for the rest.
-func (e *Engine) Prefetch(ctx context.Context, start Request) {
-	for _, plan := range e.Peek(ctx, start).first.plans {
+// Prefetch lets a model that would answer the start of a request get ready for the rest. If a
+// skill would answer it, that reply is returned, as the rest often changes nothing.
+func (e *Engine) Prefetch(ctx context.Context, start Request) (reply string) {
+	t := e.Peek(ctx, start)
+	for _, plan := range t.first.plans {
 		plan.Prefetch(ctx)
 	}
+	if record := t.Record(); t.Direct() && record.Status == turn.Answered {
+		return record.Reply
+	}
+	return ""
 }
 
 // LikelyReplies gives the replies that these requests would get, leaving out those that will

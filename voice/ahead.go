@@ -21,7 +21,7 @@ const (
 )
 
 // ahead uses the time in which a person is still speaking: it wakes the speaker, makes the sound
-// of the commonest replies, shows the words so far and feeds them to the model. No turn depends on it.
+// of the likeliest replies, shows the words so far and feeds them to the model. No turn depends on it.
 type ahead struct {
 	ctx      context.Context // of the utterance; nil if there is none to work on
 	stop     context.CancelFunc
@@ -81,9 +81,12 @@ func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn)
 	if awake {
 		busy()
 	}
-	voice := &mouth{ctx: ctx, engines: l.Engines, speaker: l.Speaker, settings: l.Settings}
-	for _, reply := range l.Answerer.LikelyReplies(ctx) {
+	presynthesize := func(ctx context.Context, reply string) {
+		voice := &mouth{ctx: ctx, engines: l.Engines, speaker: l.Speaker, settings: l.Settings}
 		voice.presynthesize(slices.Values([]string{reply}))
+	}
+	for _, reply := range l.Answerer.LikelyReplies(ctx) {
+		presynthesize(ctx, reply)
 	}
 	for fed := 0; ; {
 		var t *turn
@@ -107,13 +110,12 @@ func (l *Loop) workAhead(ctx context.Context, awake bool, partials <-chan *turn)
 		settled := strings.Join(words, " ")
 		l.post(func() {
 			if t.ctx.Err() == nil {
-				l.called = named
 				l.Observer.Words(settled)
 			}
 		})
 		if len(words) >= fed+wordsWorthFeeding {
 			fed = len(words)
-			l.Answerer.Prefetch(t.ctx, settled)
+			presynthesize(t.ctx, l.Answerer.Prefetch(t.ctx, settled))
 		}
 	}
 }

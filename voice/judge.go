@@ -11,7 +11,7 @@ import (
 
 // judge recognises the utterance, decides whether it is for MAX, and drafts the answer.
 func (t *turn) judge() (verdict, error) {
-	start, tone := time.Now(), t.weighTone()
+	start := time.Now()
 	heard, err := t.recognize()
 	if err != nil {
 		return verdict{}, err
@@ -39,7 +39,9 @@ func (t *turn) judge() (verdict, error) {
 	}
 	t.shaky = !reopened && u.Confidence < unsure && !t.draft.Direct()
 	t.loop.Observer.Words(t.request)
-	wait, err := t.patience(tone)
+	draft := t.draft
+	t.loop.running.Go(func() { t.mouth.presynthesize(draft.Peek()) })
+	wait, err := t.patience(t.tone)
 	return verdict{wait: wait, named: u.named}, err
 }
 

@@ -59,8 +59,9 @@ func (s *script) Fault(err error)         { s.t.Error(err) }
 
 func (s *script) LikelyReplies(context.Context) []string { return nil }
 
-func (s *script) Prefetch(_ context.Context, start string) {
+func (s *script) Prefetch(_ context.Context, start string) string {
 	s.note(func() { s.prefetched = append(s.prefetched, plain(start)) })
+	return ""
 }
 
 func (s *script) Busy() func() {

@@ -3,7 +3,6 @@ package voice
 import (
 	"math"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -28,49 +27,36 @@ func waitFor(risk float64) time.Duration {
 	return time.Duration(min(max(float64(pauseDecay)*math.Log(risk), float64(waitClosed)), float64(waitOpen)))
 }
 
-// weighTone gives the chance that the person has finished, by the sound alone. The work starts
-// while the end of recognition leaves a core free, which the language model will not. By then most
-// silences inside a word are over.
-func (t *turn) weighTone() func() (float64, error) {
-	samples := t.pieces[len(t.pieces)-1].samples
-	tone := sync.OnceValues(func() (float64, error) { return t.loop.Engines.turnEnd.Finished(t.ctx, samples) })
-	if t.awake || t.called {
-		t.loop.running.Go(func() {
-			select {
-			case <-time.After(waitClosed - firstPause):
-				_, _ = tone()
-			case <-t.ctx.Done():
-			}
-		})
-	}
-	return tone
+// tone is the chance that the person has finished, by the sound alone.
+func (t *turn) tone() (float64, error) {
+	return t.loop.Engines.turnEnd.Finished(t.ctx, t.pieces[len(t.pieces)-1].samples)
 }
 
-// patience is how long to wait for more. The words decide where they can; otherwise the tone and the risk do.
+// patience is how long to wait for more. The words decide where they can; otherwise the risk does,
+// with the tone if the answer changes something or should not be hurried.
 func (t *turn) patience(tone func() (float64, error)) (time.Duration, error) {
-	ending, words := t.draft.Ending(), plain(t.request)
+	ending, words, risk := t.draft.Ending(), plain(t.request), t.draft.Risk()
+	if ending != Unfinished && mayBeFirstWord(words) {
+		ending, risk = Open, math.Inf(1)
+	}
+	unbounded := math.IsInf(risk, 1)
 	switch {
 	case ending == Unfinished:
 		return waitUnfinished, nil
 	case opening.MatchString(words):
 		return waitHesitant, nil
-	case ending == Closed && !mayBeFirstWord(words):
-		if risk := t.draft.Risk(); strings.Contains(words, " ") && !math.IsInf(risk, 1) {
-			return waitFor(risk), nil // "cancel all" is whole, but seldom the end
-		}
+	case ending == Closed && (unbounded || !strings.Contains(words, " ")):
 		return waitClosed, nil
+	case ending == Closed, !unbounded && !t.draft.Changes():
+		return waitFor(risk), nil // "cancel all" is whole, but seldom the end
 	}
 	start := time.Now()
 	finished, err := tone()
 	t.ms["turn_end"] = since(start)
-	risk := t.draft.Risk()
-	if mayBeFirstWord(words) {
-		risk = math.Inf(1)
-	}
 	switch {
 	case finished >= 0.5:
 		return waitFor(risk), err
-	case math.IsInf(risk, 1):
+	case unbounded:
 		return waitHesitant, err
 	}
 	return waitFor(risk * hesitation), err

@@ -15,7 +15,6 @@ const (
 // situation is what the loop knew as an utterance began.
 type situation struct {
 	awake         bool  // it needs no name
-	called        bool  // the name seemed to be among its first words
 	over          *turn // the reply it was spoken over, or just after
 	reopens       *turn // the turn that had only just been taken as finished
 	begun         bool  // at an earlier pause, its words were a request
@@ -72,9 +71,6 @@ func (t *turn) run() {
 		v = verdict{ignored: true}
 	}
 	t.loop.post(func() { t.loop.judged(t, v) })
-	if !v.ignored && t.draft != nil {
-		t.loop.running.Go(func() { t.mouth.presynthesize(t.draft.Peek()) })
-	}
 	if v.ignored || !t.confirmed() {
 		idle()
 		return

@@ -24,7 +24,8 @@ type Answerer interface {
 	// LikelyReplies gives replies that are often wanted, whatever is being said.
 	LikelyReplies(ctx context.Context) []string
 	// Prefetch gets ready, without any effect, for a request that begins with these words.
-	Prefetch(ctx context.Context, start string)
+	// It gives the reply that they would get from a skill, if any.
+	Prefetch(ctx context.Context, start string) (reply string)
 }
 
 // Draft is an answer that waits for the person to have finished. Peek and Continues may be

@@ -37,8 +37,8 @@ func (a *answerer) LikelyReplies(ctx context.Context) []string {
 	return a.conversation.LikelyReplies(ctx, skills.Frequent)
 }
 
-func (a *answerer) Prefetch(ctx context.Context, start string) {
-	a.conversation.Prefetch(ctx, tiers.Request{Text: start, Actor: a.actor})
+func (a *answerer) Prefetch(ctx context.Context, start string) (reply string) {
+	return a.conversation.Prefetch(ctx, tiers.Request{Text: start, Actor: a.actor})
 }
 
 // Unanswered is shown but not stored: there was no request.

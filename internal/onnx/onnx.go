@@ -51,7 +51,7 @@ type Model struct {
 	outputs int
 }
 
-// Open loads a model. Its threads sleep between runs instead of spinning.
+// Open loads a model. Its threads spin within a run, and sleep between runs.
 func Open(path string, threads int, inputs, outputs []string) (*Model, error) {
 	return Spec{Path: path, Threads: threads, Inputs: inputs, Outputs: outputs}.load(nil, nil)
 }
@@ -174,7 +174,7 @@ func (s Spec) load(data []byte, configure func(*ort.SessionOptions) error) (*Mod
 		options.SetIntraOpNumThreads(s.Threads),
 		options.SetInterOpNumThreads(1),
 		options.SetMemPattern(false), // every input has another length
-		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
+		options.AddSessionConfigEntry("session.force_spinning_stop", "1"),
 		options.AddSessionConfigEntry("session.use_env_allocators", "1"),
 		// keeps weights out of the arena
 		options.AddSessionConfigEntry("session.use_device_allocator_for_initializers", "1"),

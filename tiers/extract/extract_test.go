@@ -38,6 +38,18 @@ func TestAnyPassagesAreRead(t *testing.T) {
 	}
 }
 
+func TestUnrelatedFilesAreNotRankedBesideOneThatHasTheQuestionsWords(t *testing.T) {
+	passages := []Passage{
+		{Path: "house.txt", Text: "The water meter is under the steps."},
+		{Path: "trip.txt", Text: "The ferry leaves at noon."},
+	}
+	for question, want := range map[string]int{"where is my water meter": 1, "where is my stopcock": 2} {
+		if got := (Reader{}).begin(t.Context(), Query{Question: question}, passages).windows; len(got) != want {
+			t.Errorf("%s: %d windows are left", question, len(got))
+		}
+	}
+}
+
 func TestAnotherThingsValueIsNotReadOut(t *testing.T) {
 	needModels(t)
 	kettle := []Passage{{Path: "kettle.txt", Text: "The warranty lasts two years. Descale it monthly."}}

@@ -14,6 +14,7 @@ const (
 	mostCompared = 600
 	// A question that anybody might ask is taken to be about a window only from this coverage.
 	leastGeneralCoverage = 0.3
+	fullCoverage         = 0.9
 	// A question on an article has its paragraph's words, so one with this much less promise is not ranked.
 	mostBehindByWords = 0.5
 )
@@ -90,6 +91,7 @@ func (r *reading) shortlist() {
 		}
 	}
 	r.sortWindows(r.promise)
+	r.dropUnrelated()
 	words := 0
 	for i, w := range r.windows {
 		words += w.words()
@@ -98,6 +100,16 @@ func (r *reading) shortlist() {
 			r.windows = r.windows[:i]
 			break
 		}
+	}
+}
+
+// dropUnrelated leaves out the files that have no word of the question, once a window has them all.
+// A search always fills its quota, and ranking such hits would take most of an answer's time.
+func (r *reading) dropUnrelated() {
+	if len(r.windows) > 0 && r.windows[0].coverage >= fullCoverage {
+		r.windows = slices.DeleteFunc(r.windows, func(w *window) bool {
+			return !r.onTopic(w) && r.question.coverage(r.fileScope(w.passage().Path)) == 0
+		})
 	}
 }
 

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"context"
+	"runtime"
 
 	"max/internal/onnx"
 	"max/internal/paths"
@@ -10,10 +11,10 @@ import (
 // TurnEnd is smart-turn, which judges from the sound alone whether a sentence is finished.
 type TurnEnd struct{ model *onnx.Model }
 
-// OpenTurnEnd loads the bundled model. It gets one thread, as it runs beside the language model.
+// OpenTurnEnd loads the bundled model.
 func OpenTurnEnd() (*TurnEnd, error) {
 	path := paths.Bundled("smart-turn-v3.2-cpu.onnx")
-	model, err := onnx.Open(path, 1, []string{"input_features"}, []string{"logits"})
+	model, err := onnx.Open(path, min(runtime.NumCPU(), 2), []string{"input_features"}, []string{"logits"})
 	if err != nil {
 		return nil, err
 	}

@@ -3,27 +3,18 @@ package synth
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"max/internal/paths"
 )
 
-var (
-	clauseEnd = regexp.MustCompile(`([,.;:?!])[,.;:?!"')]*(\s+|$)`)
-	// espeak-ng marks a word that it reads as another language: "(fr)…(en)".
-	languageMark = regexp.MustCompile(`\([a-z-]+\)`)
-)
+var clauseEnd = regexp.MustCompile(`([,.;:?!])[,.;:?!"')]*(\s+|$)`)
 
 // phonemeIDs is the model's input: ^, then each phoneme, then $, with _ between them all.
 func (v *Voice) phonemeIDs(ctx context.Context, text string) ([]int64, error) {
-	phonemes, err := phonemize(ctx, v.config.Espeak.Voice, text)
+	phonemes, err := v.phonemize(ctx, text)
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +28,10 @@ func (v *Voice) phonemeIDs(ctx context.Context, text string) ([]int64, error) {
 }
 
 // phonemize puts back the punctuation, which the voice needs for its melody.
-func phonemize(ctx context.Context, language, text string) (string, error) {
-	lines, err := espeak(ctx, language, text)
+func (v *Voice) phonemize(ctx context.Context, text string) (string, error) {
+	v.startEspeak()
+	lines, err := v.espeak.read(ctx, text)
+	v.espeak = nil
 	marks := clauseEnd.FindAllStringSubmatch(text, -1)
 	for i := range min(len(lines), len(marks)) {
 		lines[i] += marks[i][1]
@@ -46,45 +39,19 @@ func phonemize(ctx context.Context, language, text string) (string, error) {
 	return strings.Join(lines, " "), err
 }
 
+// startEspeak has a program ready for the next clause, as starting one takes longer than its work.
+func (v *Voice) startEspeak() {
+	if v.espeak == nil {
+		v.espeak = startEspeak(v.config.Espeak.Voice)
+	}
+}
+
 // Pronounce gives the phonemes of each word, in American English. The words hold no punctuation.
 func Pronounce(ctx context.Context, words []string) ([]string, error) {
 	// It makes the sound even when it plays none, so that is made as short as can be.
-	lines, err := espeak(ctx, "en-us", strings.Join(words, ";\n"), "-s", "449", "-z")
+	lines, err := startEspeak("en-us", "-s", "449", "-z").read(ctx, strings.Join(words, ";\n"))
 	if err == nil && len(lines) != len(words) {
 		return nil, fmt.Errorf("espeak-ng read %d words as %d", len(words), len(lines))
 	}
 	return lines, err
-}
-
-// espeak runs espeak-ng, which is GPL and so stays a separate program. It prints a line of
-// phonemes for each clause.
-func espeak(ctx context.Context, language, text string, options ...string) ([]string, error) {
-	program, err := exec.LookPath(paths.Bundled("espeak-ng"))
-	if err != nil {
-		program = "espeak-ng"
-	}
-	options = append(options, "-q", "--ipa", "-b", "1", "-v", language, "--stdin")
-	command := exec.CommandContext(ctx, program, options...)
-	command.Stdin = strings.NewReader(strings.ReplaceAll(text, "[[", "[ [")) // "[[" would start raw phonemes
-	// It looks for a sound server even when it plays nothing; an empty environment also keeps keys from it.
-	command.Env = []string{"PULSE_SERVER=unix:/nonexistent"}
-	// by a relative name, as it reads no Unicode path on Windows
-	if data := paths.Bundled("espeak-ng-data"); isFolder(data) {
-		command.Dir, command.Args = filepath.Dir(data), append(command.Args, "--path=.")
-	}
-	out, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("cannot run espeak-ng: %w; "+
-			"install it, for example with `sudo apt install espeak-ng`", err)
-	}
-	lines := strings.Split(strings.TrimSpace(languageMark.ReplaceAllString(string(out), "")), "\n")
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
-	}
-	return lines, nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

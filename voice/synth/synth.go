@@ -38,6 +38,7 @@ type Voice struct {
 	sounds   *lru.Cache[clause, audio.Sound]
 	pace     float64 // the seconds that the vocoder last took for a second of sound
 	idle     *time.Timer
+	espeak   *espeak // for the next clause, or nil
 }
 
 type clause struct {
@@ -86,6 +87,7 @@ func open(files modelfiles.PiperVoice) (*Voice, error) {
 func (v *Voice) Close() {
 	v.idle.Stop()
 	v.turn <- struct{}{}
+	v.espeak.discard()
 	v.network.close()
 }
 
@@ -189,6 +191,7 @@ func (v *Voice) finish(ctx context.Context, c clause, o opening) (audio.Sound, e
 		return audio.Sound{}, err
 	}
 	v.pace = time.Since(start).Seconds() * float64(rate) / float64(len(rest))
+	v.startEspeak()
 	if o.frames == 0 {
 		rest = v.trimStart(rest)
 	}
