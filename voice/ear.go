@@ -14,6 +14,9 @@ const (
 	startsAbove, endsBelow, sureAbove = 0.5, 0.35, 0.97
 	// In noise the detector wavers in the middle of words, so a voice that stays loud needs less.
 	loudEndsBelow = 0.1
+	// It can also miss a syllable altogether. So a sound this many times as loud as the room is taken
+	// for the speech that it adjoins, for up to so long.
+	standsOut, missed = 2.5, 14 * audio.FrameTime
 	// The detector goes on for up to this long after the voice has died away, to below this share of its level.
 	detectorLag, diedAway = 5 * audio.FrameTime, 0.1
 	// The silence after which the words so far are worked on. Each pause costs a pass over all
@@ -46,6 +49,7 @@ type ear struct {
 	ended                   bool          // by the button or by its length: what follows is not part of it
 	sure                    time.Duration // of the speech, what the detector had no doubt of
 	detected                bool          // the detector took the last frame for speech
+	bridged                 time.Duration // for which only loudness has said so
 	level                   float64       // the mean loudness of the speech
 	room                    float64       // the loudness a moment before it
 }
@@ -78,15 +82,19 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 	e.ended = e.ended || e.length > longestUtterance
 	loudness := audio.Loudness(frame)
 	goesOn := chance >= endsBelow || chance >= loudEndsBelow && loudness >= e.level/2
+	if e.bridged += audio.FrameTime; goesOn {
+		e.bridged = 0
+	}
+	goesOn = goesOn || e.bridged <= missed && loudness >= max(e.level/2, standsOut*e.room)
 	e.detected = !e.ended && (chance >= startsAbove || goesOn && e.detected)
 	speaking := e.detected && (loudness >= diedAway*e.level || e.silence >= detectorLag)
 	switch {
 	case !e.active() && !speaking:
-		e.samples = append(e.leadIn(), frame...)
+		e.samples = append(last(e.samples, leadIn+missed), frame...)
 		return unchanged
 	case !e.active():
 		e.samples, c = e.leadIn(), began
-		e.room = audio.Loudness(e.samples[:len(e.samples)/2])
+		e.room = audio.Loudness(e.samples[:audio.Samples(leadIn/2)])
 	case speaking && e.paused != nil:
 		if len(e.samples) > audio.Samples(longPiece) {
 			e.settled = append(e.settled, e.paused)
@@ -133,12 +141,26 @@ func (e *ear) cutAtQuietest() {
 	e.samples = e.samples[cut:]
 }
 
+// leadIn is the sound before the detector's start, with any syllable that it has missed.
 func (e *ear) leadIn() []float32 {
-	missing := audio.Samples(leadIn) - len(e.samples)
-	if missing > 0 {
-		return append(make([]float32, missing), e.samples...)
+	before := last(e.samples, leadIn+missed)
+	room := audio.Loudness(before[:audio.Samples(leadIn)])
+	for back := missed; back > leadIn/2; back -= audio.FrameTime {
+		loudness := audio.Loudness(last(before, back)[:audio.FrameSize])
+		if room > 0 && loudness >= max(standsOut*room, audio.Loudness(last(before, audio.FrameTime))/2) {
+			return last(before, back+leadIn/2)
+		}
 	}
-	return e.samples[-missing:]
+	return last(before, leadIn)
+}
+
+// last is so much of the end of a sound, with silence before it if it is shorter.
+func last(samples []float32, length time.Duration) []float32 {
+	missing := audio.Samples(length) - len(samples)
+	if missing > 0 {
+		return append(make([]float32, missing), samples...)
+	}
+	return samples[-missing:]
 }
 
 // pieces is the whole utterance, during a pause.

@@ -13,24 +13,32 @@ import (
 // These are shares of the loudest syllable's level: 12 dB under it, and 6 dB.
 const farQuieter, quieter = 0.25, 0.5
 
-// calledOverTalk is the request from MAX's name on, if somebody else's words ran into the name. Otherwise it is u.
+// calledOverTalk is the request from MAX's name on, if somebody else's words ran into the name or
+// noise has blurred it. Otherwise it is u.
 func (t *turn) calledOverTalk(u *utterance) *utterance {
 	name := t.loop.Settings().Name
 	if t.forMAX(u) || len(t.pieces) > 1 || !wake.Mentions(u.Text, name) {
 		return u
 	}
 	whole := t.pieces[0].samples
-	from, _ := foreground(whole, quieter)
-	if from < audio.Samples(leadIn) {
-		return u
+	if from, _ := foreground(whole, quieter); from >= audio.Samples(leadIn) {
+		rest := []*piece{{samples: whole[from:]}}
+		if heard, err := t.firstOpinion(rest); err == nil && t.namesExactly(heard.Text) {
+			t.pieces = rest
+			return t.address(heard)
+		}
 	}
-	rest := []*piece{{samples: whole[from:]}}
-	heard, err := t.firstOpinion(rest)
-	if _, exactly := wake.Find(heard.Text, name, nil); err != nil || !exactly {
-		return u
+	if t.loop.Engines.Accurate.Role() != Unused && u.Confidence < unsureOfChange {
+		if second := t.secondOpinion(u, t.pieces); second != nil && t.namesExactly(second.Text) {
+			return second
+		}
 	}
-	t.pieces = rest
-	return t.address(heard)
+	return u
+}
+
+func (t *turn) namesExactly(text string) bool {
+	_, found := wake.Find(text, t.loop.Settings().Name, nil)
+	return found
 }
 
 // nearestVoice is a request in the loud part of the sound, or nil. It tries each share in turn.
@@ -77,17 +85,21 @@ func (t *turn) withoutBystanders(first, second *utterance) *utterance {
 	return near.replacing(second)
 }
 
-// replacing puts a part in place of the whole. A change is disputed if it may have been cut short.
+// replacing puts a part in place of the whole. If it may have been cut short, a change or a mending
+// is disputed.
 func (u *utterance) replacing(whole *utterance) *utterance {
 	whole.discard()
-	u.disputed = u.draft.Changes() && runsOn(whole.Text, u.words)
+	u.disputed = (u.draft.Changes() || u.draft.Unclear()) && runsOn(whole.Text, u.words)
 	return u
 }
 
-// runsOn reports whether a sentence of text goes on after words.
+// runsOn reports whether a sentence of text goes on after words, the last of which may be cut.
 func runsOn(text, words string) bool {
 	sentences := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".?!", r) })
-	return slices.ContainsFunc(sentences, func(s string) bool { return strings.Contains(plain(s), words+" ") })
+	return slices.ContainsFunc(sentences, func(s string) bool {
+		_, after, _ := strings.Cut(plain(s), words)
+		return after != ""
+	})
 }
 
 // foreground is the stretch from the first syllable to the last that has this share of the loudest

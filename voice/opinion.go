@@ -20,7 +20,7 @@ const asLikely, plausible = 3, 6
 
 // reconsider is the best reading of the utterance, given the fast recogniser's.
 func (t *turn) reconsider(first *utterance) *utterance {
-	if !t.forMAX(first) || t.overheard(first) || isRefusal(first.words) || t.over != nil && !t.distinct {
+	if first.first != nil || !t.forMAX(first) || t.overheard(first) || isRefusal(first.words) || t.over != nil && !t.distinct {
 		return first
 	}
 	if role := t.loop.Engines.Accurate.Role(); role == Unused || role == SecondOpinion && !t.doubtful(first) {
@@ -35,6 +35,7 @@ func (t *turn) reconsider(first *utterance) *utterance {
 		return first
 	}
 	second = t.conceded(first, second)
+	wellHeard := first.Confidence >= unsureUnphrased || agree(first.Text, second.Text)
 	switch {
 	case !t.distinct:
 		if t.certain(second) {
@@ -43,7 +44,7 @@ func (t *turn) reconsider(first *utterance) *utterance {
 		first.disputed = second.words == ""
 	case t.phrased(second) && second.draft.Changes() && first.Confidence < unsureOfChange:
 		return t.withoutBystanders(first, second)
-	case first.Confidence >= unsureUnphrased && second.words != "", t.phrased(second):
+	case wellHeard && second.words != "", t.phrased(second):
 		return second
 	default:
 		if near := t.nearestVoice(first, farQuieter, quieter); near != nil {
@@ -147,11 +148,15 @@ func (u *utterance) reliable(draft Draft) bool {
 		return false
 	case u.first == nil || u.Confidence < likelier:
 		return u.Confidence >= likelier
-	case sure && u.Weakest >= likelier, strings.Contains(asSpoken(u.first.Text), asSpoken(u.Text)):
+	case sure && u.Weakest >= likelier, agree(u.first.Text, u.Text):
 		return true
+	case strings.Contains(asSpoken(u.first.Text), asSpoken(u.Text)):
+		return sure || !draft.Guessed() // or else it may be the start of something else
 	}
 	return (sure || !draft.Guessed()) && u.first.Doubt != nil && u.first.Doubt(u.Text) <= plausible
 }
+
+func agree(a, b string) bool { return asSpoken(a) == asSpoken(b) }
 
 // asSpoken drops what the two recognisers write differently: punctuation, digits and "uh".
 func asSpoken(text string) string {

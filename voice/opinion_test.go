@@ -80,6 +80,7 @@ func TestWhenTheAccurateRecognizerListens(t *testing.T) {
 		"and to less of it": {
 			"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1), said(hour, 1)}, hour,
 		},
+		"not to a part of what both heard": {"automatic", said("Max, a b", 0.5), opinions{said("Max, a b.", 1)}, "a b."},
 		"but only for a request": {
 			"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1), said("E", 1)}, "C",
 		},
@@ -88,6 +89,15 @@ func TestWhenTheAccurateRecognizerListens(t *testing.T) {
 		turn := hearing(t, &parrot{}, accurate, c.choice)
 		if got := turn.reconsider(turn.address(c.first)); got.request != c.want || accurate.calls != len(c.seconds) {
 			t.Errorf("%s: %q after %d opinions", name, got.request, accurate.calls)
+		}
+	}
+}
+
+func TestTheAccurateRecognizerSettlesABlurredName(t *testing.T) {
+	for second, want := range map[string]bool{"Max, cancel it.": true, "The Macs cancel it.": false} {
+		turn := hearing(t, &parrot{}, &parrot{heard: opinions{said(second, 0.9)}}, "automatic")
+		if got := turn.calledOverTalk(turn.address(said("The Max cancel it", 0.5))); got.named != want {
+			t.Errorf("%q: named should be %v", second, want)
 		}
 	}
 }
@@ -139,6 +149,7 @@ func TestAChangeLeavesOutFarQuieterWords(t *testing.T) {
 		"Set it down. Set an alarm.": false,
 		"Set an alarm. She said":     false,
 		"Set an alarm for the cook.": true,
+		"Set an alarmist on":         true,
 	} {
 		fast, accurate := &parrot{heard: opinions{said(request, 0.6)}}, opinions{said(whole, 0.9), said(request, 0.9)}
 		turn := hearing(t, fast, &parrot{heard: accurate}, "automatic")
@@ -162,7 +173,7 @@ func TestTheNameIsHeardAfterQuieterTalk(t *testing.T) {
 		"other talk is heard once":   {"at the max speed", nil, false},
 	} {
 		fast := &parrot{heard: c.rest}
-		turn := hearing(t, fast, &parrot{}, "automatic")
+		turn := hearing(t, fast, &parrot{}, "fast")
 		got := turn.calledOverTalk(turn.address(said(c.whole, 0.7)))
 		if got.named != c.named || fast.calls != len(c.rest) {
 			t.Errorf("%s: named is %v after %d more hearings", name, got.named, fast.calls)
