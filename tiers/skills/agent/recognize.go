@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"max/tiers/skills/agent/find"
 	"max/tiers/skills/agent/goal"
 	"max/tiers/skills/agent/parse"
 	"max/tiers/understanding"
@@ -41,6 +42,9 @@ func (a *agent) recognizeGoal(in understanding.Input) (*understanding.Reading, u
 		}
 		return understanding.Call(startAction, startArgs{Goal: in.Said}), beforeParts
 	}
+	if a.sumIn(in, in.Said, in.Now) != nil {
+		return understanding.Call(startAction, startArgs{Goal: in.Said}), beforeParts
+	}
 	odds := in.Odds(startAction)
 	if in.Class = startAction; odds < barelyGoal {
 		return nil, 0
@@ -60,6 +64,20 @@ func (a *agent) recognizeGoal(in understanding.Input) (*understanding.Reading, u
 		}
 	}
 	return nil, 0
+}
+
+// sumIn gives the steps of a question that the person's own figures work out, or else none.
+func (a *agent) sumIn(ctx context.Context, text string, now time.Time) []goal.Step {
+	if !find.MayBeASum(text) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, longestLook)
+	defer cancel()
+	subject, need := goal.Subject{Asks: []string{parse.Question(text)}}, goal.Need{Want: goal.Words}
+	if subject.Asks[0] == "" || !a.finder.WorksOut(ctx, subject, now) {
+		return nil
+	}
+	return []goal.Step{{Kind: goal.Find, Subject: subject, Need: need}, {Kind: goal.Tell, Need: need}}
 }
 
 // isRatherPlain reports whether a sentence that recognizeGoal has passed over is another skill's.

@@ -1,6 +1,7 @@
 package find
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -60,11 +61,10 @@ func (s *search) worked(q query) (Finding, bool) {
 		found.Said += " That is in " + found.Words + "."
 		return found, true
 	}
-	if found, ok := s.atRate(q); ok {
-		return found, true
-	}
-	if found, ok := s.perPeriod(q); ok {
-		return found, true
+	for _, sum := range []func(query) (Finding, bool){s.shared, s.left, s.atRate, s.billed, s.perPeriod} {
+		if found, ok := sum(q); ok {
+			return found, true
+		}
 	}
 	var what, sum string
 	if slots, ok := sentence.Slots(shareOf); ok && isShare(slots["share"]) {
@@ -74,13 +74,22 @@ func (s *search) worked(q query) (Finding, bool) {
 	} else {
 		return Finding{}, false
 	}
-	found, err := s.amount(about(what))
+	found, err := s.amount(about(what).without(measured))
 	if err != nil {
 		return found, false
 	}
 	result, err := s.Calculate(s.ctx, sum, found, s.now)
 	result.Topic, result.Said = q.ask, found.Said+" "+result.Said
 	return result, err == nil
+}
+
+// measured are words for what a figure measures, which its text seldom uses.
+const measured = "weight limit far us"
+
+// withoutUnit is what a query asks about, less the unit that it wants that in.
+func (q query) withoutUnit() string {
+	slots, _ := pattern.NewSentence(q.ask, nil).Slots(converted)
+	return strings.TrimPrefix(cmp.Or(slots["what"], q.ask), "the ")
 }
 
 // atRate prices so many of a unit: "four hours of the babysitter", where she charges so much an hour.
@@ -94,11 +103,10 @@ func (s *search) atRate(q query) (Finding, bool) {
 	rest.Asks = []string{phrase.Cut(q.ask, phrase.Span{Start: counts[0].Start, End: counts[0].End + unit.End})}
 	rest.About += " " + unit.Low
 	for _, c := range s.amounts(newQuery(rest)) {
-		after := english.Split(c.line.text[c.End:])
-		per := after.At(0).Among("a an per") && after.At(1).Term == unit.Term || after.At(0).Among("each") ||
+		isRate := per(c).Low != "" && per(c).Term == unit.Term || english.Split(c.line.text[c.End:]).At(0).Among("each") ||
 			mentions(c.line.text[:c.Start], "per hourly nightly daily weekly monthly") &&
 				slices.ContainsFunc(c.line.words, term{Word: unit, thing: true}.matches)
-		if per && c.value.Unit != "" {
+		if isRate && c.value.Unit != "" {
 			return multiplied(c, counts[0].Value, q), true
 		}
 	}
@@ -132,7 +140,7 @@ func isShare(words string) bool {
 }
 
 func isUnit(words string) bool {
-	return english.Split(words).Has("unit") || mentions(words, units+" celsius fahrenheit")
+	return len(strings.Fields(words)) <= 2 && (english.Split(words).Has("unit") || mentions(words, units))
 }
 
 // Calculate works a sum, or a conversion, on the amounts that were found.

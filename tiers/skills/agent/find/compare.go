@@ -54,7 +54,11 @@ func (s *search) rivals(subject goal.Subject) (all []rival) {
 		}
 		found := c.finding(c.value.String())
 		found.Amounts, found.Doubtful = []Amount{c.value}, false
-		seen, all = append(seen, c.line.of), append(all, rival{Finding: found, name: c.line.of.lines[0].text})
+		name := c.line.of.lines[0].text
+		if c.line.index == 0 && c.Start > 0 {
+			name = strings.TrimSuffix(strings.TrimRight(name[:c.Start], " :"), " is")
+		}
+		seen, all = append(seen, c.line.of), append(all, rival{Finding: found, name: name})
 	}
 	return all
 }

@@ -202,6 +202,9 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		if q.mentions("due deadline") && mentions(leading, "by due deadline before") {
 			c.score += inText
 		}
+		if said := phrase.Moments(q.About, s.now); len(said) == 1 && said[0].HasDate {
+			c.score += inText * float64(oneIf(phrase.DaysBetween(said[0].Time, c.value.At) == 0))
+		}
 		if need.Timed && c.value.Timed {
 			c.score += inText / 2
 		}
@@ -225,15 +228,17 @@ func (l *line) followsAReturn() bool {
 	return anyAmong(l.beside(), comingBack)
 }
 
-// joinedCells makes one moment of a row's only day and its first time of day.
+// joinedCells puts each time of day of a row on its only day.
 func joinedCells(all []candidate[dated]) []candidate[dated] {
 	days := filter(all, func(c candidate[dated]) bool { return c.value.hasDay })
-	if len(all) < 2 || !all[0].line.row || len(days) != 1 || days[0].value.Timed {
+	if len(all) < 2 || !all[0].line.row || len(days) != 1 {
 		return all
 	}
-	clock := all[slices.IndexFunc(all, func(c candidate[dated]) bool { return !c.value.hasDay })]
-	days[0].value.At, days[0].value.Timed = onDay(days[0].value.At, clock.value.At), true
-	return days
+	clocks := filter(all, func(c candidate[dated]) bool { return c.value.Timed })
+	for i, c := range clocks {
+		clocks[i].value.At, clocks[i].value.hasDay = onDay(days[0].value.At, c.value.At), true
+	}
+	return clocks
 }
 
 // isDateline reports whether the line only says when a saved message was sent.
@@ -250,6 +255,10 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 		written = s.now
 	}
 	for _, m := range phrase.Moments(startsOnly(l.text), written) {
+		if m.Repeat != nil && !m.HasDate && english.Split(l.text).Has("weekday") {
+			next, _ := m.Repeat.Next(s.now)
+			m.Time, m.HasDate = onDay(next, m.Time), true
+		}
 		if m.Time.IsZero() || !m.HasDate && !m.HasTime || m.Relative && !m.HasDate ||
 			wholeYear.MatchString(l.text[m.Spans[0].Start:m.Spans[0].End]) {
 			continue
@@ -319,7 +328,10 @@ func (s *search) completed(d dated, l *line, q query) dated {
 		} else if d.At = onDay(s.now, d.At); d.At.Before(s.now) {
 			d.At = d.At.AddDate(0, 0, 1)
 		}
-		for back := 0; back <= furthest && !l.row; back++ {
+		for back := 0; back <= furthest; back++ {
+			if other := l.near(-back); l.row && (other == nil || other.level == 0) {
+				continue // a row goes by its table's heading alone
+			}
 			if day, ok := s.onlyIn(l.near(-back), q, func(other dated) bool { return other.hasDay }); ok {
 				if !s.passed(day.Time) || back <= 2 {
 					d.At, d.hasDay = onDay(day.At, d.At), true
@@ -340,7 +352,7 @@ func (s *search) completed(d dated, l *line, q query) dated {
 	return d
 }
 
-// onlyIn gives the first moment of a line, if it is of the sort that is wanted.
+// onlyIn gives the moment of a line that fits the query best, if it is of the sort that is wanted.
 func (s *search) onlyIn(l *line, q query, wanted func(dated) bool) (dated, bool) {
 	if l == nil || l.isDateline() {
 		return dated{}, false
@@ -349,7 +361,10 @@ func (s *search) onlyIn(l *line, q query, wanted func(dated) bool) (dated, bool)
 	if len(found) == 0 {
 		return dated{}, false
 	}
-	return found[0].value, wanted(found[0].value)
+	best := slices.MaxFunc(scored(q, fit{}, found, answer{}), func(a, b candidate[dated]) int {
+		return cmp.Compare(a.score, b.score)
+	})
+	return best.value, wanted(best.value)
 }
 
 func (s *search) onDayAsked(t Time, q query) bool {
@@ -383,6 +398,9 @@ func (s *search) length(q query) (Finding, error) {
 	})
 	if len(all) == 0 {
 		return Finding{}, q.lacking("length of time")
+	}
+	if per(all[0]).Among("kg kilo kilogram pound lb") {
+		return s.byWeight(all[0])
 	}
 	found := all[0].finding(phrase.SayDuration(all[0].value))
 	found.Seconds = all[0].value.Seconds()

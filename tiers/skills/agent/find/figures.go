@@ -45,7 +45,8 @@ var (
 	ofMoney = "cost costs price bill paid pay spent owe owes rent fee quote total amount charge charged premium deposit"
 )
 
-const units = "km kg g m cm mm l ml mi miles mile hours hrs h kwh c f °c °f % eur usd gbp feet ft inches lbs oz days"
+const units = "km kg g m cm mm l ml mi miles mile hours hrs h kwh c f °c °f % eur usd gbp feet ft inches lbs oz " +
+	"days celsius fahrenheit kilos yards metres meters centimetres centimeters kilometres kilometers litres liters"
 
 func (s *search) amountsIn(l *line) (found []candidate[Amount]) {
 	var taken []phrase.Span

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"max/audit"
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/internal/problem"
 	"max/retrieval"
@@ -123,6 +124,9 @@ func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
 			return found, nil
 		}
 	}
+	if need.Want == goal.Words {
+		subject.Asks = eachValue(subject.Asks)
+	}
 	if subject.Figure == "" && subject.Free+subject.From == "" && s.namesSeveral(subject, need) {
 		subject.About, need.Each = strings.TrimSpace(subject.Asks[0]+" "+subject.About), true
 		subject = apart(subject)
@@ -149,6 +153,18 @@ func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
 		}
 	}
 	return found, err
+}
+
+var twoValues = pattern.Must(`{first} and {second} (of|for) {thing}`)
+
+// eachValue parts "the address and code of the flat" into the two things that it asks for.
+func eachValue(asks []string) []string {
+	slots, ok := pattern.NewSentence(strings.Join(asks, " "), nil).Slots(twoValues)
+	if !ok || len(asks) > 1 || !isGeneral(slots["first"]) || !isGeneral(slots["second"]) ||
+		mentions(slots["first"], asksForDate+" day") && mentions(slots["second"], asksForDate) {
+		return asks
+	}
+	return []string{slots["first"] + " of " + slots["thing"], slots["second"] + " of " + slots["thing"]}
 }
 
 // namesSeveral tells "the fair and the play" from "the bring and buy sale", which some text calls so.
@@ -182,6 +198,11 @@ func (s *search) one(q query, need goal.Need) (Finding, error) {
 	found, err := s.fromService(q, need)
 	if errors.Is(err, errElsewhere) {
 		found, err = s.fromMemory(q, need)
+		if err != nil || q.strays(found) {
+			if further, ok := s.throughAFact(q, need); ok {
+				return further, nil
+			}
+		}
 		if loose, ok := s.withFewerWords(q, need, err); ok {
 			found, err = loose, nil
 		}
@@ -193,6 +214,10 @@ func (s *search) one(q query, need goal.Need) (Finding, error) {
 func (s *search) fromMemory(q query, need goal.Need) (Finding, error) {
 	switch need.Want {
 	case goal.Items:
+		if found, worked := s.worked(q); worked {
+			found.Items = []string{q.withoutUnit() + " (" + found.Words + ")"}
+			return found, nil
+		}
 		oneValue := q.Part == "" && mentions(q.ask, asksForFigure+" "+asksForDate)
 		if oneValue && !q.mentions(asksForList+" many") {
 			found, err := s.words(q)

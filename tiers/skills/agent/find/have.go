@@ -43,8 +43,8 @@ func Core(item string) string {
 func SameItem(a, b string) bool { return english.Split(Core(a)).Key() == english.Split(Core(b)).Key() }
 
 // Held is what the person has. It is on the list or in the note that where names. With no name, it
-// is in any that is called a pantry or the like, or is what they have said that they have.
-func (f *Finder) Held(ctx context.Context, where string, now time.Time) (items []string, err error) {
+// is in any that is called a pantry or the like, or is what they have said that they have of what is wanted.
+func (f *Finder) Held(ctx context.Context, where string, wanted []string, now time.Time) (items []string, err error) {
 	s := &search{Finder: f, ctx: ctx, now: now}
 	if c, _ := s.list(where); where != "" && len(c.Items) > 0 { // with no such list, it may be a note
 		return c.Items, nil
@@ -68,15 +68,18 @@ func (f *Finder) Held(ctx context.Context, where string, now time.Time) (items [
 			items = append(items, c.Items...)
 		}
 	}
-	if items = append(items, s.saidToHave()...); len(items) == 0 && len(q.things()) > 0 {
+	if items = append(items, s.saidToHave(wanted)...); len(items) == 0 && len(q.things()) > 0 {
 		return nil, notFound("I couldn't find “%s”, so I can't tell what you have.", where)
 	}
 	return items, nil
 }
 
-func (s *search) saidToHave() (items []string) {
+func (s *search) saidToHave(wanted []string) (items []string) {
 	q := newQuery(goal.Subject{Asks: []string{stores}})
 	texts := slices.Concat(s.facts(q), s.files(q))
+	for _, item := range wanted {
+		texts = append(texts, s.facts(newQuery(goal.Subject{Asks: []string{Core(item)}}))...)
+	}
 	for _, k := range s.Kept(s.now) {
 		if k.Ref.Kind == "note" && mentions(k.Text, stores+" have got") {
 			texts = append(texts, newText(aNote, "your notes", "", passageOf(k)))

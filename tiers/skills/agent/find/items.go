@@ -106,7 +106,12 @@ func likeliest(q query, texts []*text) listing {
 func (q query) ownedAmong(items []string) []string {
 	for _, t := range q.terms {
 		owned := filter(items, func(item string) bool { return t.in(english.Split(item)) == 1 })
-		if (t.Capital || t.Owner) && !t.place && len(owned) > 0 && len(owned) < len(items) {
+		if (t.Capital || t.Owner) && q.picks(t.Word) > 0 && len(owned) > 0 && len(owned) < len(items) {
+			for i, item := range owned {
+				if label, after, _ := strings.Cut(item, ": "); t.in(english.Split(label)) == 1 && after != "" {
+					owned[i] = after
+				}
+			}
 			return owned
 		}
 	}
@@ -267,6 +272,10 @@ func inSentences(q query, texts []*text) (best listing) {
 func inSentence(q query, l *line) listing {
 	f := q.fit(l)
 	noProse := l.row || l.isHeader() || l.level > 0 && len(l.of.lines) > 1
+	if items := q.inStatements(l); f.about && !noProse && l.of.kind != aFile && len(items) > 0 {
+		f.score += inNeighbor
+		return listing{fit: f, lines: []*line{l}, items: items}
+	}
 	if !f.about || noProse || l.words.At(0).Among("if") || denies(l.text) != denies(q.ask) {
 		return listing{}
 	}

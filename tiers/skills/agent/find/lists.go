@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"max/internal/embed"
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/actions"
 	"max/tiers/skills/agent/goal"
@@ -43,13 +44,26 @@ func (s *search) onList(subject goal.Subject) (Finding, error) {
 	if len(c.Items) == 0 {
 		found.Said = "The " + c.List + " list is empty."
 	}
+	if subject.Part != "" && len(subject.Asks) == 0 {
+		if spoken, ok := s.spokenOf(found, subject); ok {
+			return spoken, nil
+		}
+		if isQuestion(english.Split(subject.Part).At(0)) && !namesNothing(subject.Part) || isVague(subject) {
+			return found, notFound("I can't tell which items “%s” means.", subject.Part)
+		}
+	}
 	part := strings.TrimSpace(strings.Join(subject.Asks, " ") + " " + subject.Part)
 	return s.narrowed(found, newQuery(goal.Subject{Part: part}), english.Split(c.List))
 }
 
+// isVague reports whether a subject's part only points at what was said beside it.
+func isVague(subject goal.Subject) bool {
+	return subject.Source+subject.About != "" && pattern.NewSentence(subject.Part, nil).Is(goal.Pronoun)
+}
+
 const (
 	// anyItem are names for the items of a list that pick none of them out.
-	anyItem = "dish dishes task tasks job jobs actions action points topics steps kit gear materials supplies " +
+	anyItem = "dish dishes task tasks chore chores job jobs actions action points topics steps kit gear materials supplies " +
 		"products groceries food foods left rest fix fixes whole entire three few"
 	// An item is of a sort if it is this like the sort's name, and not far behind the likest.
 	leastLikeness, furthestBehind = 0.38, 0.2

@@ -7,6 +7,13 @@ import (
 	"max/tiers/skills/agent/goal"
 )
 
+// isJotted reports whether a finding is from a note or a fact.
+func (f Finding) isJotted() bool { return f.isFrom("note:") || f.isFrom("memory:") }
+
+func (f Finding) isFrom(place string) bool {
+	return len(f.Sources) > 0 && strings.HasPrefix(f.Sources[0].Path, place)
+}
+
 // withFewerWords tries a search that has failed without one of its names, which a text may leave unsaid,
 // as long as two things are left. The person must see what that finds.
 func (s *search) withFewerWords(q query, need goal.Need, failure error) (Finding, bool) {
@@ -21,7 +28,9 @@ func (s *search) withFewerWords(q query, need goal.Need, failure error) (Finding
 		}
 		loose := q
 		loose.terms = filter(q.terms, func(t term) bool { return !slices.Contains(name, t) })
-		if found, err := glance.fromMemory(loose, need); err == nil {
+		found, err := glance.fromMemory(loose, need)
+		somebody := slices.ContainsFunc(name, func(t term) bool { return t.Capital })
+		if err == nil && !(somebody && found.isJotted()) { // the person's own words name whom they mean
 			var words []string
 			for _, t := range name {
 				words = append(words, strings.ReplaceAll(t.Low, "_", " "))

@@ -22,6 +22,9 @@ func (f *Finder) Has(ctx context.Context, subject goal.Subject, need goal.Need, 
 	if need.Want == goal.Items && subject.Source+subject.From == "" {
 		return s.namesAList(q)
 	}
+	if need.Want == goal.Items && subject.Part != "" && subject.From != "" && s.isListed(subject) {
+		return false
+	}
 	found, err := s.find(subject, need)
 	if need.Want == goal.Words && subject.Source+subject.From == "" { // a thing's figure
 		return err == nil && strings.ContainsFunc(found.Line+found.Words, unicode.IsDigit)
@@ -32,7 +35,7 @@ func (f *Finder) Has(ctx context.Context, subject goal.Subject, need goal.Need, 
 // InPapers reports whether a file, a note or a message has what a step needs. It runs no reading model.
 func (f *Finder) InPapers(ctx context.Context, subject goal.Subject, need goal.Need, now time.Time) bool {
 	found, err := (&search{Finder: f, ctx: ctx, now: now, glancing: true}).find(subject, need)
-	return err == nil && len(found.Sources) > 0 && !strings.HasPrefix(found.Sources[0].Path, "memory:")
+	return err == nil && len(found.Sources) > 0 && !found.isFrom("memory:")
 }
 
 // namesAList tells "the toppings for the pizza" from "the batteries for the torch": the first is

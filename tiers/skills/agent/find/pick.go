@@ -66,6 +66,8 @@ func (q query) fit(l *line) fit {
 		}
 		f.score += inText * float64(oneIf(t.isOnlyIn(l)))
 		switch {
+		case t.hint && (t.Capital || t.Numeric()):
+			worth *= max(inNeighbor, q.hintShare())
 		case t.hint:
 			worth *= q.hintShare()
 		case t.place && t.thing && !t.hint:
@@ -80,13 +82,25 @@ func (q query) fit(l *line) fit {
 		})
 		f.about, f.plainly = len(borne) > 0 || len(names) == 0, 2*len(borne) >= len(names)
 	}
-	f.about = f.about && (f.score > 0 || len(things) > 0)
+	f.about = f.about && (f.score > 0 || len(things) > 0) && !q.isAnothersIn(l)
 	telling := len(things) > 1 && !slices.ContainsFunc(things, func(t term) bool { return t.in(l.words) < 1 })
 	f.plainly = f.plainly && (places == 0 || placesFound > 0 || telling)
 	if mentions(q.Source, l.of.kind) {
 		f.score += inNeighbor
 	}
 	return f
+}
+
+// isAnothersIn reports whether the person asks for their own thing, and their words give it another owner.
+func (q query) isAnothersIn(l *line) bool {
+	for i, w := range l.words {
+		owner := l.words.At(i - 1)
+		asked := slices.ContainsFunc(q.terms, func(t term) bool { return t.own && t.thing && t.matches(w) })
+		if asked && owner.Owner && (owner.Capital || english.Role(owner.Term)) && !q.touches(english.Words{owner}) {
+			return l.of.kind == aFact || l.of.kind == aNote
+		}
+	}
+	return false
 }
 
 // isOnlyIn reports whether the line has the thing, and no other of its text does. It then tells most.
@@ -219,8 +233,8 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 				f.recalled = inText * float64(1+oneIf(f.plainly))
 				f.about, f.plainly, f.score = true, true, f.score+f.recalled
 			}
-			if f.about && s.isOwnRow(l, q) {
-				f.score += inLead
+			if f.about {
+				f.score += inLead * s.ownNamesIn(l, q)
 			}
 			if f.about && s.ctx.Err() == nil {
 				all = append(all, scored(q, f, p.in(l), recalled)...)
@@ -277,9 +291,14 @@ func scored[V any](q query, f fit, values []candidate[V], recalled answer) []can
 				until += at[0]
 			}
 		}
+		if c.line.row { // the cells before it are the whole row's, and a label is the whole line's
+			from = max(from, strings.LastIndex(c.line.text[:c.Start], "; "))
+		} else if label := strings.Index(c.line.text[:c.Start], ": "); !strings.Contains(c.line.text[c.Start:], ": ") {
+			from = max(from, label)
+		}
 		own := f
-		own.score += c.score + q.currency(c.line, min(from, c.Start), c.Span)
-		if len(values) > 1 {
+		currency := q.currency(c.line, min(from, c.Start), c.Span)
+		if own.score += c.score + currency; len(values) > 1 && currency <= 0 { // a new value is of the same thing
 			clause := english.Split(c.line.text[min(from, until):until])
 			for _, t := range q.terms {
 				own.score -= q.telling(t) * (t.in(c.line.words) - t.in(clause))
@@ -298,7 +317,7 @@ func scored[V any](q query, f fit, values []candidate[V], recalled answer) []can
 func (q query) telling(t term) float64 {
 	switch {
 	case t.hint:
-		return inText * q.hintShare()
+		return inNeighbor
 	case t.Among("due date time day deadline"):
 		return inText / 2
 	case t.thing:

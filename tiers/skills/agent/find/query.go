@@ -29,6 +29,8 @@ type term struct {
 	place, part bool
 	// hint says that it was only said beside the question.
 	hint bool
+	// own says that the person called it theirs.
+	own bool
 	// name numbers the run of things that it is in: "the dog's | booster jab".
 	name int
 }
@@ -49,7 +51,7 @@ const (
 		"everyone everybody anyone anybody people names exact actual confirmation valid up goes calls says said off " +
 		"rest remaining remainder final outstanding money payment option full usual whole contact back oven " +
 		"reference ref code id fee balance quote groceries soonest highest biggest largest cheapest expensive " +
-		"together altogether combined night evening turn old little " +
+		"parts actions jobs own celsius fahrenheit together altogether combined night evening turn old little " +
 		"favourite favorite preferred few report newsletter receipt invitation invite itinerary leaflet contacts"
 )
 
@@ -79,6 +81,7 @@ func (q *query) add(text string, role term) {
 		}
 		last := append([]term{{}}, q.terms...)[len(q.terms)]
 		role.Word, role.thing, role.name = w, isThing(words, i), last.name
+		role.own = words.At(i - 1).Among("my")
 		role.thing = role.thing && (!role.place || !w.Among(papers))
 		if last.Word != words.At(i-1) || !last.thing || last.Owner {
 			role.name++
@@ -210,6 +213,8 @@ var kin = []string{
 	"exam exams examination",
 	"physio physiotherapy physiotherapist",
 	"rehearsal rehearsals practice",
+	"width wide",
+	"height high tall",
 }
 
 func (t term) isKin(w english.Word) bool {

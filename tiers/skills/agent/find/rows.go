@@ -272,10 +272,10 @@ func (l *line) cellsAsked(q query) []cell {
 	return filter(l.cells(), func(c cell) bool { return q.named(c) > inNeighbor && c.value != l.rowName() })
 }
 
-// isOwnRow reports whether a query speaks of the person, and a row has a name that they gave as theirs.
-func (s *search) isOwnRow(l *line, q query) bool {
+// ownNamesIn counts the words of a row that are the person's name, if a query speaks of them.
+func (s *search) ownNamesIn(l *line, q query) float64 {
 	if !l.row || !mentions(q.ask, "i i'm i've my me we we're we've our us") {
-		return false
+		return 0
 	}
 	if s.ownNames == nil {
 		s.ownNames = []string{"us", "our", "ours", "me", "mine"}
@@ -285,10 +285,11 @@ func (s *search) isOwnRow(l *line, q query) bool {
 			}
 		}
 	}
-	return anyAmong(l.words, strings.Join(s.ownNames, " "))
+	return float64(len(filter(l.words, func(w english.Word) bool { return slices.Contains(s.ownNames, w.Low) })))
 }
 
-var ownName = regexp.MustCompile(`(?i)^(?:my|our|your) (?:(?:family|last|first|full) |sur)?name is ([\pL' -]+)`)
+var ownName = regexp.MustCompile(`(?i)^(?:my|our|your) (?:(?:family|last|first|full) |sur)?name` +
+	`(?: (?:on|in|at) .+)? is ([\pL' -]+)`)
 
 // cellsFor is a row's name, with the cells that a query asks for. If it names no column, it is the whole row.
 func (l *line) cellsFor(q query) string {

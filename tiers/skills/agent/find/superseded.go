@@ -25,7 +25,8 @@ var (
 		(has|have|is|are) [now] [been] (moved|changed|rescheduled)`)
 	nowBeing  = pattern.Must(`(is|are|will) now`)
 	replacing = pattern.Must(`now|new (date|time|price|number|code|address|deadline)|revised|
-		(moved|changed|rescheduled|postponed|back|forward) [it] to`)
+		(moved|changed|rescheduled|postponed|back|forward) [it] to|
+		(move|moved|reschedule|rescheduled) (your|the|our) {thing} to`)
 )
 
 // changes reports whether a line tells of a value that was withdrawn or replaced.
@@ -40,6 +41,9 @@ func (q query) currency(l *line, from int, value phrase.Span) float64 {
 		return 0
 	}
 	words := pattern.Texts(pattern.Words(l.text[from:value.Start]))
+	if strings.HasPrefix(l.text[value.Start:], "to ") {
+		words = append(words, "to")
+	}
 	words = words[max(0, len(words)-nearby):]
 	before := pattern.NewSentence(strings.Join(words, " "), nil)
 	after := pattern.NewSentence(l.text[value.End:], nil)
@@ -51,7 +55,7 @@ func (q query) currency(l *line, from int, value phrase.Span) float64 {
 	})
 	switch {
 	case before.Has(replacing) && !justAfter("not", "of", "than", "from", "was"):
-		return inNeighbor
+		return inLine
 	case before.Has(formerly), justAfter("not", "was"), replaced && slices.Contains(words, "was"),
 		after.Has(withdrawn) && (from == 0 || l.row), after.Has(nowBeing):
 		return -outdated

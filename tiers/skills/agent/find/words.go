@@ -94,6 +94,7 @@ func tiedRows(all []candidate[string], q query) string {
 var (
 	asksForPhone = pattern.Must(`phone|telephone|mobile|contact number|number (to|for|of)|(his|her|their) number`)
 	asksWhatFor  = pattern.Must(`(what|whatever) {who} (need|needs|to buy|to get|to take)`)
+	andAPlace    = pattern.Must(`(time|date|day) and [the] (place|venue|room|location|address)`)
 	asksTheHour  = pattern.Must(`what time`)
 	amountOf     = pattern.Must(`how much {stuff}`)
 )
@@ -104,13 +105,14 @@ func (s *search) typed(q query) (Finding, error) {
 	number := slices.IndexFunc(words, func(w english.Word) bool { return w.Low == "number" })
 	owned := words.At(number-1).Owner || words.At(number-1).Low == "the" && mentions(q.About, "ring call phone")
 	switch {
-	case q.mentions(asksForList), asked.Begins(asksWhatFor) && !asked.Begins(asksTheHour):
+	case q.mentions(asksForList + " " + ownTasks), asked.Begins(asksWhatFor) && !asked.Begins(asksTheHour):
 		return s.items(q)
 	case mentions(q.ask, "which who everything everyone anything whatever ones") && len(s.pickedRows(q).lines) > 1:
 		return s.items(q)
 	case (owned || asked.Has(asksForPhone)) && !mentions(q.ask, "reference policy order account serial booking"):
 		return s.phoneNumber(q)
-	case mentions(q.ask+" "+q.Part, asksForDate+" day") && !mentions(q.ask, asksForFigure+" how_long"):
+	case mentions(q.ask+" "+q.Part, asksForDate+" day") && !mentions(q.ask, asksForFigure+" how_long") &&
+		!asked.Has(andAPlace):
 		if found, err := s.date(q, goal.Need{Want: goal.Date, Timed: q.mentions("time")}); !found.dayless {
 			if err == nil && asked.Begins(asksTheHour) && !found.Times[0].Timed {
 				found.Missed = "I found the day for “" + q.topic() + "”, but no time of day."

@@ -40,6 +40,25 @@ func Requests(text string) (all []goal.Kind) {
 	return all
 }
 
+var splitting = pattern.Must(`split`)
+
+// Question gives the words of a sentence that asks one thing and for no deed, less its statements.
+func Question(text string) (question string) {
+	for _, c := range clausesOf(text) {
+		switch {
+		case c.is(look):
+			question = join(question, c.slots["what"])
+		case begins(c.text, splitting):
+			question = join(question, c.text)
+		case c.is(setting) && reportedIn(c.text) != "":
+			question = join(question, reportedIn(c.text))
+		case !c.is(setting, aside):
+			return ""
+		}
+	}
+	return question
+}
+
 // framing are the terms that only say what kind of step is meant.
 var framing = sync.OnceValue(func() map[string]bool {
 	terms := map[string]bool{}
@@ -64,7 +83,7 @@ func Account(text string, steps []goal.Step) (all []goal.Step, unread []string) 
 		said = append(said, step.Said()...)
 	}
 	placed := english.Split(strings.Join(said, " ; ")).Terms()
-	all = slices.Clone(steps)
+	all = withLacks(steps)
 	for _, c := range clausesOf(text) {
 		telling := english.Split(c.text).Without(func(w english.Word) bool {
 			first, _, _ := strings.Cut(w.Low, "_")
@@ -85,6 +104,20 @@ func Account(text string, steps []goal.Step) (all []goal.Step, unread []string) 
 		}
 	}
 	return all, unread
+}
+
+var lacking = pattern.Must(`missing|still need|short of|lack|lacking`)
+
+// withLacks has a list leave out what the person has, if they asked for what they lack.
+func withLacks(steps []goal.Step) []goal.Step {
+	steps = slices.Clone(steps)
+	for i := 1; i < len(steps); i++ {
+		sought := strings.Join(steps[i-1].Subject.Asks, " ")
+		if steps[i].Kind == goal.Add && steps[i].Need.Want == goal.Items && has(sought, lacking) {
+			steps[i].Lack = true
+		}
+	}
+	return steps
 }
 
 // isAmong reports whether a deed's clause has a step of its kind, or one that has its words.

@@ -125,7 +125,8 @@ func commands(text string) bool {
 	verb, next := words.At(0), words.At(1)
 	object := next.Capital || next.Among("the a an my our his her their it them him me us some off on up out")
 	noun := verb.Numeric() || verb.Owner || verb.Temporal() || strings.HasSuffix(verb.Low, "ing")
-	return verb.Term != "" && !noun && object
+	tells := strings.HasSuffix(verb.Low, "ed") && verb.Term != verb.Low || words.At(2).Among("said says")
+	return verb.Term != "" && !noun && !tells && object
 }
 
 // joint is a place where one clause may end and the next begin.

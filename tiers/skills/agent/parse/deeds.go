@@ -169,15 +169,6 @@ func (r *reader) add(req request) {
 	}
 }
 
-// remove leaves named items to the list's own skill. "That" is what the goal's statements name.
-func (r *reader) remove(req request) {
-	if !isVague(req.slots["what"]) || !has(req.slots["what"], goal.Pronoun) || r.about == "" || r.pending {
-		r.other(req)
-		return
-	}
-	r.steps = append(r.steps, goal.Step{Kind: goal.Remove, List: req.slots["list"], Label: r.about})
-}
-
 func (r *reader) event(req request) {
 	what, enclosed := withoutEnclosure(join(req.slots["what"], req.slots["more"]))
 	step := goal.Step{Kind: goal.Event}
@@ -367,7 +358,10 @@ func (r *reader) timer(req request) {
 
 func (r *reader) note(req request) {
 	step := goal.Step{Kind: req.kind, Label: req.slots["label"]}
-	what := req.slots["what"]
+	what := strings.TrimPrefix(strings.TrimPrefix(req.slots["what"], "just "), "only ")
+	if opensStatement(what) && !isVague(what) && r.pending && len(r.topic[0].Asks) > 0 { // the person's words, about what was found
+		step.Label, what, req.details = what, "", nil
+	}
 	if more := req.slots["more"]; isSource(strings.TrimPrefix(more, "from ")) || begins(more, enclosure) {
 		what = join(what, strings.Replace(more, "with ", "and ", 1))
 	}
@@ -384,6 +378,8 @@ func (r *reader) note(req request) {
 	step.Label = join(step.Label, own)
 	r.steps = append(r.steps, step)
 }
+
+var ofMoney = pattern.Must(`how much|owe|owes|cost|costs`)
 
 // hold looks up the things that a note or a message is to hold. It gives back those that describe nothing.
 func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
@@ -404,6 +400,9 @@ func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 		owner := lastThing(strings.Join(step.Says, " "))
 		if owner != "" && len(r.topic) == 0 && isVague(thing) && begins(thing, asking) {
 			thing = spelled(thing, owner) // "where it is"
+		}
+		if thing == "the amount" && r.pending && has(strings.Join(r.topic[0].Asks, " "), ofMoney) {
+			thing = "it"
 		}
 		subjects, g := r.resolve(thing, beside, goal.Words)
 		last := things[len(things)-1]

@@ -127,6 +127,7 @@ func isSource(text string) bool {
 var (
 	feeling    = pattern.Must(`what a|what an|love|loved|enjoyed|miss|appreciate|means|meant`)
 	ofWhat     = pattern.Must(`(all|rest) of (what|whatever)`)
+	ownThings  = pattern.Must(`(my|our) [{kind}] (ideas|actions|jobs|tasks) (for|from)`)
 	favourite  = pattern.Must(`favourite|favorite|preferred|usual|the (right|correct)`)
 	takingTime = pattern.Must(`(as|however|how) long|the [{kind}] time`)
 )
@@ -181,6 +182,10 @@ func gradeOf(text string, want goal.Want) grade {
 		return surely
 	case want == goal.Length && has(text, takingTime), want == goal.Words && namesAValue(text):
 		return surely
+	case want != goal.Date && begins(text, ownThings):
+		return surely
+	case want == goal.Length && strings.HasSuffix(words.At(0).Low, "ing") && len(words) > 1:
+		return perhaps
 	case want == goal.Items && len(words) > 1 && words.At(len(words)-1).Among(collections):
 		return perhaps
 	case want == goal.Date && words.At(0).Among("a an some"), want != goal.Date && !isDefinite(text):
@@ -209,8 +214,9 @@ func tellsOfADeed(w english.Word) bool {
 }
 
 var (
-	onList   = pattern.Must(`[{ask} (on|in|from|off|of)] (my|the|our) {list:list} list`)
-	inSource = pattern.Must(`{ask} (from|in|on|out of|off|according to|using|based on) {source:source}`)
+	inSourceThat = pattern.Must(`{ask} (from|in|on) {source:source} (that|which) (is|are) {which}`)
+	onList       = pattern.Must(`[{ask} (on|in|from|off|of)] (my|the|our) {list:list} list`)
+	inSource     = pattern.Must(`{ask} (from|in|on|out of|off|according to|using|based on) {source:source}`)
 )
 
 // located parts what to look for from where to look.
@@ -220,6 +226,9 @@ func located(text string) (s goal.Subject) {
 			s.Part = slots["ask"]
 		}
 		return s
+	}
+	if slots, ok := slotsOf(text, inSourceThat); ok {
+		return goal.Subject{Asks: []string{join(slots["ask"], slots["which"])}, Source: slots["source"]}
 	}
 	if slots, ok := slotsOf(text, inSource); ok {
 		return goal.Subject{Asks: []string{slots["ask"]}, Source: slots["source"]}

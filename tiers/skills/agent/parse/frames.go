@@ -76,6 +76,7 @@ var kinds = pattern.Kinds{
 	"pronoun":   func(text string) bool { return has(text, goal.Pronoun) && isVague(text) },
 	"told":      func(text string) bool { return english.Split(text).At(0).Term == "" },
 	"groceries": func(text string) bool { return text == "groceries" || text == "shopping" },
+	"listed":    func(text string) bool { return strings.HasSuffix(text, " list") && isDefinite(text) },
 	"source":    isSource,
 	"timing":    isTiming,
 	"appointed": func(text string) bool { return begins(text, appointing) && namesADay(text) && isTiming(text) },

@@ -212,7 +212,9 @@ func (r *reader) take(req request, earlier []request) {
 	case ditto:
 		r.again(req.clause, earlier)
 	case goal.Add:
-		r.add(req)
+		if !r.move(req) {
+			r.add(req)
+		}
 	case goal.Remove:
 		r.remove(req)
 	case goal.Event:
@@ -344,7 +346,7 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 		s, s.Part = topic, ask
 	case len(topic.Asks) == 0 && s.Source == "":
 		s.Source = topic.Source
-	case r.pending || namesNothing(ask):
+	case r.pending || namesNothing(ask) || begins(ask, ofTheTopic):
 		s.About = join(s.About, strings.Join(topic.Asks, " "), topic.Source)
 	}
 	if r.pending && !r.asked || namesNothing(ask) {
@@ -370,9 +372,10 @@ func (r *reader) ownerBefore(text string) string {
 }
 
 var (
-	theirs = pattern.Must(`his|her`)
-	ofTime = pattern.Must(`when|date|dates|day|time|deadline`)
-	many   = pattern.Must(`both|each|all|every|dates`)
+	ofTheTopic = pattern.Must(`its|their`)
+	theirs     = pattern.Must(`his|her`)
+	ofTime     = pattern.Must(`when|date|dates|day|time|deadline`)
+	many       = pattern.Must(`both|each|all|every|dates`)
 )
 
 // pointedAt is what "it" stands for: the topic, or else what the goal's statements speak of.
@@ -453,7 +456,8 @@ func (r *reader) tellPassedOver(requests []request) {
 			s := step.Subject
 			sought := english.Split(join(strings.Join(s.Asks, " "), s.Source, s.From, s.Part)).Terms()
 			shared := english.Split(what).Any(func(w english.Word) bool { return slices.Contains(sought, w.Term) })
-			return shared && (step.Need.Want != goal.Date || !begins(what, ofAValue))
+			ofAPart := step.Need.Want == goal.Length && s.Part != ""
+			return shared && !ofAPart && (step.Need.Want != goal.Date || !begins(what, ofAValue))
 		}
 		asks := req.is(look) && (req.loose || begins(what, ofAValue))
 		if asks && !namesNothing(what) && !slices.ContainsFunc(r.steps, answers) {

@@ -59,7 +59,7 @@ func isTiming(text string) bool {
 func shiftAt(s *pattern.Sentence, i int) (shift string, end int) {
 	if ends := s.Ends(distance, i); len(ends) > 0 {
 		end = slices.Max(ends)
-		if english.Split(s.Slice(end, len(s.Words))).At(0).Is("deictic") {
+		if next := english.Split(s.Slice(end, len(s.Words))).At(0); next.Is("deictic") && !next.Owner {
 			return "", len(s.Words) // "the day after tomorrow"
 		}
 		return s.Slice(i, end), end

@@ -82,7 +82,7 @@ func (f filling) wanted() (items []string, err error) {
 	}
 	var held []string
 	if f.step.Have != "" || len(f.step.Items) == 0 {
-		if held, err = f.finder.Held(f.ctx, f.step.Have, f.now); err != nil {
+		if held, err = f.finder.Held(f.ctx, f.step.Have, items, f.now); err != nil {
 			return nil, err
 		}
 	}

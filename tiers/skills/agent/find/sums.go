@@ -1,0 +1,177 @@
+package find
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"max/internal/pattern"
+	"max/internal/phrase"
+	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/memory/english"
+)
+
+// This file answers the questions whose figures stand in several places. Each reply gives its working.
+
+const (
+	sharing  = "split splitting share shared divide each evenly head person ways way come comes us"
+	deducted = "spent spending paid repaid"
+	billing  = "bill invoice owe owes earn earned"
+)
+
+var (
+	asksForAShare  = pattern.Must(`split|splitting|per (person|head)|(come|comes) to each`)
+	asksWhatIsLeft = pattern.Must(`budget|still (owe|owes)`)
+)
+
+// MayBeASum reports whether a question has the form of one that is worked out. It looks nothing up.
+func MayBeASum(question string) bool {
+	sentence := pattern.NewSentence(question, nil)
+	slots, _ := sentence.Slots(converted)
+	return isUnit(slots["unit"]) || sentence.Has(asksForAShare) || sentence.Has(asksWhatIsLeft) ||
+		mentions(question, billing)
+}
+
+// WorksOut reports whether the person's things have the figures for a question. It runs no reading model.
+func (f *Finder) WorksOut(ctx context.Context, subject goal.Subject, now time.Time) bool {
+	_, worked := (&search{Finder: f, ctx: ctx, now: now, glancing: true}).worked(newQuery(subject))
+	return worked
+}
+
+func (q query) without(words string) query {
+	q.terms = filter(q.terms, func(t term) bool { return !t.Among(words) && (!t.Numeric() || words == measured) })
+	return q
+}
+
+func (a Amount) isMoney() bool {
+	return strings.ContainsAny(a.Unit, currencySigns) || mentions(a.Unit, "dollars euros pounds")
+}
+
+// money gives the sums of money that fit a query, leaving out those that their line denies.
+func (s *search) money(q query) []candidate[Amount] {
+	return filter(s.amounts(q), func(c candidate[Amount]) bool { return c.value.isMoney() && !denies(c.line.text) })
+}
+
+// working gives a result with the figures that it comes from.
+func working(q query, result Amount, how string, from ...candidate[Amount]) Finding {
+	found := Finding{Topic: q.ask, Words: result.String(), Amounts: []Amount{result}}
+	for _, c := range from {
+		if !slices.Contains(found.Sources, c.line.source) {
+			found.Sources = append(found.Sources, c.line.source)
+		}
+	}
+	found.Said = "I make it " + found.Words + ": " + how + ", from " + from[0].line.of.where + "."
+	return found
+}
+
+func totalOf(all []candidate[Amount]) (total Amount, terms string) {
+	slices.SortStableFunc(all, func(a, b candidate[Amount]) int { return a.Start - b.Start })
+	var each []string
+	for _, c := range all {
+		total, each = Amount{Value: total.Value + c.value.Value, Unit: c.value.Unit}, append(each, c.value.String())
+	}
+	return total, phrase.Join(each)
+}
+
+// shared divides the costs of a thing among the people whom the question or a text counts.
+func (s *search) shared(q query) (Finding, bool) {
+	if !pattern.NewSentence(q.ask, nil).Has(asksForAShare) {
+		return Finding{}, false
+	}
+	counts, q := phrase.Numbers(q.ask), q.without(sharing+" bill")
+	for _, t := range s.shelf(q) {
+		if l := t.lines[0]; len(counts) == 0 && strings.Contains(l.text, " of us") && q.fit(l).about {
+			counts = phrase.Numbers(l.text)
+		}
+	}
+	costs := s.money(q)
+	if len(counts) != 1 || counts[0].Value < 2 || len(costs) == 0 {
+		return Finding{}, false
+	}
+	if totals := filter(costs, func(c candidate[Amount]) bool { return mentions(c.line.text, "total") }); totals != nil {
+		costs = totals[:1]
+	}
+	total, terms := totalOf(costs)
+	total.Value /= counts[0].Value
+	return working(q, total, terms+", split "+phrase.SayNumber(counts[0].Value, 0)+" ways", costs...), true
+}
+
+// left takes what has been spent or paid back from the one other sum of money about a thing.
+func (s *search) left(q query) (Finding, bool) {
+	if !pattern.NewSentence(q.ask, nil).Has(asksWhatIsLeft) || !q.mentions("left remaining remains still") {
+		return Finding{}, false
+	}
+	var whole, gone []candidate[Amount]
+	for _, c := range s.money(q.without("budget left remaining remains owe owes")) {
+		if mentions(c.line.text, deducted) {
+			gone = append(gone, c)
+		} else {
+			whole = append(whole, c)
+		}
+	}
+	if len(whole) != 1 || len(gone) == 0 {
+		return Finding{}, false
+	}
+	rest, terms := totalOf(gone)
+	rest.Value = whole[0].value.Value - rest.Value
+	return working(q, rest, whole[0].value.String()+", less "+terms, append(whole, gone...)...), true
+}
+
+// per is the unit that a value is for, in "45 minutes per kg", or the empty word.
+func per[V any](c candidate[V]) english.Word {
+	if after := english.Split(c.line.text[c.End:]); after.At(0).Among("a an per") {
+		return after.At(1)
+	}
+	return english.Word{}
+}
+
+// countOf is the best figure for a query that is in a unit.
+func (s *search) countOf(q query, unit func(english.Word) bool) (candidate[Amount], bool) {
+	for _, c := range s.amounts(q) {
+		if english.Split(c.value.Unit).Any(unit) && per(c).Low == "" {
+			return c, true
+		}
+	}
+	return candidate[Amount]{}, false
+}
+
+// billed multiplies the hours that were worked for somebody by the rate for that work.
+func (s *search) billed(q query) (Finding, bool) {
+	isHour := func(w english.Word) bool { return w.Among("hour hours") }
+	if !q.mentions(billing) {
+		return Finding{}, false
+	}
+	hours, known := s.countOf(q.without(billing), isHour)
+	if !known {
+		return Finding{}, false
+	}
+	work := between.Split(hours.line.text[hours.End:], 2)[0]
+	hourly := newQuery(goal.Subject{Asks: []string{"an hour"}, About: q.ask + work})
+	rates := filter(s.money(hourly), func(c candidate[Amount]) bool { return isHour(per(c)) })
+	if len(rates) == 0 || len(rates) > 1 && rates[0].isCloseTo(rates[1]) {
+		return Finding{}, false
+	}
+	pay := Amount{Value: hours.value.Value * rates[0].value.Value, Unit: rates[0].value.Unit}
+	return working(q, pay, hours.value.String()+" at "+rates[0].value.String(), hours, rates[0]), true
+}
+
+// byWeight works out a cooking time that is given for each pound or kilo, with any that is to be added.
+func (s *search) byWeight(c candidate[time.Duration]) (Finding, error) {
+	name, _, _ := strings.Cut(c.line.text, ":")
+	if c.line.row {
+		name = c.line.rowName()
+	}
+	weight, known := s.countOf(newQuery(goal.Subject{Asks: []string{"the " + name}}), term{Word: per(c)}.matches)
+	if !known {
+		return Finding{}, notFound("%s I don't know the weight.", c.line.finding().Said)
+	}
+	length := time.Duration(weight.value.Value * float64(c.value))
+	if _, more, adds := strings.Cut(c.line.text[c.End:], " plus "); adds && len(phrase.Durations(more)) > 0 {
+		length += phrase.Durations(more)[0].Value
+	}
+	found := c.line.finding()
+	found.Seconds, found.Doubtful, found.Sources = length.Seconds(), true, append(found.Sources, weight.line.source)
+	found.Said += " For " + weight.value.String() + ", that makes " + phrase.SayDuration(length) + "."
+	return found, nil
+}

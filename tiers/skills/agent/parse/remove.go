@@ -1,0 +1,56 @@
+package parse
+
+import (
+	"strings"
+
+	"max/internal/pattern"
+	"max/tiers/skills/agent/goal"
+)
+
+// This file writes the steps that take items off a list.
+
+var (
+	picksOut   = pattern.Must(`the (one|ones|things|items|stuff) {which}`)
+	theirItems = goal.Need{Want: goal.Items}
+)
+
+// remove leaves named items to the list's own skill. "That" is what the goal's statements name.
+func (r *reader) remove(req request) {
+	what := req.slots["what"]
+	s := goal.Subject{From: req.slots["list"], Part: what, About: r.about}
+	if r.pending {
+		s.Source = join(r.topic[0].Source, strings.Join(r.topic[0].Asks, " "))
+	}
+	points := isVague(what) && has(what, goal.Pronoun)
+	switch step := (goal.Step{Kind: goal.Remove, List: s.From}); {
+	case r.picksItems(s), points && s.Source+s.About != "" && r.known(s, theirItems):
+		step.Need = theirItems
+		r.find(s, theirItems)
+		r.steps = append(r.steps, step)
+	case points && r.about != "" && !r.pending:
+		step.Label = r.about
+		r.steps = append(r.steps, step)
+	default:
+		r.other(req)
+	}
+}
+
+// picksItems reports whether the part of a subject describes some items of its list.
+func (r *reader) picksItems(s goal.Subject) bool {
+	if isVague(s.Part) || len(apart(s.Part)) > 1 || isTitle(s.Part) {
+		return false
+	}
+	surely := begins(s.Part, asking) || begins(s.Part, picksOut) || isChosen(s.Part)
+	return surely && s.From != "" || isDefinite(s.Part) && r.known(s, theirItems)
+}
+
+// move takes the items that words describe from their list to another.
+func (r *reader) move(req request) bool {
+	s := located(req.slots["what"])
+	if s.About = r.about; !begins(req.text, moving) || s.From == "" || !r.picksItems(s) {
+		return false
+	}
+	r.find(s, theirItems)
+	r.steps = append(r.steps, goal.Step{Kind: goal.Move, List: req.slots["list"], Need: theirItems})
+	return true
+}
