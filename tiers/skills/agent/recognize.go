@@ -73,8 +73,8 @@ func (a *agent) sumIn(ctx context.Context, text string, now time.Time) []goal.St
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestLook)
 	defer cancel()
-	subject, need := goal.Subject{Asks: []string{parse.Question(text)}}, goal.Need{Want: goal.Words}
-	if subject.Asks[0] == "" || !a.finder.WorksOut(ctx, subject, now) {
+	subject, need := parse.Question(text), goal.Need{Want: goal.Words}
+	if len(subject.Asks) == 0 || !a.finder.WorksOut(ctx, subject, now) {
 		return nil
 	}
 	return []goal.Step{{Kind: goal.Find, Subject: subject, Need: need}, {Kind: goal.Tell, Need: need}}

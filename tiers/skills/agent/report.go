@@ -11,7 +11,10 @@ import (
 	"max/tiers/skills/agent/task"
 )
 
-const longestFault = 300 // bytes
+const (
+	longestFault = 300 // bytes
+	unchecked    = "That's my language model's reading, unchecked."
+)
 
 // report says what was changed in the actions' own words, and fails the run unless the goal was reached.
 func (a *agent) report(c *runs.Context, s *state) (string, error) {
@@ -30,7 +33,7 @@ func (a *agent) report(c *runs.Context, s *state) (string, error) {
 	}
 	parts = append(parts, deeds...)
 	if shortfall == "" && s.Answer != "" && (len(deeds) == 0 || s.Tells) {
-		parts = append(parts, s.Answer)
+		parts = append(parts, s.Answer, unchecked)
 	}
 	if len(servers) > 0 {
 		parts = append(parts, "I used "+strings.Join(servers, " and ")+".")

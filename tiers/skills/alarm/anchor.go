@@ -1,6 +1,7 @@
 package alarm
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -48,8 +49,8 @@ func (f family) anchored(in understanding.Input, args setArgs, times []phrase.Sp
 		known, own = anchorAt(words.moments[0]), ""
 	case shifts || has(args.When, sameTime) || args.When == "" && has(in.Text, sameTime):
 		known = f.anchorSpokenOf(in, phrase.Cut(in.Text, times...))
-		if known.at.IsZero() && shifts && args.Label != "" {
-			known = f.anchorNamed(in, args.Label)
+		if shifts && args.Label != "" && (known.at.IsZero() || args.Link == "about") { // what it is about comes first
+			known = cmp.Or(f.anchorNamed(in, args.Label), known)
 		}
 	default:
 		return f.likeTheLast(in, args)

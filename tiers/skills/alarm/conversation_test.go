@@ -96,6 +96,7 @@ func TestAKnownDateFillsTheTime(t *testing.T) {
 	talk.Expect("remind me a week before her birthday to get a card", "reminder.set", "May 13 at 9 AM to get a card")
 	talk.Expect("remind me three days before the regatta to pack", "reminder.set", "don't know when", "regatta")
 	talk.Expect("on Friday at 2", "reminder.set", "Friday at 2 PM to pack")
+	talk.Expect("remind me about her birthday at 7 pm the day before", "reminder.set", "May 19 at 7 PM")
 }
 
 func TestCallsWithoutWords(t *testing.T) {

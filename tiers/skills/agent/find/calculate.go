@@ -61,7 +61,9 @@ func (s *search) worked(q query) (Finding, bool) {
 		found.Said += " That is in " + found.Words + "."
 		return found, true
 	}
-	for _, sum := range []func(query) (Finding, bool){s.shared, s.left, s.atRate, s.billed, s.perPeriod} {
+	for _, sum := range []func(query) (Finding, bool){
+		s.shared, s.left, s.risen, s.scaled, s.atRate, s.billed, s.perPeriod,
+	} {
 		if found, ok := sum(q); ok {
 			return found, true
 		}
@@ -84,12 +86,12 @@ func (s *search) worked(q query) (Finding, bool) {
 }
 
 // measured are words for what a figure measures, which its text seldom uses.
-const measured = "weight limit far us"
+const measured = "weight limit far big heavy us"
 
-// withoutUnit is what a query asks about, less the unit that it wants that in.
-func (q query) withoutUnit() string {
-	slots, _ := pattern.NewSentence(q.ask, nil).Slots(converted)
-	return strings.TrimPrefix(cmp.Or(slots["what"], q.ask), "the ")
+// withoutUnit is a topic, less the unit that it was wanted in.
+func withoutUnit(topic string) string {
+	slots, _ := pattern.NewSentence(topic, nil).Slots(converted)
+	return strings.TrimPrefix(cmp.Or(slots["what"], topic), "the ")
 }
 
 // atRate prices so many of a unit: "four hours of the babysitter", where she charges so much an hour.

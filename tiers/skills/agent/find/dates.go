@@ -21,8 +21,10 @@ const (
 
 	ending = "expire expires expiry expiration end ends ending finishes run_out runs_out " +
 		"renew renews renewal up lapses"
-	endsAt  = "until till through to expires expiry ends end renews renewal due valid"
-	beganAt = "issued dated bought purchased started start starts began signed sent from commenced"
+	endsAt    = "until till through to expires expiry ends end renews renewal due valid"
+	beganAt   = "issued dated bought purchased started start starts began signed sent from commenced"
+	pastDeeds = "started began bought purchased ordered joined sent posted planted sowed lent borrowed had did took"
+	recently  = 120 * 24 * time.Hour
 	// comingBack marks the second half of a journey, which is meant only if it is named.
 	comingBack = "return returns returning inbound back home check_out"
 	// beginning marks a sentence that gives the hour of the day before it.
@@ -254,7 +256,7 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 	if l.written.IsZero() || written.After(s.now) {
 		written = s.now
 	}
-	for _, m := range phrase.Moments(startsOnly(l.text), written) {
+	for _, m := range phrase.Moments(startsOnly(l.of.monthFirst(l.text)), written) {
 		if m.Repeat != nil && !m.HasDate && english.Split(l.text).Has("weekday") {
 			next, _ := m.Repeat.Next(s.now)
 			m.Time, m.HasDate = onDay(next, m.Time), true
@@ -270,6 +272,9 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 				d.At = onDay(next, d.At)
 			}
 		}
+		if lastYear := d.At.AddDate(-1, 0, 0); l.tellsOfThePast(m) && written.Sub(lastYear) < recently {
+			d.At = lastYear
+		}
 		for (l.words.Has("yearly") || l.lead().Has("yearly") || l.of.title.Has("yearly")) && s.passed(d.Time) {
 			d.At = d.At.AddDate(1, 0, 0)
 		}
@@ -279,6 +284,28 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 		}
 	}
 	return found
+}
+
+// tellsOfThePast reports whether a date with no year follows a verb in the past tense.
+func (l *line) tellsOfThePast(m phrase.Moment) bool {
+	before := l.text[:m.Spans[0].Start]
+	return m.HasDate && !year.MatchString(l.text) && mentions(before, pastDeeds) && !mentions(before, "to for until")
+}
+
+var (
+	year        = regexp.MustCompile(`\b\d{4}\b`)
+	numericDate = regexp.MustCompile(`\b(\d\d?)([-/.])(\d\d?)([-/.]\d{4})\b`)
+	dayFirst    = regexp.MustCompile(`\b(1[3-9]|2\d|3[01])[-/.]\d\d?[-/.]\d{4}\b`)
+)
+
+// monthFirst turns the dates of a line round, if another of its text shows that the day comes first.
+func (t *text) monthFirst(written string) string {
+	if numericDate.MatchString(written) && slices.ContainsFunc(t.lines, func(l *line) bool {
+		return dayFirst.MatchString(l.text)
+	}) {
+		return numericDate.ReplaceAllString(written, "$3$2$1$4")
+	}
+	return written
 }
 
 var clockRange = regexp.MustCompile(`(?i)(?:between |from |at )?\b(\d\d?(?:[:.]\d\d)?) ?([ap]m)?` +

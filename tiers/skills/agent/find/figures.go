@@ -46,7 +46,8 @@ var (
 )
 
 const units = "km kg g m cm mm l ml mi miles mile hours hrs h kwh c f °c °f % eur usd gbp feet ft inches lbs oz " +
-	"days celsius fahrenheit kilos yards metres meters centimetres centimeters kilometres kilometers litres liters"
+	"days rupees euro acres hectares celsius fahrenheit kilos yards" +
+	" metres meters centimetres centimeters kilometres kilometers litres liters"
 
 func (s *search) amountsIn(l *line) (found []candidate[Amount]) {
 	var taken []phrase.Span
@@ -154,6 +155,9 @@ func (s *search) sum(subject goal.Subject) (Finding, error) {
 		for _, a := range found.Amounts {
 			total.Value, terms = total.Value+a.Value, append(terms, a.String())
 			found.Doubtful = found.Doubtful || a.Unit != total.Unit
+			if a.Unit != "" && total.Unit != "" && english.Stem(a.Unit) != english.Stem(total.Unit) {
+				return found, notFound("I can't add %s to %s.", a, found.Amounts[0])
+			}
 		}
 		found.Amounts, found.Words = []Amount{total}, total.String()
 		found.Said = Sentence(phrase.Join(terms) + " come to " + found.Words)

@@ -124,6 +124,11 @@ func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
 			return found, nil
 		}
 	}
+	if need.Want == goal.Words && subject.Figure == "" && strings.Contains(strings.Join(subject.Asks, " "), "split") {
+		if found, worked := s.shared(newQuery(subject)); worked {
+			return found, nil
+		}
+	}
 	if need.Want == goal.Words {
 		subject.Asks = eachValue(subject.Asks)
 	}
@@ -215,7 +220,7 @@ func (s *search) fromMemory(q query, need goal.Need) (Finding, error) {
 	switch need.Want {
 	case goal.Items:
 		if found, worked := s.worked(q); worked {
-			found.Items = []string{q.withoutUnit() + " (" + found.Words + ")"}
+			found.Items = []string{withoutUnit(found.Topic) + " (" + found.Words + ")"}
 			return found, nil
 		}
 		oneValue := q.Part == "" && mentions(q.ask, asksForFigure+" "+asksForDate)

@@ -106,7 +106,10 @@ func (t *text) stock() (items []string) {
 		case l.row:
 			items = append(items, l.rowName())
 		default:
-			items = append(items, thingsIn(l, q)...)
+			for _, item := range thingsIn(l, q) {
+				item, _, _ = strings.Cut(item, " in the ")
+				items = append(items, strings.TrimSuffix(item, " at home"))
+			}
 		}
 	}
 	return items

@@ -18,7 +18,7 @@ const (
 
 	// needed introduces things to get or to take along.
 	needed = "ingredients need needs needed bring pack packing buy require requires required supplies kit " +
-		"materials shopping take takes uses calls pick_up get wants want order"
+		"materials shopping carry take takes uses calls pick_up get wants want order"
 	// aside heads a list that is not of such things.
 	aside = "method steps directions instructions notes tips equipment variations provided included not leave avoid"
 )
@@ -70,13 +70,17 @@ func (s *search) items(q query) (found Finding, err error) {
 	return s.narrowed(found, q, context)
 }
 
-// isOnlyListing reports whether a listing bears out the query, and no other list, row or sentence could.
+// isOnlyListing reports whether a listing bears out the query, no other list, row or sentence could,
+// and no other note speaks of one of its items.
 func isOnlyListing(q query, best listing, texts []*text) bool {
 	for _, t := range texts {
 		for _, l := range t.lines {
 			lists := l.row || l.item && !l.step
 			rival := lists && (t == best.lines[0].of || q.fit(l).about) || len(inSentence(q, l).items) > 0 && !l.item
-			if rival && !slices.Contains(best.lines, l) {
+			amends := t.kind != aFile && slices.ContainsFunc(best.items, func(item string) bool {
+				return shareIn(item, l.words) == 1
+			})
+			if (rival || amends) && !slices.Contains(best.lines, l) {
 				return false
 			}
 		}
@@ -133,7 +137,7 @@ type listing struct {
 func listsIn(t *text) (lists [][]*line) {
 	var run []*line
 	for _, l := range append(slices.Clone(t.lines), &line{level: 1}) {
-		short := len(l.words) <= longestItem && !l.row && !strings.HasSuffix(l.text, ".") && !field.MatchString(l.text)
+		short := len(l.words) <= longestItem && !l.isDate() && !l.row && !strings.HasSuffix(l.text, ".") && !field.MatchString(l.text)
 		previous := l.of != nil && l.near(-1) != nil
 		led := previous && (l.near(-1).level >= plainLevel || l.near(-1).level > 0 && l.level == 0)
 		goesOn := previous && len(run) > 0 && (l.near(-1).block == l.block || !run[0].item)
@@ -291,8 +295,8 @@ func inSentence(q query, l *line) listing {
 			items = parted(afterVerb(items[0]))
 		}
 	}
-	if _, deeds, polite := strings.Cut(l.text, ", please "); polite && !introduced && strings.Contains(deeds, ", ") {
-		items, introduced = parted(strings.TrimRight(deeds, ".!")), true
+	if m := urging.FindStringSubmatch(l.text); m != nil && (!introduced || strings.Contains(l.text, "you to ")) {
+		items, introduced = parted(m[1]), true
 	}
 	onlyHinted := len(q.things()) == 0 && q.About != ""
 	if introduced {
@@ -319,6 +323,7 @@ var request = pattern.Must(`[also|and] ((can|could|would) you [please|also]|plea
 
 var (
 	between = regexp.MustCompile(`(?i)\s*[,;]\s+(?:and\s+|plus\s+)?|\s+(?:and|plus|&)\s+`)
+	urging  = regexp.MustCompile(`(?:, please|(?:need|ask|like) you to) (.+, .+?)[.!]?$`)
 	remark  = regexp.MustCompile(`\s*\([^)]*\)`)
 	leading = regexp.MustCompile(`^(?:[aA]n?|the|[sS]ome|[aA]lso|your)\s+`)
 )
@@ -335,6 +340,8 @@ func thingsIn(l *line, q query) (items []string) {
 	if label, after, labelled := strings.Cut(l.text, ": "); labelled && !strings.Contains(label, ",") {
 		if rest = after; !q.touches(english.Split(label)) && q.namedIn(after) && len(q.things()) > 0 {
 			rest = label
+		} else if q.picks(english.Split(after).At(0)) > 0 && isStatement(after) {
+			rest = q.object(after)
 		}
 	}
 	listed := afterVerb(l.text)
@@ -354,6 +361,11 @@ func thingsIn(l *line, q query) (items []string) {
 
 func isDated(item string) bool {
 	return slices.ContainsFunc(phrase.Moments(item, time.Now()), func(m phrase.Moment) bool { return m.HasDate })
+}
+
+// isDate reports whether a line is a date and nothing else, as at the top of a letter.
+func (l *line) isDate() bool {
+	return !l.item && !l.words.Any(func(w english.Word) bool { return !w.Temporal() && !w.Numeric() })
 }
 
 func saysWhen(item string) bool { return english.Split(item).At(0).Among("every due per daily weekly") }

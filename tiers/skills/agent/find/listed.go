@@ -1,8 +1,8 @@
 package find
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"max/internal/pattern"
 	"max/internal/phrase"
@@ -24,11 +24,14 @@ var justOne = pattern.Must(`the one|one of|one thing|somebody|someone`)
 // spokenOf keeps the items that are named where the texts come closest to a description.
 func (s *search) spokenOf(found Finding, subject goal.Subject) (Finding, bool) {
 	q := newQuery(goal.Subject{Asks: []string{subject.Part}, Source: subject.Source, About: subject.About})
-	q.terms = filter(q.terms, func(t term) bool { return !t.Among(anyItem + " one " + found.List) })
+	q.terms = filter(q.terms, func(t term) bool { return !t.Among(anyItem + " one") })
+	for i, t := range q.terms { // the item stands in the place of what it is: "the film I watched"
+		q.terms[i].thing = t.thing && !t.Among(found.List) && (i > 0 || t.Capital || t.place || len(q.terms) == 1)
+	}
 	var all []mention
 	for _, t := range s.shelf(q) {
 		for _, l := range t.lines {
-			if q.fit(l).about {
+			if q.fit(l).about && q.touches(slices.Concat(l.words, l.lead(), t.title)) {
 				all = append(all, q.mentionsIn(l, found.Items)...)
 			}
 		}
@@ -36,8 +39,8 @@ func (s *search) spokenOf(found Finding, subject goal.Subject) (Finding, bool) {
 	if len(all) == 0 {
 		return found, false
 	}
-	slices.SortStableFunc(all, func(a, b mention) int { return oneIf(a.worth < b.worth) - oneIf(a.worth > b.worth) })
-	all = filter(all, func(m mention) bool { return m.worth == all[0].worth })
+	best := slices.MaxFunc(all, func(a, b mention) int { return cmp.Compare(a.worth, b.worth) })
+	all = filter(all, func(m mention) bool { return m.worth == best.worth })
 	if pattern.NewSentence(q.search(), nil).Has(justOne) {
 		all = all[:1]
 	}
@@ -73,12 +76,16 @@ func (q query) mentionsIn(l *line, items []string) (all []mention) {
 // shareIn is how much of an item's name some words have.
 func shareIn(item string, words english.Words) float64 {
 	name := english.Split(Core(item)).Without(func(w english.Word) bool { return w.Term == "" })
+	if len(name) == 0 {
+		return 0
+	}
 	lacking := name.Without(func(w english.Word) bool { return words.Any(term{Word: w, thing: true}.matches) })
-	return 1 - float64(len(lacking))/float64(max(1, len(name))) - float64(oneIf(len(name) == 0))
+	return 1 - float64(len(lacking))/float64(len(name))
 }
 
 // isListed reports whether words name an item of a list themselves, and so describe none.
 func (s *search) isListed(subject goal.Subject) bool {
 	c, _ := s.list(subject.From) // one that is not there has no items
-	return len(Meant(strings.TrimSpace(subject.Part), c.Items)) > 0
+	beside := func(item string) bool { return shareIn(item, english.Split(subject.About)) == 1 }
+	return len(Meant(subject.Part, c.Items)) > 0 || isVague(subject) && slices.ContainsFunc(c.Items, beside)
 }

@@ -48,7 +48,8 @@ func (s *search) onList(subject goal.Subject) (Finding, error) {
 		if spoken, ok := s.spokenOf(found, subject); ok {
 			return spoken, nil
 		}
-		if isQuestion(english.Split(subject.Part).At(0)) && !namesNothing(subject.Part) || isVague(subject) {
+		words := english.Split(subject.Part)
+		if (isQuestion(words.At(0)) || anyAmong(words, "i we")) && !namesNothing(subject.Part) || isVague(subject) {
 			return found, notFound("I can't tell which items “%s” means.", subject.Part)
 		}
 	}

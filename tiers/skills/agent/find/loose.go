@@ -30,7 +30,8 @@ func (s *search) withFewerWords(q query, need goal.Need, failure error) (Finding
 		loose.terms = filter(q.terms, func(t term) bool { return !slices.Contains(name, t) })
 		found, err := glance.fromMemory(loose, need)
 		somebody := slices.ContainsFunc(name, func(t term) bool { return t.Capital })
-		if err == nil && !(somebody && found.isJotted()) { // the person's own words name whom they mean
+		anothers := somebody && (found.isJotted() || need.Want == goal.Items) // only a letter may leave out its reader
+		if err == nil && !anothers {
 			var words []string
 			for _, t := range name {
 				words = append(words, strings.ReplaceAll(t.Low, "_", " "))

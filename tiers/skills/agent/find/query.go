@@ -51,7 +51,7 @@ const (
 		"everyone everybody anyone anybody people names exact actual confirmation valid up goes calls says said off " +
 		"rest remaining remainder final outstanding money payment option full usual whole contact back oven " +
 		"reference ref code id fee balance quote groceries soonest highest biggest largest cheapest expensive " +
-		"parts actions jobs own celsius fahrenheit together altogether combined night evening turn old little " +
+		"parts action actions jobs own celsius fahrenheit together altogether combined night evening turn old little " +
 		"favourite favorite preferred few report newsletter receipt invitation invite itinerary leaflet contacts"
 )
 

@@ -15,13 +15,13 @@ const verdicts = "yes no maybe out plenty will is are was have has had need need
 
 var (
 	comma = regexp.MustCompile(`[,;] (?:and |but |so )?`)
-	turns = regexp.MustCompile(`;|,? (?:but|so|though) | and (?:\pL+ed|says|said|i|we|he|she|they) `)
+	turns = regexp.MustCompile(`;|,? (?:but|so|though) |(?i:,| and) (?i:might|says|said|i|we|he|she|they) | and \pL+ed `)
 )
 
 func isStatement(text string) bool {
 	words := english.Split(text)
 	acts := func(w english.Word) bool { return w.Start > 0 && strings.HasSuffix(w.Low, "ed") }
-	return anyAmong(words, verdicts) || words.At(0).Term != "" && words[:min(len(words), 3)].Any(acts)
+	return anyAmong(words, verdicts) || words.At(0).Among("bring buy pack take") || words.At(0).Term != "" && words[:min(len(words), 3)].Any(acts)
 }
 
 // statements cuts a line at its commas, unless they only part things. It leaves out the line's label.
@@ -52,7 +52,7 @@ func (q query) picks(w english.Word) int {
 	return 2
 }
 
-const ownTasks = "actions jobs tasks chores"
+const ownTasks = "action actions jobs tasks chores"
 
 // chosen are the statements that have most of the query's words, if others have fewer.
 func (q query) chosen(statements []string) []string {

@@ -2,6 +2,8 @@ package find
 
 import (
 	"context"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,14 +17,18 @@ import (
 // This file answers the questions whose figures stand in several places. Each reply gives its working.
 
 const (
-	sharing  = "split splitting share shared divide each evenly head person ways way come comes us"
+	sharing  = "split splitting share shared divide each evenly head person ways way come comes us pay pays"
 	deducted = "spent spending paid repaid"
 	billing  = "bill invoice owe owes earn earned"
 )
 
 var (
 	asksForAShare  = pattern.Must(`split|splitting|per (person|head)|(come|comes) to each`)
-	asksWhatIsLeft = pattern.Must(`budget|still (owe|owes)`)
+	asksWhatIsLeft = pattern.Must(`budget|still (owe|owes)|left to pay`)
+	asksForARise   = pattern.Must(`(gone|go|going|went) (up|down) by|(increased|risen|dropped|fallen) by`)
+	forSoMany      = regexp.MustCompile(`(?i)\bfor (\w+)(?: people| guests| of us|[.,]|$)`)
+	serves         = regexp.MustCompile(`(?i)\bserves:? (\d+)`)
+	howMuch        = pattern.Must(`how (much|many) {thing} [(is|does|do|will|that|i|we) [{rest}]]`)
 )
 
 // MayBeASum reports whether a question has the form of one that is worked out. It looks nothing up.
@@ -30,7 +36,8 @@ func MayBeASum(question string) bool {
 	sentence := pattern.NewSentence(question, nil)
 	slots, _ := sentence.Slots(converted)
 	return isUnit(slots["unit"]) || sentence.Has(asksForAShare) || sentence.Has(asksWhatIsLeft) ||
-		mentions(question, billing)
+		sentence.Has(asksForARise) || mentions(question, billing) ||
+		forSoMany.MatchString(question) && sentence.Has(howMuch)
 }
 
 // WorksOut reports whether the person's things have the figures for a question. It runs no reading model.
@@ -45,7 +52,7 @@ func (q query) without(words string) query {
 }
 
 func (a Amount) isMoney() bool {
-	return strings.ContainsAny(a.Unit, currencySigns) || mentions(a.Unit, "dollars euros pounds")
+	return strings.ContainsAny(a.Unit, currencySigns) || mentions(a.Unit, "dollars euro euros pounds rupees")
 }
 
 // money gives the sums of money that fit a query, leaving out those that their line denies.
@@ -103,7 +110,7 @@ func (s *search) left(q query) (Finding, bool) {
 		return Finding{}, false
 	}
 	var whole, gone []candidate[Amount]
-	for _, c := range s.money(q.without("budget left remaining remains owe owes")) {
+	for _, c := range s.money(q.without("budget left remaining remains owe owes pay")) {
 		if mentions(c.line.text, deducted) {
 			gone = append(gone, c)
 		} else {
@@ -116,6 +123,41 @@ func (s *search) left(q query) (Finding, bool) {
 	rest, terms := totalOf(gone)
 	rest.Value = whole[0].value.Value - rest.Value
 	return working(q, rest, whole[0].value.String()+", less "+terms, append(whole, gone...)...), true
+}
+
+// risen is the difference between the only two figures of the text that fits best.
+func (s *search) risen(q query) (Finding, bool) {
+	if !pattern.NewSentence(q.ask, nil).Has(asksForARise) {
+		return Finding{}, false
+	}
+	all := s.amounts(q.without("gone go going went increased risen dropped fallen"))
+	both := filter(all, func(c candidate[Amount]) bool { return c.line.of == all[0].line.of })
+	if len(both) != 2 || both[0].value.Unit != both[1].value.Unit {
+		return Finding{}, false
+	}
+	gap := Amount{Value: math.Abs(both[0].value.Value - both[1].value.Value), Unit: both[0].value.Unit}
+	_, terms := totalOf(both)
+	return working(q, gap, "the difference between "+terms, both...), true
+}
+
+// scaled is the quantity of an ingredient for more or fewer people than its recipe serves.
+func (s *search) scaled(q query) (Finding, bool) {
+	slots, asks := pattern.NewSentence(q.ask, nil).Slots(howMuch)
+	people := phrase.Numbers(forSoMany.FindString(q.About + ". " + q.ask))
+	if !asks || len(people) != 1 {
+		return Finding{}, false
+	}
+	name := english.Split(slots["thing"]).At(0).Low
+	for _, c := range s.amounts(newQuery(goal.Subject{Asks: []string{"the " + name}, About: q.About + " " + q.ask})) {
+		served := phrase.Numbers(serves.FindString(c.line.of.prose.Join()))
+		if len(served) == 1 && served[0].Value > 0 && c.line.item && mentions(c.line.text, name) {
+			needed := Amount{Value: c.value.Value * people[0].Value / served[0].Value, Unit: c.value.Unit}
+			found := working(q, needed, c.line.text+" serves "+phrase.SayNumber(served[0].Value, 0), c)
+			found.Topic = name
+			return found, true
+		}
+	}
+	return Finding{}, false
 }
 
 // per is the unit that a value is for, in "45 minutes per kg", or the empty word.
@@ -149,7 +191,8 @@ func (s *search) billed(q query) (Finding, bool) {
 	work := between.Split(hours.line.text[hours.End:], 2)[0]
 	hourly := newQuery(goal.Subject{Asks: []string{"an hour"}, About: q.ask + work})
 	rates := filter(s.money(hourly), func(c candidate[Amount]) bool { return isHour(per(c)) })
-	if len(rates) == 0 || len(rates) > 1 && rates[0].isCloseTo(rates[1]) {
+	byWords := func(c candidate[Amount]) float64 { return c.score - c.ranked }
+	if len(rates) == 0 || len(rates) > 1 && byWords(rates[0])-byWords(rates[1]) < closeCall {
 		return Finding{}, false
 	}
 	pay := Amount{Value: hours.value.Value * rates[0].value.Value, Unit: rates[0].value.Unit}

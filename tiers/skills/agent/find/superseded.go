@@ -26,7 +26,7 @@ var (
 	nowBeing  = pattern.Must(`(is|are|will) now`)
 	replacing = pattern.Must(`now|new (date|time|price|number|code|address|deadline)|revised|
 		(moved|changed|rescheduled|postponed|back|forward) [it] to|
-		(move|moved|reschedule|rescheduled) (your|the|our) {thing} to`)
+		(move|moved|reschedule|rescheduled) (your|the|our|my) {thing} to`)
 )
 
 // changes reports whether a line tells of a value that was withdrawn or replaced.

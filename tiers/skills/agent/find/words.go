@@ -50,11 +50,14 @@ func (s *search) words(q query) (Finding, error) {
 	}
 	found := all[0].finding("")
 	found.Line, _ = english.Dated(found.Line, all[0].line.written, s.now, true)
-	if recalled.quotes(all[0].line) && recalled.Certainty == turn.Sure {
+	several := len(between.Split(q.ask, -1))
+	if recalled.quotes(all[0].line) && recalled.Certainty == turn.Sure && several == 1 {
 		found.Words, found.Doubtful = recalled.Words, false
 	}
 	if best := all[0].line; best.row {
-		found.Line, found.Words = tiedRows(all, q), ""
+		if found.Words = ""; len(best.cellsAsked(q)) >= several {
+			found.Line = tiedRows(all, q)
+		}
 		found.Said = "From " + best.of.where + ": “" + Sentence(found.Line) + "”"
 	} else if _, value, _ := strings.Cut(best.text, ": "); field.MatchString(best.text) && found.Words == "" {
 		found.Words = value
@@ -94,9 +97,10 @@ func tiedRows(all []candidate[string], q query) string {
 var (
 	asksForPhone = pattern.Must(`phone|telephone|mobile|contact number|number (to|for|of)|(his|her|their) number`)
 	asksWhatFor  = pattern.Must(`(what|whatever) {who} (need|needs|to buy|to get|to take)`)
-	andAPlace    = pattern.Must(`(time|date|day) and [the] (place|venue|room|location|address)`)
-	asksTheHour  = pattern.Must(`what time`)
-	amountOf     = pattern.Must(`how much {stuff}`)
+	andAPlace    = pattern.Must(`(time|date|day) and [the] (place|venue|room|location|address)|
+		when and where|where and when`)
+	asksTheHour = pattern.Must(`what time`)
+	amountOf    = pattern.Must(`how much {stuff}`)
 )
 
 // typed finds a list, a phone number, a date or a price, if that is what the words ask for.

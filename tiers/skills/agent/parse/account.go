@@ -40,23 +40,29 @@ func Requests(text string) (all []goal.Kind) {
 	return all
 }
 
-var splitting = pattern.Must(`split`)
+var asksForASum = pattern.Must(`split|how`)
 
-// Question gives the words of a sentence that asks one thing and for no deed, less its statements.
-func Question(text string) (question string) {
+// Question gives what a sentence asks, if it asks for no deed.
+func Question(text string) goal.Subject {
+	var question, about string
 	for _, c := range clausesOf(text) {
 		switch {
 		case c.is(look):
 			question = join(question, c.slots["what"])
-		case begins(c.text, splitting):
+		case begins(c.text, asksForASum):
 			question = join(question, c.text)
 		case c.is(setting) && reportedIn(c.text) != "":
 			question = join(question, reportedIn(c.text))
-		case !c.is(setting, aside):
-			return ""
+		case c.is(setting):
+			about = join(about, c.text)
+		case !c.is(aside):
+			return goal.Subject{}
 		}
 	}
-	return question
+	if question == "" {
+		return goal.Subject{}
+	}
+	return goal.Subject{Asks: []string{question}, About: about}
 }
 
 // framing are the terms that only say what kind of step is meant.

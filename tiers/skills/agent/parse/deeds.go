@@ -406,7 +406,8 @@ func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 		}
 		subjects, g := r.resolve(thing, beside, goal.Words)
 		last := things[len(things)-1]
-		if g == perhaps && (len(r.steps) > before || gradeOf(last, goal.Words) == surely) {
+		alike := g == perhaps || len(subjects) > 0 && isDefinite(thing) && has(thing, ofTime) && !states(thing)
+		if alike && (len(r.steps) > before || gradeOf(last, goal.Words) == surely) {
 			g = surely // "the date and the venue"
 		}
 		if len(subjects) == 0 && isDefinite(thing) && !namesNothing(beside) && has(thing, ofTime) {

@@ -184,7 +184,7 @@ func gradeOf(text string, want goal.Want) grade {
 		return surely
 	case want != goal.Date && begins(text, ownThings):
 		return surely
-	case want == goal.Length && strings.HasSuffix(words.At(0).Low, "ing") && len(words) > 1:
+	case want == goal.Length && (strings.HasSuffix(words.At(0).Low, "ing") || words.At(0).Among("how")) && len(words) > 1:
 		return perhaps
 	case want == goal.Items && len(words) > 1 && words.At(len(words)-1).Among(collections):
 		return perhaps
@@ -241,7 +241,7 @@ func located(text string) (s goal.Subject) {
 
 var (
 	another    = pattern.Must(`the|my|our|his|her|their|its|a|an|some|for|what|when|where|which|who|how|whatever`)
-	dayAndTime = pattern.Must(`(date|day|time) and [the] (date|day|time)`)
+	dayAndTime = pattern.Must(`(date|day|time) and [the] (date|day|time)|when and where|where and when`)
 	whichOne   = pattern.Must(`which`)
 	counting   = pattern.Must(`two|three|four|both`)
 )

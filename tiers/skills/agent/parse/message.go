@@ -53,9 +53,10 @@ func addressee(text string) (to, matter string) {
 	}
 	for i := 1; i < len(words); i++ {
 		w, before := words[i], words[i-1]
+		next := words[i+1:].In(text)
 		named := before.Term != "" || before.Among("him her them")
 		opens := w.Term == "" && !w.Among("at from and") || before.Pause ||
-			strings.HasSuffix(w.Low, "ing") && readClause(text[w.Start:]).is(detail)
+			strings.HasSuffix(w.Low, "ing") && (readClause(text[w.Start:]).is(detail) || !w.Capital && isDefinite(next))
 		if named && opens {
 			return text[:before.End], text[w.Start:]
 		}

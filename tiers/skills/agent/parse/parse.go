@@ -4,6 +4,7 @@
 package parse
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ var (
 		(it|that|them) (in|down)|
 		book in|diarise|diarize|remind|reminder|reminders|reminded|reminding|nudge|ping|alert|warn|heads up|
 		forget|alarm|alarms|wake|timer|countdown|time|note|notes|jot|write|save|record|draft|message|email|mail|
-		text|reply|response|respond|letter|line|get back|let|tell|remember|memorise|memorize|memory|mind`)
+		text|reply|response|respond|letter|line|get back|let|tell|convert|give|remember|memorise|memorize|memory|mind`)
 	// tagged are the words of the goals that only the tagger reads.
 	tagged = pattern.Must(`if|unless|whether|otherwise|summarize|summarise|summary of|compare|count|multiply|divide|
 		convert|halve|double it|split it|difference|subtract|take (off|away) the|what is left over|
@@ -114,7 +115,7 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 	last := -1
 	for i, c := range clauses {
 		dictated := c.is(goal.Draft, goal.Remind, detail) && has(c.text, harmless)
-		r.lost = r.lost || c.is(broken) || !c.is(aside) && has(c.text, tagged) && !dictated
+		r.lost = r.lost || c.is(broken) || !c.is(aside, goal.Calc) && has(c.text, tagged) && !dictated
 		asksFor := begins(c.slots["what"], asking) && !has(c.text, someone)
 		switch {
 		case c.is(aside):
@@ -144,7 +145,7 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 		case c.is(detail):
 			r.lost = true
 		default:
-			if requests = append(requests, request{clause: c}); c.isDeed() {
+			if requests = append(requests, request{clause: c}); c.isDeed() || c.is(goal.Calc) {
 				last = len(requests) - 1
 			}
 		}
@@ -209,6 +210,8 @@ func (r *reader) take(req request, earlier []request) {
 	switch req.kind {
 	case look, sum:
 		r.look(req.clause)
+	case goal.Calc:
+		r.convert(req.clause)
 	case ditto:
 		r.again(req.clause, earlier)
 	case goal.Add:
@@ -247,7 +250,7 @@ func (r *reader) look(c clause) {
 	switch {
 	case c.is(sum) && isVague(what) && len(r.topic) > 0:
 		found = r.topic
-	case isSource(what) && located(what).From == "":
+	case (isSource(what) || begins(c.text, opensAText) && isDefinite(what) && isFragment(what)) && located(what).From == "":
 		found = []goal.Subject{{Source: what, About: r.about}}
 	default:
 		if source != "" {
@@ -259,6 +262,11 @@ func (r *reader) look(c clause) {
 		for _, thing := range thingsIn(what) {
 			subjects, _ := r.resolve(thing, what, goal.Words)
 			found = append(found, subjects...)
+		}
+		for i := range found {
+			if r.pending && len(r.topic[0].Asks) == 0 && found[i].From == "" {
+				found[i].Source = cmp.Or(found[i].Source, r.topic[0].Source)
+			}
 		}
 	}
 	if len(found) == 0 || states(what) {
@@ -278,10 +286,24 @@ func (r *reader) look(c clause) {
 	r.topic, r.pending, r.asked = found, true, c.loose
 }
 
-var itself = pattern.Must(`it|its|they`)
+var (
+	itself     = pattern.Must(`it|its|they`)
+	opensAText = pattern.Must(`open|read|scan|(look|go) (in|through)`)
+)
+
+// convert works out what was asked about in another unit, and tells it.
+func (r *reader) convert(c clause) {
+	if len(r.topic) != 1 || len(r.topic[0].Asks) == 0 {
+		r.lost = true
+		return
+	}
+	r.find(r.topic[0], goal.Need{Want: goal.Number})
+	r.steps = append(r.steps, goal.Step{Kind: goal.Calc, Words: "convert it to " + c.slots["unit"]},
+		goal.Step{Kind: goal.Tell, Need: goal.Need{Want: goal.Words}})
+}
 
 var (
-	inAll    = pattern.Must(`in (total|all)|altogether|together|combined|(add|adds|come|comes) [up] to`)
+	inAll    = pattern.Must(`in (total|all)|altogether|(cost|costs|come|weigh|take) together|combined|(add|adds|come|comes) [up] to`)
 	ofMany   = pattern.Must(`and|all|my|our|i|we`)
 	theTotal = pattern.Must(`the (total|combined) [cost|amount|price] (of|for)`)
 )

@@ -18,10 +18,15 @@ var (
 func (r *reader) remove(req request) {
 	what := req.slots["what"]
 	s := goal.Subject{From: req.slots["list"], Part: what, About: r.about}
-	if r.pending {
-		s.Source = join(r.topic[0].Source, strings.Join(r.topic[0].Asks, " "))
-	}
 	points := isVague(what) && has(what, goal.Pronoun)
+	if r.pending {
+		s.Source = r.topic[0].Source
+		if asked := strings.Join(r.topic[0].Asks, " "); points && begins(asked, asking) {
+			s.Part = asked
+		} else {
+			s.Source = join(s.Source, asked)
+		}
+	}
 	switch step := (goal.Step{Kind: goal.Remove, List: s.From}); {
 	case r.picksItems(s), points && s.Source+s.About != "" && r.known(s, theirItems):
 		step.Need = theirItems
