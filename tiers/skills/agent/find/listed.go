@@ -30,7 +30,11 @@ func (s *search) spokenOf(found Finding, subject goal.Subject) (Finding, bool) {
 	}
 	var all []mention
 	for _, t := range s.shelf(q) {
-		for _, l := range t.lines {
+		lines := t.lines
+		if rows := q.picked(t).lines; len(rows) > 0 {
+			lines = rows
+		}
+		for _, l := range lines {
 			if q.fit(l).about && q.touches(slices.Concat(l.words, l.lead(), t.title)) {
 				all = append(all, q.mentionsIn(l, found.Items)...)
 			}

@@ -15,7 +15,7 @@ func (f Finding) isFrom(place string) bool {
 }
 
 // withFewerWords tries a search that has failed without one of its names, which a text may leave unsaid,
-// as long as two things are left. The person must see what that finds.
+// as long as two things, and half of them all, are left. The person must see what that finds.
 func (s *search) withFewerWords(q query, need goal.Need, failure error) (Finding, bool) {
 	things := q.things()
 	if failure == nil || s.glancing || len(things) < 3 {
@@ -23,7 +23,7 @@ func (s *search) withFewerWords(q query, need goal.Need, failure error) (Finding
 	}
 	glance := &search{Finder: s.Finder, ctx: s.ctx, now: s.now, glancing: true, shelves: s.shelves}
 	for _, name := range slices.Backward(namesIn(things)) {
-		if len(things)-len(name) < 2 {
+		if len(things)-len(name) < max(2, len(name)) {
 			continue
 		}
 		loose := q

@@ -31,6 +31,13 @@ func (l *line) statements() []string {
 		text = after
 	}
 	parts := comma.Split(text, -1)
+	if len(parts) > 1 && !isStatement(parts[0]) && isStatement(parts[1]) { // a label that has only a comma
+		text = text[comma.FindStringIndex(text)[1]:]
+		if len(filter(parts, isStatement)) == 1 {
+			return []string{parts[0], text}
+		}
+		return parts[1:]
+	}
 	twoRuns := len(parts) == 2 && strings.Contains(parts[0], " and ") && strings.Contains(text, ", and ")
 	if twoRuns || len(filter(parts, isStatement)) > 1 {
 		return parts

@@ -204,7 +204,7 @@ func (s *search) statementIn(l *line, q query, recalled answer) []candidate[stri
 	heads := l.level > 0 && len(l.of.lines) > 1
 	hasFigure := isCode.MatchString(l.text) || len(phrase.Numbers(l.text)) > 0 || l.words.Any(english.Word.Numeric)
 	lacksFigure := q.mentions(asksForFigure) && !hasFigure
-	if q.mentions(asksForPrice) && !q.mentions("number "+asksForDate) {
+	if q.mentions(asksForPrice+" many") && !q.mentions("number "+asksForDate) {
 		if len(s.amountsIn(l)) == 0 {
 			return nil
 		}

@@ -258,7 +258,10 @@ func addressed(words string) string {
 	return strings.NewReplacer("she's ", "you're ", "he's ", "you're ").Replace(strings.Join(all, " "))
 }
 
-var youForms = map[string]string{"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+var youForms = map[string]string{
+	"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go",
+	"isn't": "aren't", "wasn't": "weren't", "hasn't": "haven't", "doesn't": "don't",
+}
 
 // afterYou is the form that a verb takes when "he" becomes "you".
 func afterYou(verb string) string {
