@@ -20,7 +20,8 @@ const asLikely, plausible = 3, 6
 
 // reconsider is the best reading of the utterance, given the fast recogniser's.
 func (t *turn) reconsider(first *utterance) *utterance {
-	if first.first != nil || !t.forMAX(first) || t.overheard(first) || isRefusal(first.words) || t.over != nil && !t.distinct {
+	settled := first.first != nil || isRefusal(first.words)
+	if settled || !t.forMAX(first) || t.overheard(first) || t.over != nil && !t.distinct {
 		return first
 	}
 	if role := t.loop.Engines.Accurate.Role(); role == Unused || role == SecondOpinion && !t.doubtful(first) {

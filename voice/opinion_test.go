@@ -80,7 +80,7 @@ func TestWhenTheAccurateRecognizerListens(t *testing.T) {
 		"and to less of it": {
 			"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1), said(hour, 1)}, hour,
 		},
-		"not to a part of what both heard": {"automatic", said("Max, a b", 0.5), opinions{said("Max, a b.", 1)}, "a b."},
+		"not again, if both agree": {"automatic", said("Max, a b", 0.5), opinions{said("Max, a b.", 1)}, "a b."},
 		"but only for a request": {
 			"automatic", said("Max, a b", 0.5), opinions{said("C", 1), said("D", 1), said("E", 1)}, "C",
 		},

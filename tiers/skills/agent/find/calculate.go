@@ -105,7 +105,8 @@ func (s *search) atRate(q query) (Finding, bool) {
 	rest.Asks = []string{phrase.Cut(q.ask, phrase.Span{Start: counts[0].Start, End: counts[0].End + unit.End})}
 	rest.About += " " + unit.Low
 	for _, c := range s.amounts(newQuery(rest)) {
-		isRate := per(c).Low != "" && per(c).Term == unit.Term || english.Split(c.line.text[c.End:]).At(0).Among("each") ||
+		forEach := english.Split(c.line.text[c.End:]).At(0).Among("each")
+		isRate := forEach || per(c).Low != "" && per(c).Term == unit.Term ||
 			mentions(c.line.text[:c.Start], "per hourly nightly daily weekly monthly") &&
 				slices.ContainsFunc(c.line.words, term{Word: unit, thing: true}.matches)
 		if isRate && c.value.Unit != "" {

@@ -2,12 +2,9 @@ package find
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"max/internal/phrase"
 	"max/tiers/skills/agent/goal"
@@ -21,10 +18,8 @@ const (
 
 	ending = "expire expires expiry expiration end ends ending finishes run_out runs_out " +
 		"renew renews renewal up lapses"
-	endsAt    = "until till through to expires expiry ends end renews renewal due valid"
-	beganAt   = "issued dated bought purchased started start starts began signed sent from commenced"
-	pastDeeds = "started began bought purchased ordered joined sent posted planted sowed lent borrowed had did took"
-	recently  = 120 * 24 * time.Hour
+	endsAt  = "until till through to expires expiry ends end renews renewal due valid"
+	beganAt = "issued dated bought purchased started start starts began signed sent from commenced"
 	// comingBack marks the second half of a journey, which is meant only if it is named.
 	comingBack = "return returns returning inbound back home check_out"
 	// beginning marks a sentence that gives the hour of the day before it.
@@ -246,104 +241,6 @@ func joinedCells(all []candidate[dated]) []candidate[dated] {
 // isDateline reports whether the line only says when a saved message was sent.
 func (l *line) isDateline() bool {
 	return l.isHeader() && l.words.At(0).Among("date sent")
-}
-
-var wholeYear = regexp.MustCompile(`(?i)^(last|this|next) year$`)
-
-// momentsIn reads a line's dates and times as they were meant when it was written.
-func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
-	written := l.written.In(s.now.Location())
-	if l.written.IsZero() || written.After(s.now) {
-		written = s.now
-	}
-	for _, m := range phrase.Moments(startsOnly(l.of.monthFirst(l.text)), written) {
-		if m.Repeat != nil && !m.HasDate && english.Split(l.text).Has("weekday") {
-			next, _ := m.Repeat.Next(s.now)
-			m.Time, m.HasDate = onDay(next, m.Time), true
-		}
-		if m.Time.IsZero() || !m.HasDate && !m.HasTime || m.Relative && !m.HasDate ||
-			wholeYear.MatchString(l.text[m.Spans[0].Start:m.Spans[0].End]) {
-			continue
-		}
-		late := mentions(l.text, evening) || q.mentions(evening)
-		d := dated{Time: Time{At: settled(m, l.text, late), Timed: m.HasTime}, hasDay: m.HasDate}
-		if m.Repeat != nil {
-			if next, repeats := m.Repeat.Next(s.now); repeats && d.At.Before(s.now) {
-				d.At = onDay(next, d.At)
-			}
-		}
-		if lastYear := d.At.AddDate(-1, 0, 0); l.tellsOfThePast(m) && written.Sub(lastYear) < recently {
-			d.At = lastYear
-		}
-		for (l.words.Has("yearly") || l.lead().Has("yearly") || l.of.title.Has("yearly")) && s.passed(d.Time) {
-			d.At = d.At.AddDate(1, 0, 0)
-		}
-		span := phrase.Span{Start: m.Spans[0].Start, End: m.Spans[len(m.Spans)-1].End}
-		if inWord := span.Start > 0 && unicode.IsLetter(rune(l.text[span.Start-1])); span.Start < span.End && !inWord {
-			found = append(found, candidate[dated]{Span: span, line: l, value: d})
-		}
-	}
-	return found
-}
-
-// tellsOfThePast reports whether a date with no year follows a verb in the past tense.
-func (l *line) tellsOfThePast(m phrase.Moment) bool {
-	before := l.text[:m.Spans[0].Start]
-	return m.HasDate && !year.MatchString(l.text) && mentions(before, pastDeeds) && !mentions(before, "to for until")
-}
-
-var (
-	year        = regexp.MustCompile(`\b\d{4}\b`)
-	numericDate = regexp.MustCompile(`\b(\d\d?)([-/.])(\d\d?)([-/.]\d{4})\b`)
-	dayFirst    = regexp.MustCompile(`\b(1[3-9]|2\d|3[01])[-/.]\d\d?[-/.]\d{4}\b`)
-)
-
-// monthFirst turns the dates of a line round, if another of its text shows that the day comes first.
-func (t *text) monthFirst(written string) string {
-	if numericDate.MatchString(written) && slices.ContainsFunc(t.lines, func(l *line) bool {
-		return dayFirst.MatchString(l.text)
-	}) {
-		return numericDate.ReplaceAllString(written, "$3$2$1$4")
-	}
-	return written
-}
-
-var clockRange = regexp.MustCompile(`(?i)(?:between |from |at )?\b(\d\d?(?:[:.]\d\d)?) ?([ap]m)?` +
-	`(?: ?[-–] ?| to | and | until )(\d\d?)(?:[:.]\d\d ?([ap]m)?| ?([ap]m))\b`)
-
-// startsOnly words "between 8 and 10 am" as its start, in as many bytes.
-func startsOnly(text string) string {
-	return clockRange.ReplaceAllStringFunc(text, func(whole string) string {
-		m := clockRange.FindStringSubmatch(whole)
-		hour, _, _ := strings.Cut(strings.ReplaceAll(m[1], ".", ":"), ":")
-		from, _ := strconv.Atoi(hour) // both are digits
-		until, _ := strconv.Atoi(m[3])
-		half := cmp.Or(m[2], m[4], m[5])
-		if m[2] == "" && half != "" && from%12 > until%12 {
-			half = "am"
-		}
-		start := strings.TrimSpace("at " + m[1] + half)
-		if len(start) > len(whole) {
-			start = m[1] + half
-		}
-		return start + strings.Repeat(" ", len(whole)-len(start))
-	})
-}
-
-// settled gives a clock time with no half of the day the likelier one.
-func settled(m phrase.Moment, text string, late bool) time.Time {
-	if !m.HasTime || m.HasMeridiem {
-		return m.Time
-	}
-	earliest := 7
-	if strings.Contains(text, ":") {
-		earliest = 6
-	}
-	return m.Assume(late || m.Time.Hour()%12 < earliest).Time
-}
-
-func onDay(day, clock time.Time) time.Time {
-	return time.Date(day.Year(), day.Month(), day.Day(), clock.Hour(), clock.Minute(), 0, 0, day.Location())
 }
 
 // completed takes a day or a time that the line lacks from the lines around it.

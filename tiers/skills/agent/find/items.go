@@ -137,7 +137,8 @@ type listing struct {
 func listsIn(t *text) (lists [][]*line) {
 	var run []*line
 	for _, l := range append(slices.Clone(t.lines), &line{level: 1}) {
-		short := len(l.words) <= longestItem && !l.isDate() && !l.row && !strings.HasSuffix(l.text, ".") && !field.MatchString(l.text)
+		plain := !l.isDate() && !l.row && !strings.HasSuffix(l.text, ".") && !field.MatchString(l.text)
+		short := plain && len(l.words) <= longestItem
 		previous := l.of != nil && l.near(-1) != nil
 		led := previous && (l.near(-1).level >= plainLevel || l.near(-1).level > 0 && l.level == 0)
 		goesOn := previous && len(run) > 0 && (l.near(-1).block == l.block || !run[0].item)

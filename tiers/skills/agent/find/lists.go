@@ -64,8 +64,8 @@ func isVague(subject goal.Subject) bool {
 
 const (
 	// anyItem are names for the items of a list that pick none of them out.
-	anyItem = "dish dishes task tasks chore chores job jobs actions action points topics steps kit gear materials supplies " +
-		"products groceries food foods left rest fix fixes whole entire three few"
+	anyItem = "dish dishes task tasks chore chores job jobs actions action points topics steps kit gear " +
+		"materials supplies products groceries food foods left rest fix fixes whole entire three few"
 	// An item is of a sort if it is this like the sort's name, and not far behind the likest.
 	leastLikeness, furthestBehind = 0.38, 0.2
 )

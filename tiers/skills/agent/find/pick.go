@@ -66,10 +66,8 @@ func (q query) fit(l *line) fit {
 		}
 		f.score += inText * float64(oneIf(t.isOnlyIn(l)))
 		switch {
-		case t.hint && (t.Capital || t.Numeric()):
-			worth *= max(inNeighbor, q.hintShare())
 		case t.hint:
-			worth *= q.hintShare()
+			worth *= q.hintShare(t)
 		case t.place && t.thing && !t.hint:
 			places, placesFound = places+1, placesFound+oneIf(worth > 0)
 			worth = min(worth, inTitle) + inText*t.in(l.of.title) // a place is named by its title above all
@@ -112,15 +110,19 @@ func (t term) isOnlyIn(l *line) bool {
 }
 
 // hintShare is how much of its worth a hint keeps. All together only break a tie, where the question
-// itself says what it wants.
-func (q query) hintShare() float64 {
+// itself says what it wants, but a name or a number always keeps half.
+func (q query) hintShare(hint term) float64 {
 	specific := func(t term) bool {
 		return !t.place && (t.thing || t.Among("fee balance reference code rest remaining final model size address"))
 	}
 	if !slices.ContainsFunc(q.terms, specific) {
 		return 1
 	}
-	return inLead / float64(max(2, len(filter(q.terms, func(t term) bool { return t.hint }))))
+	share := inLead / float64(max(2, len(filter(q.terms, func(t term) bool { return t.hint }))))
+	if hint.Capital || hint.Numeric() {
+		return max(share, inNeighbor)
+	}
+	return share
 }
 
 // beside is the words that a line goes on from. In a file, those are of lines with no value of their own.

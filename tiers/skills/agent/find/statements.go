@@ -15,13 +15,15 @@ const verdicts = "yes no maybe out plenty will is are was have has had need need
 
 var (
 	comma = regexp.MustCompile(`[,;] (?:and |but |so )?`)
-	turns = regexp.MustCompile(`;|,? (?:but|so|though) |(?i:,| and) (?i:might|says|said|i|we|he|she|they) | and \pL+ed `)
+	turns = regexp.MustCompile(`;|,? (?:but|so|though) |(?i:,| and) (?i:might|says|said|i|we|he|she|they) |` +
+		` and \pL+ed `)
 )
 
 func isStatement(text string) bool {
 	words := english.Split(text)
 	acts := func(w english.Word) bool { return w.Start > 0 && strings.HasSuffix(w.Low, "ed") }
-	return anyAmong(words, verdicts) || words.At(0).Among("bring buy pack take") || words.At(0).Term != "" && words[:min(len(words), 3)].Any(acts)
+	reports := words.At(0).Term != "" && words[:min(len(words), 3)].Any(acts)
+	return reports || anyAmong(words, verdicts) || words.At(0).Among("bring buy pack take")
 }
 
 // statements cuts a line at its commas, unless they only part things. It leaves out the line's label.
@@ -48,10 +50,11 @@ func (l *line) statements() []string {
 // picks is how much a word counts toward choosing a statement. A verb says more than a name does.
 func (q query) picks(w english.Word) int {
 	own := q.mentions("my mine") && q.mentions(ownTasks)
+	ownName := func(t term) bool { return own && t.Capital && t.hint } // "I'm Jo. Add my jobs…"
 	switch i := slices.IndexFunc(q.terms, func(t term) bool { return t.matches(w) }); {
 	case w.Among("yes no out") && q.mentions(w.Low), own && w.Among("i i'll"):
 		return 2
-	case i < 0, q.terms[i].place && !(own && q.terms[i].Capital && q.terms[i].hint):
+	case i < 0, q.terms[i].place && !ownName(q.terms[i]):
 		return 0
 	case q.terms[i].thing:
 		return 1

@@ -35,10 +35,14 @@ var (
 func MayBeASum(question string) bool {
 	sentence := pattern.NewSentence(question, nil)
 	slots, _ := sentence.Slots(converted)
-	return isUnit(slots["unit"]) || sentence.Has(asksForAShare) || sentence.Has(asksWhatIsLeft) ||
+	givesAMeasure := len(phrase.Numbers(slots["what"])) > 0 || english.Split(slots["what"]).Any(isAUnit)
+	converts := isUnit(slots["unit"]) && !givesAMeasure
+	return converts || sentence.Has(asksForAShare) || sentence.Has(asksWhatIsLeft) ||
 		sentence.Has(asksForARise) || mentions(question, billing) ||
 		forSoMany.MatchString(question) && sentence.Has(howMuch)
 }
+
+func isAUnit(w english.Word) bool { return isUnit(w.Low) }
 
 // WorksOut reports whether the person's things have the figures for a question. It runs no reading model.
 func (f *Finder) WorksOut(ctx context.Context, subject goal.Subject, now time.Time) bool {
@@ -96,8 +100,8 @@ func (s *search) shared(q query) (Finding, bool) {
 	if len(counts) != 1 || counts[0].Value < 2 || len(costs) == 0 {
 		return Finding{}, false
 	}
-	if totals := filter(costs, func(c candidate[Amount]) bool { return mentions(c.line.text, "total") }); totals != nil {
-		costs = totals[:1]
+	if i := slices.IndexFunc(costs, func(c candidate[Amount]) bool { return mentions(c.line.text, "total") }); i >= 0 {
+		costs = costs[i : i+1]
 	}
 	total, terms := totalOf(costs)
 	total.Value /= counts[0].Value

@@ -359,7 +359,8 @@ func (r *reader) timer(req request) {
 func (r *reader) note(req request) {
 	step := goal.Step{Kind: req.kind, Label: req.slots["label"]}
 	what := strings.TrimPrefix(strings.TrimPrefix(req.slots["what"], "just "), "only ")
-	if opensStatement(what) && !isVague(what) && r.pending && len(r.topic[0].Asks) > 0 { // the person's words, about what was found
+	ownWords := opensStatement(what) && !isVague(what)
+	if ownWords && r.pending && len(r.topic[0].Asks) > 0 { // they are about what was found
 		step.Label, what, req.details = what, "", nil
 	}
 	if more := req.slots["more"]; isSource(strings.TrimPrefix(more, "from ")) || begins(more, enclosure) {
@@ -381,6 +382,16 @@ func (r *reader) note(req request) {
 
 var ofMoney = pattern.Must(`how much|owe|owes|cost|costs`)
 
+// withoutEcho takes "the amount" for the sum of money that has just been asked for.
+func (r *reader) withoutEcho(thing string) string {
+	if thing == "the amount" && r.pending && has(strings.Join(r.topic[0].Asks, " "), ofMoney) {
+		return "it"
+	}
+	return thing
+}
+
+func namesATime(text string) bool { return isDefinite(text) && has(text, ofTime) && !states(text) }
+
 // hold looks up the things that a note or a message is to hold. It gives back those that describe nothing.
 func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 	things := []string{""}
@@ -401,12 +412,10 @@ func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 		if owner != "" && len(r.topic) == 0 && isVague(thing) && begins(thing, asking) {
 			thing = spelled(thing, owner) // "where it is"
 		}
-		if thing == "the amount" && r.pending && has(strings.Join(r.topic[0].Asks, " "), ofMoney) {
-			thing = "it"
-		}
+		thing = r.withoutEcho(thing)
 		subjects, g := r.resolve(thing, beside, goal.Words)
 		last := things[len(things)-1]
-		alike := g == perhaps || len(subjects) > 0 && isDefinite(thing) && has(thing, ofTime) && !states(thing)
+		alike := g == perhaps || len(subjects) > 0 && namesATime(thing)
 		if alike && (len(r.steps) > before || gradeOf(last, goal.Words) == surely) {
 			g = surely // "the date and the venue"
 		}

@@ -184,7 +184,7 @@ func gradeOf(text string, want goal.Want) grade {
 		return surely
 	case want != goal.Date && begins(text, ownThings):
 		return surely
-	case want == goal.Length && (strings.HasSuffix(words.At(0).Low, "ing") || words.At(0).Among("how")) && len(words) > 1:
+	case want == goal.Length && len(words) > 1 && (strings.HasSuffix(words[0].Low, "ing") || words[0].Among("how")):
 		return perhaps
 	case want == goal.Items && len(words) > 1 && words.At(len(words)-1).Among(collections):
 		return perhaps

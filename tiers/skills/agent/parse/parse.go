@@ -247,10 +247,10 @@ func (r *reader) look(c clause) {
 		what = spelled(what, thing)
 	}
 	var found []goal.Subject
-	switch {
+	switch opened := begins(c.text, opensAText) && isDefinite(what) && isFragment(what); {
 	case c.is(sum) && isVague(what) && len(r.topic) > 0:
 		found = r.topic
-	case (isSource(what) || begins(c.text, opensAText) && isDefinite(what) && isFragment(what)) && located(what).From == "":
+	case (isSource(what) || opened) && located(what).From == "":
 		found = []goal.Subject{{Source: what, About: r.about}}
 	default:
 		if source != "" {
@@ -303,7 +303,8 @@ func (r *reader) convert(c clause) {
 }
 
 var (
-	inAll    = pattern.Must(`in (total|all)|altogether|(cost|costs|come|weigh|take) together|combined|(add|adds|come|comes) [up] to`)
+	inAll = pattern.Must(`in (total|all)|altogether|(cost|costs|come|weigh|take) together|combined|
+		(add|adds|come|comes) [up] to`)
 	ofMany   = pattern.Must(`and|all|my|our|i|we`)
 	theTotal = pattern.Must(`the (total|combined) [cost|amount|price] (of|for)`)
 )
