@@ -14,9 +14,10 @@ const (
 	startsAbove, endsBelow, sureAbove = 0.5, 0.35, 0.97
 	// In noise the detector wavers in the middle of words, so a voice that stays loud needs less.
 	loudEndsBelow = 0.1
-	// It can also miss a syllable altogether. So a sound this many times as loud as the room is taken
-	// for the speech that it adjoins, for up to so long.
+	// There it can also miss a syllable altogether. So a sound this many times as loud as the room is
+	// taken for the speech that it adjoins, for up to so long.
 	standsOut, missed = 2.5, 14 * audio.FrameTime
+	quietRoom         = 0.03 // 30 dB under the speech
 	// The detector goes on for up to this long after the voice has died away, to below this share of its level.
 	detectorLag, diedAway = 5 * audio.FrameTime, 0.1
 	// The silence after which the words so far are worked on. Each pause costs a pass over all
@@ -73,7 +74,6 @@ func (e *ear) distinct() bool {
 
 // noisy reports speech of some length over other sound, most of which the detector was not sure of.
 func (e *ear) noisy() bool {
-	const quietRoom = 0.03 // 30 dB under the speech
 	return e.speech > time.Second && 2*e.sure <= e.speech && e.room > quietRoom*e.level
 }
 
@@ -85,7 +85,7 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 	if e.bridged += audio.FrameTime; goesOn {
 		e.bridged = 0
 	}
-	goesOn = goesOn || e.bridged <= missed && loudness >= max(e.level/2, standsOut*e.room)
+	goesOn = goesOn || e.bridged <= missed && mayBeMissed(loudness, e.level, e.room)
 	e.detected = !e.ended && (chance >= startsAbove || goesOn && e.detected)
 	speaking := e.detected && (loudness >= diedAway*e.level || e.silence >= detectorLag)
 	switch {
@@ -147,11 +147,16 @@ func (e *ear) leadIn() []float32 {
 	room := audio.Loudness(before[:audio.Samples(leadIn)])
 	for back := missed; back > leadIn/2; back -= audio.FrameTime {
 		loudness := audio.Loudness(last(before, back)[:audio.FrameSize])
-		if room > 0 && loudness >= max(standsOut*room, audio.Loudness(last(before, audio.FrameTime))/2) {
+		if mayBeMissed(loudness, audio.Loudness(last(before, audio.FrameTime)), room) {
 			return last(before, back+leadIn/2)
 		}
 	}
 	return last(before, leadIn)
+}
+
+// mayBeMissed reports a frame that is about as loud as the speech, in a room that is not quiet.
+func mayBeMissed(loudness, speech, room float64) bool {
+	return room > quietRoom*loudness && loudness >= max(speech/2, standsOut*room)
 }
 
 // last is so much of the end of a sound, with silence before it if it is shorter.

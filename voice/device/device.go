@@ -26,7 +26,7 @@ const (
 	restAfter = 8 * time.Second
 	// Enough buffer to ride out a busy CPU. The output's adds to every answer; the input is read
 	// as each frame fills, so its size costs nothing.
-	inputLatency, outputLatency = 3 * audio.FrameTime, 32 * time.Millisecond
+	inputLatency, outputLatency = 3 * audio.FrameTime, 48 * time.Millisecond
 )
 
 // Choice is which devices to use. An empty name means the system's default.
