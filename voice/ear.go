@@ -14,10 +14,6 @@ const (
 	startsAbove, endsBelow, sureAbove = 0.5, 0.35, 0.97
 	// In noise the detector wavers in the middle of words, so a voice that stays loud needs less.
 	loudEndsBelow = 0.1
-	// There it can also miss a syllable altogether. So a sound this many times as loud as the room is
-	// taken for the speech that it adjoins, for up to so long.
-	standsOut, missed = 2.5, 14 * audio.FrameTime
-	quietRoom         = 0.03 // 30 dB under the speech
 	// The detector goes on for up to this long after the voice has died away, to below this share of its level.
 	detectorLag, diedAway = 5 * audio.FrameTime, 0.1
 	// The silence after which the words so far are worked on. Each pause costs a pass over all
@@ -50,7 +46,6 @@ type ear struct {
 	ended                   bool          // by the button or by its length: what follows is not part of it
 	sure                    time.Duration // of the speech, what the detector had no doubt of
 	detected                bool          // the detector took the last frame for speech
-	bridged                 time.Duration // for which only loudness has said so
 	level                   float64       // the mean loudness of the speech
 	room                    float64       // the loudness a moment before it
 }
@@ -74,6 +69,7 @@ func (e *ear) distinct() bool {
 
 // noisy reports speech of some length over other sound, most of which the detector was not sure of.
 func (e *ear) noisy() bool {
+	const quietRoom = 0.03 // 30 dB under the speech
 	return e.speech > time.Second && 2*e.sure <= e.speech && e.room > quietRoom*e.level
 }
 
@@ -82,19 +78,15 @@ func (e *ear) take(frame []float32, chance float64) (c change) {
 	e.ended = e.ended || e.length > longestUtterance
 	loudness := audio.Loudness(frame)
 	goesOn := chance >= endsBelow || chance >= loudEndsBelow && loudness >= e.level/2
-	if e.bridged += audio.FrameTime; goesOn {
-		e.bridged = 0
-	}
-	goesOn = goesOn || e.bridged <= missed && mayBeMissed(loudness, e.level, e.room)
 	e.detected = !e.ended && (chance >= startsAbove || goesOn && e.detected)
 	speaking := e.detected && (loudness >= diedAway*e.level || e.silence >= detectorLag)
 	switch {
 	case !e.active() && !speaking:
-		e.samples = append(last(e.samples, leadIn+missed), frame...)
+		e.samples = append(e.leadIn(), frame...)
 		return unchanged
 	case !e.active():
 		e.samples, c = e.leadIn(), began
-		e.room = audio.Loudness(e.samples[:audio.Samples(leadIn/2)])
+		e.room = audio.Loudness(e.samples[:len(e.samples)/2])
 	case speaking && e.paused != nil:
 		if len(e.samples) > audio.Samples(longPiece) {
 			e.settled = append(e.settled, e.paused)
@@ -141,31 +133,12 @@ func (e *ear) cutAtQuietest() {
 	e.samples = e.samples[cut:]
 }
 
-// leadIn is the sound before the detector's start, with any syllable that it has missed.
 func (e *ear) leadIn() []float32 {
-	before := last(e.samples, leadIn+missed)
-	room := audio.Loudness(before[:audio.Samples(leadIn)])
-	for back := missed; back > leadIn/2; back -= audio.FrameTime {
-		loudness := audio.Loudness(last(before, back)[:audio.FrameSize])
-		if mayBeMissed(loudness, audio.Loudness(last(before, audio.FrameTime)), room) {
-			return last(before, back+leadIn/2)
-		}
-	}
-	return last(before, leadIn)
-}
-
-// mayBeMissed reports a frame that is about as loud as the speech, in a room that is not quiet.
-func mayBeMissed(loudness, speech, room float64) bool {
-	return room > quietRoom*loudness && loudness >= max(speech/2, standsOut*room)
-}
-
-// last is so much of the end of a sound, with silence before it if it is shorter.
-func last(samples []float32, length time.Duration) []float32 {
-	missing := audio.Samples(length) - len(samples)
+	missing := audio.Samples(leadIn) - len(e.samples)
 	if missing > 0 {
-		return append(make([]float32, missing), samples...)
+		return append(make([]float32, missing), e.samples...)
 	}
-	return samples[-missing:]
+	return e.samples[-missing:]
 }
 
 // pieces is the whole utterance, during a pause.
