@@ -46,6 +46,9 @@ func (a *agent) recognizeGoal(in understanding.Input) (*understanding.Reading, u
 		return understanding.Call(startAction, startArgs{Goal: in.Said}), beforeParts
 	}
 	odds := in.Odds(startAction)
+	if steps, asked := parse.Branching(in.Said, known); steps != nil && (asked || odds >= maybeGoal) {
+		return understanding.Call(startAction, startArgs{Goal: in.Said}), beforeParts
+	}
 	if in.Class = startAction; odds < barelyGoal {
 		return nil, 0
 	}

@@ -30,6 +30,11 @@ func (a *agent) review(in understanding.Input, won understanding.Meaning) *under
 	if !keeps || answers || won.Class == startAction || dictates(in.Said) || len(in.Said) > longestGoal {
 		return nil
 	}
+	if wipes := won.Class == "list.clear" || won.Class == "list.delete"; wipes && won.Guessed && parse.PicksSome(in.Said) {
+		whole := won.Readings[0]
+		whole.Check = "Do you mean the whole list?"
+		return &whole
+	}
 	isUnfit := func(r understanding.Reading) bool { return keptAmiss(in.Said, r.Call) != "" }
 	unfit := slices.IndexFunc(won.Readings, isUnfit)
 	if unfit < 0 && (won.Confidence >= beforeParts || !leavesOut(in.Said, won.Readings)) {

@@ -91,6 +91,9 @@ func (a *agent) plan(ctx context.Context, words string, now time.Time) goal.Plan
 	if steps := a.sumIn(ctx, words, now); steps != nil {
 		return goal.Plan{Steps: steps, Whole: true, Framed: true}
 	}
+	if steps, _ := parse.Branching(words, known); steps != nil {
+		return goal.Plan{Steps: steps, Whole: true, Framed: true}
+	}
 	tagged := goal.Read(a.Classifier, words)
 	if steps, allFit := parse.Parts(words, known); steps != nil && (allFit || !tagged.Whole || !tagged.Depends()) {
 		return goal.Plan{Steps: steps, Whole: true, Framed: true}

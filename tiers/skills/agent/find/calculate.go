@@ -47,6 +47,14 @@ var (
 	converted = pattern.Must(`{what} (to|into|in) {unit}`)
 )
 
+// wholeSum answers a question whose "and" may join the things of one sum.
+func (s *search) wholeSum(q query) (Finding, bool) {
+	if found, ok := s.shared(q); ok {
+		return found, true
+	}
+	return s.difference(q)
+}
+
 // worked answers a question that has a sum in it: "15% of my rent", "how many days until the trip".
 func (s *search) worked(q query) (Finding, bool) {
 	sentence := pattern.NewSentence(q.ask, nil)
@@ -62,7 +70,7 @@ func (s *search) worked(q query) (Finding, bool) {
 		return found, true
 	}
 	for _, sum := range []func(query) (Finding, bool){
-		s.shared, s.left, s.risen, s.scaled, s.atRate, s.billed, s.perPeriod,
+		s.wholeSum, s.left, s.risen, s.scaled, s.atRate, s.billed, s.perPeriod,
 	} {
 		if found, ok := sum(q); ok {
 			return found, true

@@ -8,6 +8,7 @@ import (
 	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/skills/agent/goal"
+	"max/tiers/skills/memory/english"
 )
 
 // This file tests a condition against the person's own facts, notes and files.
@@ -19,6 +20,7 @@ var (
 	lapsed  = pattern.Must(`(has|is) [already] (expired|lapsed|run out|overdue)`)
 	sooner  = pattern.Must(`before|within|by|in the next|in less than|this (week|month|year)|next (week|month|year)`)
 	further = pattern.Must(`after|later than`)
+	than    = pattern.Must(`(more|less|cheaper|dearer|higher|lower|bigger|smaller) than|over|under|within`)
 	old     = pattern.Must(`old|ago`)
 )
 
@@ -42,6 +44,10 @@ func (s *search) memoryHolds(c condition) (Verdict, error) {
 			return Verdict{}, c.cannotTell(found.Said)
 		}
 		return Verdict{Finding: found, Holds: c.compared.holds(found.Amounts[0].Value) != c.denied}, nil
+	case sentence.Has(than):
+		return s.outweighs(c)
+	case s.isTimetabled(c):
+		return s.dayHolds(c)
 	case lists:
 		if found, err := s.find(c.about(slots["whole"]), goal.Need{Want: goal.Items}); err == nil {
 			return c.among(found, slots["thing"]), nil
@@ -98,11 +104,12 @@ func (s *search) dateHolds(c condition, sought string, holds func(time.Time) boo
 	}
 	subject := c.about("when " + words)
 	subject.Part = sought
-	found, err := s.find(subject, goal.Need{Want: goal.Date})
+	found, err := s.find(subject, goal.Need{Want: goal.Date, Each: mentions(words, "any anything")})
 	if err != nil {
 		return Verdict{}, err
 	}
-	return Verdict{Finding: found, Holds: holds(found.Times[0].At) != c.denied}, nil
+	some := slices.ContainsFunc(found.Times, func(t Time) bool { return holds(t.At) })
+	return Verdict{Finding: found, Holds: some != c.denied}, nil
 }
 
 // among looks for a thing by its name. A sort of thing, such as dairy, may be there under another.
@@ -122,10 +129,20 @@ const (
 	forbidding = "forbidden prohibited banned"
 )
 
+// asQuestion turns "Jo is vegan" into "is Jo vegan".
+func asQuestion(claim string) string {
+	for _, w := range english.Split(claim) {
+		if w.Among("is are am") && w.Start > 0 {
+			return w.Low + " " + phrase.Cut(claim, w.Span)
+		}
+	}
+	return "is it true that " + claim
+}
+
 // claimHolds takes memory's plain yes or no, or a sentence that allows or forbids the thing. Any
 // other answer is for the person to judge.
 func (s *search) claimHolds(c condition) (Verdict, error) {
-	a := s.recall("is it true that " + c.words)
+	a := s.recall(asQuestion(c.words))
 	if plain := strings.HasPrefix(a.Text, "Yes") || strings.HasPrefix(a.Text, "No"); a.known() && plain && !c.denied {
 		return Verdict{Finding: Finding{Said: a.Text, Sources: a.Sources}, Holds: a.Text[0] == 'Y'}, nil
 	}
@@ -140,4 +157,66 @@ func (s *search) claimHolds(c condition) (Verdict, error) {
 		return Verdict{Finding: found, Holds: forbids == c.denied}, nil
 	}
 	return Verdict{}, c.cannotTell(found.Said)
+}
+
+var twoAmounts = pattern.Must(`{first} (is|are|costs|cost|comes to) [not] [still]
+	((more|less|cheaper|dearer|higher|lower|bigger|smaller) than|over|under|within) {second}`)
+
+// outweighs compares two amounts that must both be looked up.
+func (s *search) outweighs(c condition) (Verdict, error) {
+	sentence := pattern.NewSentence(c.words, nil)
+	slots, ok := sentence.Slots(twoAmounts)
+	if !ok {
+		return s.claimHolds(c)
+	}
+	first, err := s.find(c.about(slots["first"]), goal.Need{Want: goal.Number})
+	second, failure := s.find(goal.Subject{Asks: []string{slots["second"]}}, goal.Need{Want: goal.Number})
+	if err != nil || failure != nil || len(first.Amounts) != 1 || len(second.Amounts) != 1 {
+		return Verdict{}, c.cannotTell(first.Said + second.Said)
+	}
+	limit := comparison{limit: second.Amounts[0].Value, orEqual: mentions(c.words, "within")}
+	limit.below = sentence.Has(below) || mentions(c.words, "within smaller")
+	first.Said, first.Sources = first.Said+" "+second.Said, append(first.Sources, second.Sources...)
+	first.Doubtful, first.Sole = first.Doubtful || second.Doubtful, first.Sole && second.Sole
+	return Verdict{Finding: first, Holds: limit.holds(first.Amounts[0].Value) != c.denied}, nil
+}
+
+// onTheDay gives what a condition says of one day, and the lines for that day in the papers that speak of it.
+func (s *search) onTheDay(c condition) (q query, lines []*line, day Time) {
+	said := phrase.Moments(c.words, s.now)
+	if len(said) != 1 || !said[0].HasDate || said[0].Deadline {
+		return q, nil, day
+	}
+	q = newQuery(goal.Subject{Asks: []string{phrase.Cut(c.words, said[0].Spans...)}, Source: c.subject.Source})
+	for i := range q.terms {
+		q.terms[i].thing = true
+	}
+	for _, t := range s.shelf(q) {
+		if t.kind != aFile || !slices.ContainsFunc(t.lines, func(l *line) bool { return q.namedIn(l.text) }) {
+			continue
+		}
+		lines = append(lines, filter(t.lines, func(l *line) bool {
+			at, dated := s.dateIn(l, q)
+			return dated && phrase.DaysBetween(at.At, said[0].Time) == 0
+		})...)
+	}
+	return q, lines, Time{At: onDay(said[0].Time, time.Time{})}
+}
+
+// isTimetabled reports whether a rota or the like says what happens on the day that a condition is about.
+func (s *search) isTimetabled(c condition) bool {
+	q, lines, _ := s.onTheDay(c)
+	return len(lines) > 0 && len(q.things()) > 0
+}
+
+// dayHolds tests such a condition: "it's recycling on the 12th".
+func (s *search) dayHolds(c condition) (Verdict, error) {
+	q, lines, day := s.onTheDay(c)
+	if own := filter(lines, func(l *line) bool { return l.words.Any(s.isOwnName) }); len(own) > 0 {
+		lines = own
+	}
+	i := slices.IndexFunc(lines, func(l *line) bool { return q.namedIn(l.text) && !denies(l.text) })
+	found := lines[max(0, i)].finding()
+	found.Times, found.Doubtful = []Time{day}, len(lines) > 1
+	return Verdict{Finding: found, Holds: i >= 0 != c.denied}, nil
 }

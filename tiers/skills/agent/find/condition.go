@@ -93,7 +93,10 @@ func (f *Finder) Check(ctx context.Context, step goal.Step, now time.Time) (Verd
 	return verdict, err
 }
 
-var beingFree = pattern.Must(`(i am|am i|we are|are we) [not] (free|busy)`)
+var fromTo = pattern.Must(`from {start} (to|till|until)|between`)
+
+var beingFree = pattern.Must(`(i am|am i|we are|are we) [not] (free|busy)|
+	(i|we) have [not] [got] (something|anything|nothing) [on]`)
 
 // testFor has the classifier say what a condition is about, among the things that can be looked up.
 func (s *search) testFor(c condition) func(condition) (Verdict, error) {
@@ -104,11 +107,14 @@ func (s *search) testFor(c condition) func(condition) (Verdict, error) {
 		return s.listHolds
 	case mentions(source, ofCalendar), pattern.NewSentence(c.words, nil).Begins(beingFree):
 		return s.calendarHolds
-	case source != "" && !mentions(source, aMessage):
+	case source != "" && !mentions(source, aMessage), c.compared.stated && mentions(c.words, stores):
 		return s.memoryHolds
 	}
 	said := strings.Join(slices.Concat(c.subject.Asks, []string{c.subject.Source, c.subject.When, c.words}), " ")
 	told, asked := s.oddsOf(said), s.oddsOf("tell me whether "+said)
+	if s.isTimetabled(c) {
+		return s.dayHolds
+	}
 	best, most := s.memoryHolds, 0.0
 	for _, kind := range []struct {
 		classes []string
@@ -133,6 +139,9 @@ func (s *search) calendarHolds(c condition) (Verdict, error) {
 	if _, _, named := alarm.PeriodIn(c.words, s.now); !named && len(phrase.Moments(c.words, s.now)) == 0 {
 		q.When = c.subject.When
 	}
+	if m := phrase.Moments(q.When, s.now); len(m) == 1 && m[0].HasTime && !m[0].HasMeridiem {
+		q.When = settled(m[0], q.When, mentions(c.subject.About, evening)).Format("January 2 2006 at 3:04 PM")
+	}
 	asksFree := mentions(c.words, "free clear available open")
 	q.terms = filter(q.terms, func(t term) bool {
 		return !t.Among("free clear available open busy nothing something tied noon lunchtime t")
@@ -152,13 +161,16 @@ func (s *search) calendarHolds(c condition) (Verdict, error) {
 		return Verdict{}, c.cannotTell("")
 	}
 	var result struct {
-		At   time.Time
-		Free bool
+		At, Until time.Time
+		Free      bool
 	}
 	reply, err := s.read(call, &result)
 	moments := phrase.Moments(c.words, s.now)
 	timed := len(moments) == 1 && moments[0].HasTime && !moments[0].Deadline
 	found := Finding{Said: reply.Text, Times: []Time{{At: result.At, Timed: timed}}}
+	if pattern.NewSentence(c.words, nil).Has(fromTo) {
+		found.Times[0] = Time{At: result.At, Until: result.Until, Timed: true}
+	}
 	return Verdict{Finding: found, Holds: (result.Free == asksFree) != c.denied}, err
 }
 

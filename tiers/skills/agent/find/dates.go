@@ -180,9 +180,12 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 	if l.isDateline() {
 		return nil
 	}
-	from := 0
-	for _, c := range joinedCells(s.momentsIn(l, q)) {
+	from, said := 0, phrase.Moments(q.About, s.now)
+	for _, c := range joinedCells(s.withCounted(s.momentsIn(l, q), l, q)) {
 		c.value = s.completed(c.value, l, q)
+		if l.row && mentions(c.column(), ofAnEnd) && !q.mentions(ending+" finish done") {
+			c.score -= inNeighbor
+		}
 		leading := l.text[min(from, c.Start):c.Start]
 		switch from = c.End; {
 		case s.passed(c.value.Time) != (need.Past && q.mentions("was were had did last ordered bought")):
@@ -199,7 +202,7 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		if q.mentions("due deadline") && mentions(leading, "by due deadline before") {
 			c.score += inText
 		}
-		if said := phrase.Moments(q.About, s.now); len(said) == 1 && said[0].HasDate {
+		if len(said) == 1 && said[0].HasDate {
 			c.score += inText * float64(oneIf(phrase.DaysBetween(said[0].Time, c.value.At) == 0))
 		}
 		if need.Timed && c.value.Timed {
@@ -235,7 +238,7 @@ func joinedCells(all []candidate[dated]) []candidate[dated] {
 	for i, c := range clocks {
 		clocks[i].value.At, clocks[i].value.hasDay = onDay(days[0].value.At, c.value.At), true
 	}
-	return clocks
+	return withEnds(clocks)
 }
 
 // isDateline reports whether the line only says when a saved message was sent.
@@ -246,6 +249,7 @@ func (l *line) isDateline() bool {
 // completed takes a day or a time that the line lacks from the lines around it.
 func (s *search) completed(d dated, l *line, q query) dated {
 	const furthest = 12
+	length := max(0, d.Until.Sub(d.At))
 	if !d.hasDay {
 		if asked := phrase.Moments(q.When, s.now); len(asked) == 1 && asked[0].HasDate {
 			d.At = onDay(asked[0].Time, d.At)
@@ -270,8 +274,11 @@ func (s *search) completed(d dated, l *line, q query) dated {
 		nextField := ok && ahead == 1 && field.MatchString(l.text) && field.MatchString(next.text)
 		goesOn := ok && ahead == 1 && next.block == l.block && mentions(next.text, beginning)
 		if nextField || goesOn || ok && (q.touches(next.words) || next.words.At(0).Among("time starts start at from")) {
-			d.At, d.Timed = onDay(d.At, clock.At), true
+			d.At, d.Timed, length = onDay(d.At, clock.At), true, max(0, clock.Until.Sub(clock.At))
 		}
+	}
+	if length > 0 {
+		d.Until = d.At.Add(length)
 	}
 	return d
 }
@@ -281,14 +288,17 @@ func (s *search) onlyIn(l *line, q query, wanted func(dated) bool) (dated, bool)
 	if l == nil || l.isDateline() {
 		return dated{}, false
 	}
-	found := s.momentsIn(l, q)
-	if len(found) == 0 {
+	best, found := fittest(q, s.momentsIn(l, q))
+	return best, found && wanted(best)
+}
+
+// fittest is the one of a line's moments whose clause fits the query best.
+func fittest(q query, all []candidate[dated]) (dated, bool) {
+	if len(all) == 0 {
 		return dated{}, false
 	}
-	best := slices.MaxFunc(scored(q, fit{}, found, answer{}), func(a, b candidate[dated]) int {
-		return cmp.Compare(a.score, b.score)
-	})
-	return best.value, wanted(best.value)
+	byScore := func(a, b candidate[dated]) int { return cmp.Compare(a.score, b.score) }
+	return slices.MaxFunc(scored(q, fit{}, all, answer{}), byScore).value, true
 }
 
 func (s *search) onDayAsked(t Time, q query) bool {
@@ -313,7 +323,7 @@ func (s *search) length(q query) (Finding, error) {
 				if mentions(l.text[:d.Start], "bake cook roast simmer boil oven cooking baking") {
 					c.score = inText // what a dish "takes", if nothing else is named
 				}
-				if d.Value > 0 && d.Value <= longest {
+				if d.Value > 0 && d.Value <= longest && !q.isForAnotherStep(l) {
 					found = append(found, c)
 				}
 			}
@@ -329,4 +339,16 @@ func (s *search) length(q query) (Finding, error) {
 	found := all[0].finding(phrase.SayDuration(all[0].value))
 	found.Seconds = all[0].value.Seconds()
 	return found, nil
+}
+
+// methods are the steps of a recipe that take time, each in the words for it.
+var methods = []string{
+	"bake bakes baking oven roast roasts roasting", "simmer simmers simmering boil boils boiling", "fry fries frying",
+	"rest rests prove proves proof rise rises", "chill chills fridge", "marinate marinates", "soak soaks", "knead",
+}
+
+// isForAnotherStep reports whether the query names one method, and the line only others.
+func (q query) isForAnotherStep(l *line) bool {
+	inLine := filter(methods, func(method string) bool { return anyAmong(l.words, method) })
+	return len(inLine) > 0 && slices.ContainsFunc(methods, q.mentions) && !slices.ContainsFunc(inLine, q.mentions)
 }

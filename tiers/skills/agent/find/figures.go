@@ -103,7 +103,7 @@ func (s *search) amounts(q query) []candidate[Amount] {
 
 func (s *search) amount(q query) (Finding, error) {
 	if a := s.recall(q.question("how much is")); a.known() && a.Table != nil && a.Value != nil && q.mayBeIn(a) {
-		return fromTable(a), nil
+		return fromTable(a, q), nil
 	}
 	all := s.amounts(q)
 	if len(all) == 0 {
@@ -130,7 +130,7 @@ func (s *search) inTables(q query, lead string, operations ...tables.Operation) 
 	for _, question := range append(questions, lead+" "+what+" "+q.When, what+" "+q.When) {
 		a := s.recall(strings.Join(strings.Fields(question), " "))
 		if a.known() && a.Table != nil && a.Value != nil && slices.Contains(operations, a.Table.Operation) {
-			found := fromTable(a)
+			found := fromTable(a, q)
 			found.Words = a.Words
 			return found, true
 		}
@@ -186,6 +186,13 @@ func (s *search) addends(q query) (found Finding, err error) {
 		}
 	}
 	all := filter(s.amounts(q), func(c candidate[Amount]) bool { return !mentions(c.line.text, "total subtotal") })
+	if place := newQuery(goal.Subject{Source: q.Source}); len(all) == 0 && len(place.things()) > 0 {
+		if rows := wholeTable(place, s.shelf(place)).lines; len(rows) > 0 {
+			found, err = s.amountsOf(rows, q)
+			found.Doubtful = true
+			return found, err
+		}
+	}
 	if len(all) == 0 {
 		return found, q.lacking("figures")
 	}

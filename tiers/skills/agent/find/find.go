@@ -63,6 +63,7 @@ type Finding struct {
 	Doubtful bool `json:"doubtful,omitempty"`
 	Sole     bool `json:"sole,omitempty"`
 
+	ofRows  bool // its items are a table's
 	dayless bool // its time is of no day in particular
 }
 
@@ -120,12 +121,10 @@ func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
 		return found, nil
 	}
 	if need.Want == goal.Words && subject.Figure == "" {
-		if found, compared := s.extreme(subject); compared {
+		if found, worked := s.wholeSum(newQuery(subject)); worked {
 			return found, nil
 		}
-	}
-	if need.Want == goal.Words && subject.Figure == "" && strings.Contains(strings.Join(subject.Asks, " "), "split") {
-		if found, worked := s.shared(newQuery(subject)); worked {
+		if found, compared := s.extreme(subject); compared {
 			return found, nil
 		}
 	}

@@ -44,13 +44,21 @@ func (s *search) gap(subject goal.Subject) (Finding, error) {
 	if _, _, dated := alarm.PeriodIn(subject.Free, s.now); dated && when == "" {
 		when = subject.Free
 	}
-	call := actions.NewCall("calendar.free", arguments{"when": cmp.Or(when, "coming up"), "seconds": length.Seconds()})
-	var result struct{ Gaps []gap }
-	if _, err := s.read(call, &result); err != nil {
+	days := strings.Split(cmp.Or(when, "coming up"), goal.OrDay)
+	wholly := named == 0 && len(days) > 1
+	gaps, err := s.gapsOn(days, length, wholly)
+	if err != nil {
 		return Finding{}, err
 	}
-	gaps := s.preferred(result.Gaps, subject.Free+" "+when, length)
-	if len(gaps) == 0 {
+	if wholly && len(gaps) > 0 {
+		length = gaps[0].End.Sub(gaps[0].Start)
+	} else {
+		gaps = s.preferred(gaps, subject.Free+" "+when, length)
+	}
+	switch when = strings.ReplaceAll(when, goal.OrDay, " or "); {
+	case len(gaps) == 0 && wholly:
+		return Finding{}, notFound("You're not free %s.", when)
+	case len(gaps) == 0:
 		return Finding{}, notFound("%s", Sentence("Your calendar has no gap of "+phrase.SayDuration(length)+" "+when))
 	}
 	chosen := Time{At: gaps[0].Start, Until: gaps[0].Start.Add(length), Timed: true}
@@ -67,6 +75,24 @@ func (s *search) gap(subject goal.Subject) (Finding, error) {
 	}
 	free := "free " + s.sayTimes(offered) + "."
 	return Finding{Times: []Time{chosen}, Line: "I'm " + free, Said: "You're " + free}, nil
+}
+
+// gapsOn are the gaps of some days, in order. With wholly, they are only the periods that have no event at all.
+func (s *search) gapsOn(days []string, length time.Duration, wholly bool) (gaps []gap, err error) {
+	for _, day := range days {
+		var result struct {
+			Gaps []gap
+			Free bool
+		}
+		call := actions.NewCall("calendar.free", arguments{"when": day, "seconds": length.Seconds()})
+		if _, err := s.read(call, &result); err != nil {
+			return nil, err
+		}
+		if result.Free || !wholly {
+			gaps = append(gaps, result.Gaps...)
+		}
+	}
+	return gaps, nil
 }
 
 // preferred cuts the gaps to the hours that suit, if any is then long enough.

@@ -57,8 +57,13 @@ func (s *search) items(q query) (found Finding, err error) {
 	for _, l := range best.lines {
 		found.Sources = append(found.Sources, l.source)
 	}
-	found.Sole = isOnlyListing(q, best, texts)
+	found.Sole, found.ofRows = isOnlyListing(q, best, texts), best.lines[0].row
 	found.Items = q.withItsThing(best.items[:min(len(best.items), mostItems)])
+	if own, mixed := s.ownItems(q, best); len(own) > 0 {
+		found.Items, found.Sole, q.terms = own, false, nil
+	} else if mixed && len(q.ownedAmong(found.Items)) == 0 {
+		return Finding{}, notFound("I can't tell which are yours in %s. Tell me your name first.", best.lines[0].of.where)
+	}
 	if owned := q.ownedAmong(found.Items); len(owned) > 0 && best.lines[0].item {
 		found.Items, found.Doubtful, q.terms = owned, false, nil
 	}
@@ -141,7 +146,7 @@ func listsIn(t *text) (lists [][]*line) {
 		short := plain && len(l.words) <= longestItem
 		previous := l.of != nil && l.near(-1) != nil
 		led := previous && (l.near(-1).level >= plainLevel || l.near(-1).level > 0 && l.level == 0)
-		goesOn := previous && len(run) > 0 && (l.near(-1).block == l.block || !run[0].item)
+		goesOn := previous && len(run) > 0 && !run[0].item
 		listed := l.item || short && l.level == 0 && (led || goesOn)
 		if len(run) > 0 && (!listed || run[0].step != l.step) {
 			lists, run = append(lists, run), nil
@@ -277,11 +282,14 @@ func inSentences(q query, texts []*text) (best listing) {
 func inSentence(q query, l *line) listing {
 	f := q.fit(l)
 	noProse := l.row || l.isHeader() || l.level > 0 && len(l.of.lines) > 1
-	if items := q.inStatements(l); f.about && !noProse && l.of.kind != aFile && len(items) > 0 {
+	if !f.about || noProse {
+		return listing{}
+	}
+	if items := q.inStatements(l); l.of.kind != aFile && len(items) > 0 {
 		f.score += inNeighbor
 		return listing{fit: f, lines: []*line{l}, items: items}
 	}
-	if !f.about || noProse || l.words.At(0).Among("if") || denies(l.text) != denies(q.ask) {
+	if l.words.At(0).Among("if") || denies(l.text) != denies(q.ask) {
 		return listing{}
 	}
 	items := filter(thingsIn(l, q), func(item string) bool { return l.of.kind != aFile || !isDated(item) })

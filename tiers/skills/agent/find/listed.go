@@ -2,6 +2,8 @@ package find
 
 import (
 	"cmp"
+	"math"
+	"regexp"
 	"slices"
 
 	"max/internal/pattern"
@@ -23,6 +25,10 @@ var justOne = pattern.Must(`the one|one of|one thing|somebody|someone`)
 
 // spokenOf keeps the items that are named where the texts come closest to a description.
 func (s *search) spokenOf(found Finding, subject goal.Subject) (Finding, bool) {
+	if shared := s.alsoListed(subject.Part, found.Items); len(shared) > 0 {
+		found.Items = shared
+		return found, true
+	}
 	q := newQuery(goal.Subject{Asks: []string{subject.Part}, Source: subject.Source, About: subject.About})
 	q.terms = filter(q.terms, func(t term) bool { return !t.Among(anyItem + " one") })
 	for i, t := range q.terms { // the item stands in the place of what it is: "the film I watched"
@@ -30,12 +36,13 @@ func (s *search) spokenOf(found Finding, subject goal.Subject) (Finding, bool) {
 	}
 	var all []mention
 	for _, t := range s.shelf(q) {
-		lines := t.lines
-		if rows := q.picked(t).lines; len(rows) > 0 {
-			lines = rows
-		}
-		for _, l := range lines {
-			if q.fit(l).about && q.touches(slices.Concat(l.words, l.lead(), t.title)) {
+		picked := q.picked(t).lines
+		for _, l := range t.lines {
+			switch {
+			case l.level > 0 && len(t.lines) > 1:
+			case slices.Contains(picked, l):
+				all = append(all, namedInRow(l, found.Items)...)
+			case len(picked) == 0 && q.fit(l).about && q.touches(slices.Concat(l.words, l.lead(), t.title)):
 				all = append(all, q.mentionsIn(l, found.Items)...)
 			}
 		}
@@ -58,19 +65,45 @@ func (s *search) spokenOf(found Finding, subject goal.Subject) (Finding, bool) {
 	return found, true
 }
 
-func (q query) mentionsIn(l *line, items []string) (all []mention) {
+// namedInRow are the items of a row that the description has picked out.
+func namedInRow(row *line, items []string) (all []mention) {
+	for _, item := range items {
+		if shareIn(item, row.words) == 1 {
+			all = append(all, mention{item: item, line: row, worth: math.Inf(1)})
+		}
+	}
+	return all
+}
+
+var noneLeft = regexp.MustCompile(`: 0;`)
+
+// clauses are the parts of a line that may each say something else of an item. A row is one.
+func (l *line) clauses() (all []string) {
+	if l.row {
+		return []string{l.text}
+	}
 	for _, statement := range l.statements() {
-		for _, clause := range turns.Split(statement, -1) {
-			words := english.Split(clause)
-			refused := denies(clause) || anyAmong(words, "no")
-			if refused != denies(q.search()) || anyAmong(words, "next later") && !q.mentions("next later") {
-				continue
-			}
-			borne := len(filter(q.terms, func(t term) bool { return t.in(words) > 0 }))
-			for _, item := range items {
-				if share := shareIn(item, words); share == 1 || share > 0 && borne > 0 {
-					all = append(all, mention{item: item, line: l, worth: float64(borne) + share})
-				}
+		from := 0
+		for _, at := range turns.FindAllStringIndex(statement, -1) {
+			all, from = append(all, statement[from:at[0]]), at[0]
+		}
+		all = append(all, statement[from:])
+	}
+	return all
+}
+
+func (q query) mentionsIn(l *line, items []string) (all []mention) {
+	denied := denies(q.search())
+	for _, clause := range l.clauses() {
+		words := english.Split(clause)
+		refused := denies(clause) || anyAmong(words, "no") || l.row && noneLeft.MatchString(clause+";")
+		if refused != denied || anyAmong(words, "next later") && !q.mentions("next later") {
+			continue
+		}
+		for _, item := range items {
+			borne := len(filter(q.terms, func(t term) bool { return t.in(words) > 0 && t.in(english.Split(item)) == 0 }))
+			if share := shareIn(item, words); share == 1 || share > 0 && borne > 0 {
+				all = append(all, mention{item: item, line: l, worth: float64(borne) + share})
 			}
 		}
 	}
@@ -92,4 +125,18 @@ func (s *search) isListed(subject goal.Subject) bool {
 	c, _ := s.list(subject.From) // one that is not there has no items
 	beside := func(item string) bool { return shareIn(item, english.Split(subject.About)) == 1 }
 	return len(Meant(subject.Part, c.Items)) > 0 || isVague(subject) && slices.ContainsFunc(c.Items, beside)
+}
+
+var onAnother = pattern.Must(`{which} (on|in) (my|the|our) {name} list`)
+
+// alsoListed are the items that are on the other list that a description names.
+func (s *search) alsoListed(description string, items []string) []string {
+	slots, names := pattern.NewSentence(description, nil).Slots(onAnother)
+	if !names || denies(slots["which"]) {
+		return nil
+	}
+	other, _ := s.list(slots["name"]) // one that is not there has no items
+	return filter(items, func(item string) bool {
+		return slices.ContainsFunc(other.Items, func(there string) bool { return SameItem(item, there) })
+	})
 }

@@ -49,7 +49,8 @@ func (s *search) onList(subject goal.Subject) (Finding, error) {
 			return spoken, nil
 		}
 		words := english.Split(subject.Part)
-		if (isQuestion(words.At(0)) || anyAmong(words, "i we")) && !namesNothing(subject.Part) || isVague(subject) {
+		describes := (isQuestion(words.At(0)) || anyAmong(words, "i we")) && !namesNothing(subject.Part)
+		if describes || isVague(subject) || subject.Source != "" || anyAmong(words[1:], "who that which with") {
 			return found, notFound("I can't tell which items “%s” means.", subject.Part)
 		}
 	}

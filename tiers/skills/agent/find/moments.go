@@ -1,16 +1,13 @@
 package find
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"max/internal/phrase"
-	"max/tiers/skills/memory/english"
 )
 
 // This file reads the dates and times of one line.
@@ -29,7 +26,7 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 		written = s.now
 	}
 	for _, m := range phrase.Moments(startsOnly(l.of.monthFirst(l.text)), written) {
-		if m.Repeat != nil && !m.HasDate && english.Split(l.text).Has("weekday") {
+		if m.Repeat != nil && !m.HasDate && l.words.Has("weekday") {
 			next, _ := m.Repeat.Next(s.now)
 			m.Time, m.HasDate = onDay(next, m.Time), true
 		}
@@ -44,6 +41,9 @@ func (s *search) momentsIn(l *line, q query) (found []candidate[dated]) {
 		}
 		d.Time = s.nextTurn(d.Time, m, l)
 		span := phrase.Span{Start: m.Spans[0].Start, End: m.Spans[len(m.Spans)-1].End}
+		if d.Timed && span.Start < span.End {
+			d.Until = l.endOf(d.At, span)
+		}
 		if inWord := span.Start > 0 && unicode.IsLetter(rune(l.text[span.Start-1])); span.Start < span.End && !inWord {
 			found = append(found, candidate[dated]{Span: span, line: l, value: d})
 		}
@@ -84,28 +84,6 @@ func (t *text) monthFirst(written string) string {
 		return numericDate.ReplaceAllString(written, "$3$2$1$4")
 	}
 	return written
-}
-
-var clockRange = regexp.MustCompile(`(?i)(?:between |from |at )?\b(\d\d?(?:[:.]\d\d)?) ?([ap]m)?` +
-	`(?: ?[-–] ?| to | and | until )(\d\d?)(?:[:.]\d\d ?([ap]m)?| ?([ap]m))\b`)
-
-// startsOnly words "between 8 and 10 am" as its start, in as many bytes.
-func startsOnly(text string) string {
-	return clockRange.ReplaceAllStringFunc(text, func(whole string) string {
-		m := clockRange.FindStringSubmatch(whole)
-		hour, _, _ := strings.Cut(strings.ReplaceAll(m[1], ".", ":"), ":")
-		from, _ := strconv.Atoi(hour) // both are digits
-		until, _ := strconv.Atoi(m[3])
-		half := cmp.Or(m[2], m[4], m[5])
-		if m[2] == "" && half != "" && from%12 > until%12 {
-			half = "am"
-		}
-		start := strings.TrimSpace("at " + m[1] + half)
-		if len(start) > len(whole) {
-			start = m[1] + half
-		}
-		return start + strings.Repeat(" ", len(whole)-len(start))
-	})
 }
 
 // settled gives a clock time with no half of the day the likelier one.

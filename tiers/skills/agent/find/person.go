@@ -9,9 +9,14 @@ import (
 	"max/tiers/skills/memory/english"
 )
 
+const ofAPerson = "name who person customer client guest member player tenant pupil student"
+
 // person finds the name of whoever a query describes.
 func (s *search) person(q query) (Finding, error) {
 	all := pick(s, q, picking[string]{question: q.question("who is"), same: strings.EqualFold, in: q.peopleIn})
+	if rows := s.pickedRows(q); len(all) == 0 && len(rows.lines) == 1 {
+		all = []candidate[string]{{line: rows.lines[0], value: rows.lines[0].rowName()}}
+	}
 	if len(all) == 0 {
 		return Finding{}, q.lacking("name")
 	}
@@ -24,7 +29,7 @@ func (q query) peopleIn(l *line) (found []candidate[string]) {
 		found = append(found, candidate[string]{Span: span, line: l, value: l.text[span.Start:span.End]})
 	}
 	if l.row {
-		asked := func(c cell) bool { return q.named(c) > inNeighbor || mentions(c.column, "name who") }
+		asked := func(c cell) bool { return q.named(c) > inNeighbor || mentions(c.column, ofAPerson) }
 		for _, c := range filter(l.cells(), asked) {
 			at := strings.Index(l.text, c.value)
 			if !strings.ContainsFunc(c.value, unicode.IsDigit) && !q.touches(english.Split(c.value)) && at >= 0 {

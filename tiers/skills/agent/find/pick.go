@@ -94,8 +94,12 @@ func (q query) isAnothersIn(l *line) bool {
 	for i, w := range l.words {
 		owner := l.words.At(i - 1)
 		asked := slices.ContainsFunc(q.terms, func(t term) bool { return t.own && t.thing && t.matches(w) })
-		if asked && owner.Owner && (owner.Capital || english.Role(owner.Term)) && !q.touches(english.Words{owner}) {
-			return l.of.kind == aFact || l.of.kind == aNote
+		if !asked || !owner.Owner || q.touches(english.Words{owner}) {
+			continue
+		}
+		named := owner.Capital || i == 1 && owner.Term != "" && !english.Known(owner.Term)
+		if jotted := l.of.kind == aFact || l.of.kind == aNote; jotted || l.level == 0 {
+			return named || jotted && english.Role(owner.Term)
 		}
 	}
 	return false
@@ -229,9 +233,13 @@ type picking[V any] struct {
 func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 	recalled := s.recall(p.question)
 	for _, t := range s.shelf(q) {
+		ruledOut := q.ruledOut(t)
 		for _, l := range t.lines {
 			f := q.fit(l)
-			if recalled.quotes(l) && (f.about || recalled.Certainty == turn.Sure) {
+			if slices.Contains(ruledOut, l) {
+				f.score -= outdated
+			}
+			if recalled.quotes(l) && !q.isAnothersIn(l) && (f.about || recalled.Certainty == turn.Sure) {
 				f.recalled = inText * float64(1+oneIf(f.plainly))
 				f.about, f.plainly, f.score = true, true, f.score+f.recalled
 			}

@@ -52,6 +52,7 @@ const (
 		"rest remaining remainder final outstanding money payment option full usual whole contact back oven " +
 		"reference ref code id fee balance quote groceries soonest highest biggest largest cheapest expensive " +
 		"parts action actions jobs own celsius fahrenheit together altogether combined night evening turn old little " +
+		"slot window picks choices suggestions quid bucks " +
 		"favourite favorite preferred few report newsletter receipt invitation invite itinerary leaflet contacts"
 )
 
@@ -100,7 +101,7 @@ func isThing(words english.Words, i int) bool {
 	switch {
 	case w.Among(sorts), w.Is("deictic"), w.Is("light") && !w.Capital:
 		return false
-	case w.Capital, before.Owner, before.Among("the a an my our his her their"):
+	case w.Capital, before.Owner && before.Term != "", before.Among("the a an my our his her their"):
 		return true
 	case endsAName(words, i):
 		return true
@@ -213,6 +214,7 @@ var kin = []string{
 	"exam exams examination",
 	"physio physiotherapy physiotherapist",
 	"rehearsal rehearsals practice",
+	"shift shifts rota roster",
 	"width wide",
 	"height high tall",
 }

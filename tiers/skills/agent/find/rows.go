@@ -130,6 +130,15 @@ func meets(row *line, wishes []wish) bool {
 	})
 }
 
+// ruledOut are the rows of a text that the query denies, as "who hasn't paid" does those that say "paid".
+func (q query) ruledOut(t *text) []*line {
+	rows := filter(t.lines, func(l *line) bool { return l.row })
+	wishes := filter(wishesOf(q.ask+" "+q.Part+" and "+q.About, rows), func(w wish) bool {
+		return w.denied || strings.HasPrefix(w.Low, "un")
+	})
+	return filter(rows, func(row *line) bool { return len(wishes) > 0 && !meets(row, wishes[:1]) })
+}
+
 // rowsAbout are the rows of a text, if the table as a whole has all that a query names.
 func (q query) rowsAbout(t *text) []*line {
 	rows := filter(t.lines, func(l *line) bool { return l.row })
@@ -272,25 +281,6 @@ func (l *line) cellsAsked(q query) []cell {
 	return filter(l.cells(), func(c cell) bool { return q.named(c) > inNeighbor && c.value != l.rowName() })
 }
 
-// ownNamesIn counts the words of a row that are the person's name, if a query speaks of them.
-func (s *search) ownNamesIn(l *line, q query) float64 {
-	if !l.row || !mentions(q.ask, "i i'm i've my me we we're we've our us") {
-		return 0
-	}
-	if s.ownNames == nil {
-		s.ownNames = []string{"us", "our", "ours", "me", "mine"}
-		for _, t := range s.facts(newQuery(goal.Subject{Asks: []string{"my name, our surname"}})) {
-			if m := ownName.FindStringSubmatch(t.passages[0].Text); m != nil {
-				s.ownNames = append(s.ownNames, strings.Fields(strings.ToLower(m[1]))...)
-			}
-		}
-	}
-	return float64(len(filter(l.words, func(w english.Word) bool { return slices.Contains(s.ownNames, w.Low) })))
-}
-
-var ownName = regexp.MustCompile(`(?i)^(?:my|our|your) (?:(?:family|last|first|full) |sur)?name` +
-	`(?: (?:on|in|at) .+)? is ([\pL' -]+)`)
-
 // cellsFor is a row's name, with the cells that a query asks for. If it names no column, it is the whole row.
 func (l *line) cellsFor(q query) string {
 	asked := l.cellsAsked(q)
@@ -349,12 +339,8 @@ func (s *search) extremeRow(subject goal.Subject, need goal.Need) (Finding, bool
 
 // dateIn is the date of a row that a query means.
 func (s *search) dateIn(row *line, q query) (Time, bool) {
-	all := scored(q, fit{}, s.datesIn(row, q, goal.Need{Want: goal.Date}), answer{})
-	if len(all) == 0 {
-		return Time{}, false
-	}
-	best := slices.MaxFunc(all, func(a, b candidate[dated]) int { return cmp.Compare(a.score, b.score) })
-	return best.value.Time, true
+	best, found := fittest(q, s.datesIn(row, q, goal.Need{Want: goal.Date}))
+	return best.Time, found
 }
 
 func (s *search) asFinding(row *line, q query, need goal.Need, byAmount bool) (Finding, bool) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/actions"
 	"max/tiers/skills/agent/goal"
@@ -33,7 +34,7 @@ func (s *search) fromService(q query, need goal.Need) (Finding, error) {
 	plain := need.Want == goal.Words || need.Want == goal.Number
 	ofAThing := q.mentions("time") && slices.ContainsFunc(q.things(), isNoName) // not "the time in Lima"
 	switch {
-	case o.of("weather.") >= likely && unplaced:
+	case o.of("weather.") >= likely && unplaced && !s.hasFileAbout(q):
 		return s.weather(words, o, need)
 	case o.of(homeStatus) >= likely && unplaced && plain:
 		return s.told(words, homeStatus)
@@ -187,6 +188,12 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 		sought := strings.TrimSpace(q.topic() + " " + q.When)
 		return Finding{}, notFound("I found nothing in your calendar for “%s”.", sought)
 	}
+	if last := len(events) - 1; last >= 0 && pattern.NewSentence(q.ask, nil).Has(beingDone) {
+		return s.endOfEvent(events[last*oneIf(!titled)]), nil
+	}
+	if exact := filter(events, q.isTitleOf); len(exact) > 0 && titled {
+		events = exact
+	}
 	several := len(events) > 1 && !q.mentions("first next earliest last")
 	if need.Want == goal.Date && !need.Each || titled && need.Want == goal.Words && !strings.HasSuffix(q.ask, "s") ||
 		q.mentions("first next earliest last") {
@@ -203,11 +210,28 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 	}
 	if len(events) == 1 && events[0].Place != "" {
 		found.Line += ", at " + events[0].Place
+		if mentions(q.ask, "where") {
+			found.Said = "Your calendar has " + found.Line + "."
+		}
 	}
 	if len(events) == 1 && !isQuestion(english.Split(q.ask).At(0)) && q.ask != "" {
 		found.Name = strings.TrimSpace(q.ask + " " + q.When)
 	}
 	return found, nil
+}
+
+// isTitleOf reports whether an event's title has no word besides the query's: the "board meeting", not its "prep".
+func (q query) isTitleOf(e event) bool {
+	return !english.Split(e.Title).Any(func(w english.Word) bool { return w.Term != "" && !q.touches(english.Words{w}) })
+}
+
+var beingDone = pattern.Must(`(am i|i am|are we|we are) (done|finished)|(i|we) (finish|get off)|ends|finishes|
+	(does|do) {event} (end|finish)`)
+
+func (s *search) endOfEvent(e event) Finding {
+	end := Time{At: e.End, Timed: true}
+	line := e.Title + " ends on " + end.Say(s.now)
+	return Finding{Times: []Time{end}, Line: line, Said: "In your calendar, " + line + "."}
 }
 
 // oneOf picks the first event that has not begun, or the last.

@@ -1,6 +1,7 @@
 package find
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"regexp"
@@ -17,7 +18,7 @@ import (
 // This file answers the questions whose figures stand in several places. Each reply gives its working.
 
 const (
-	sharing  = "split splitting share shared divide each evenly head person ways way come comes us pay pays"
+	sharing  = "split splitting total share shared divide each evenly head person ways way come comes us pay pays"
 	deducted = "spent spending paid repaid"
 	billing  = "bill invoice owe owes earn earned"
 )
@@ -26,6 +27,8 @@ var (
 	asksForAShare  = pattern.Must(`split|splitting|per (person|head)|(come|comes) to each`)
 	asksWhatIsLeft = pattern.Must(`budget|still (owe|owes)|left to pay`)
 	asksForARise   = pattern.Must(`(gone|go|going|went) (up|down) by|(increased|risen|dropped|fallen) by`)
+	downward       = pattern.Must(`down|dropped|fallen`)
+	differenceOf   = pattern.Must(`[what is] the difference [in {measure}] between {things}`)
 	forSoMany      = regexp.MustCompile(`(?i)\bfor (\w+)(?: people| guests| of us|[.,]|$)`)
 	serves         = regexp.MustCompile(`(?i)\bserves:? (\d+)`)
 	howMuch        = pattern.Must(`how (much|many) {thing} [(is|does|do|will|that|i|we) [{rest}]]`)
@@ -51,8 +54,14 @@ func (f *Finder) WorksOut(ctx context.Context, subject goal.Subject, now time.Ti
 }
 
 func (q query) without(words string) query {
-	q.terms = filter(q.terms, func(t term) bool { return !t.Among(words) && (!t.Numeric() || words == measured) })
+	q.terms = filter(q.terms, func(t term) bool { return !t.Among(words) })
 	return q
+}
+
+// uncounted is the query without its numbers, which belong to the sum, and without some words.
+func (q query) uncounted(words string) query {
+	q.terms = filter(q.terms, func(t term) bool { return !t.Numeric() })
+	return q.without(words)
 }
 
 func (a Amount) isMoney() bool {
@@ -61,7 +70,9 @@ func (a Amount) isMoney() bool {
 
 // money gives the sums of money that fit a query, leaving out those that their line denies.
 func (s *search) money(q query) []candidate[Amount] {
-	return filter(s.amounts(q), func(c candidate[Amount]) bool { return c.value.isMoney() && !denies(c.line.text) })
+	return filter(s.amounts(q), func(c candidate[Amount]) bool {
+		return (c.value.isMoney() || c.line.row && mentions(c.column(), ofMoney)) && !denies(c.line.text)
+	})
 }
 
 // working gives a result with the figures that it comes from.
@@ -90,7 +101,7 @@ func (s *search) shared(q query) (Finding, bool) {
 	if !pattern.NewSentence(q.ask, nil).Has(asksForAShare) {
 		return Finding{}, false
 	}
-	counts, q := phrase.Numbers(q.ask), q.without(sharing+" bill")
+	counts, q := phrase.Numbers(q.ask), q.uncounted(sharing+" bill")
 	for _, t := range s.shelf(q) {
 		if l := t.lines[0]; len(counts) == 0 && strings.Contains(l.text, " of us") && q.fit(l).about {
 			counts = phrase.Numbers(l.text)
@@ -114,8 +125,8 @@ func (s *search) left(q query) (Finding, bool) {
 		return Finding{}, false
 	}
 	var whole, gone []candidate[Amount]
-	for _, c := range s.money(q.without("budget left remaining remains owe owes pay")) {
-		if mentions(c.line.text, deducted) {
+	for _, c := range s.money(q.uncounted("budget left remaining remains owe owes pay " + deducted)) {
+		if mentions(c.line.text, deducted) || c.line.row && anyAmong(c.line.of.title, deducted+" expenses") {
 			gone = append(gone, c)
 		} else {
 			whole = append(whole, c)
@@ -125,23 +136,82 @@ func (s *search) left(q query) (Finding, bool) {
 		return Finding{}, false
 	}
 	rest, terms := totalOf(gone)
-	rest.Value = whole[0].value.Value - rest.Value
+	rest = Amount{Value: whole[0].value.Value - rest.Value, Unit: whole[0].value.Unit}
 	return working(q, rest, whole[0].value.String()+", less "+terms, append(whole, gone...)...), true
 }
 
-// risen is the difference between the only two figures of the text that fits best.
+// pair is the only two figures about a thing, in the order that they are written.
+func (s *search) pair(q query) (both []candidate[Amount]) {
+	for _, t := range s.shelf(q) {
+		for _, row := range q.rowsAbout(t) {
+			if amount, has := q.amountIn(row); has {
+				both = append(both, candidate[Amount]{line: row, value: amount})
+			}
+		}
+	}
+	if all := s.amounts(q); len(both) == 0 {
+		both = filter(all, func(c candidate[Amount]) bool {
+			return c.line.of == all[0].line.of || c.line.of.kind != aFile && all[0].line.of.kind != aFile
+		})
+		slices.SortStableFunc(both, func(a, b candidate[Amount]) int {
+			return cmp.Or(a.line.written.Compare(b.line.written), a.line.index-b.line.index, a.Start-b.Start)
+		})
+	}
+	if len(both) != 2 || both[0].value.Unit != both[1].value.Unit {
+		return nil
+	}
+	return both
+}
+
+func gapBetween(q query, both []candidate[Amount]) Finding {
+	gap := Amount{Value: math.Abs(both[0].value.Value - both[1].value.Value), Unit: both[0].value.Unit}
+	return working(q, gap, "the difference between "+both[0].value.String()+" and "+both[1].value.String(), both...)
+}
+
+// difference is that of the two things that a question names, or of the two figures about one.
+func (s *search) difference(q query) (Finding, bool) {
+	slots, asks := pattern.NewSentence(q.ask, nil).Slots(differenceOf)
+	if !asks {
+		return Finding{}, false
+	}
+	subject := apart(goal.Subject{Asks: []string{slots["things"]}, Source: q.Source})
+	var both []candidate[Amount]
+	for _, ask := range subject.Asks {
+		one := newQuery(goal.Subject{Asks: []string{ask}, Source: q.Source})
+		if len(subject.Asks) == 1 {
+			both = s.pair(one.uncounted("readings reading figures"))
+		} else if all := s.amounts(one); len(all) > 0 {
+			both = append(both, all[0])
+		}
+	}
+	if len(both) != 2 || both[0].line == both[1].line && both[0].Span == both[1].Span {
+		return Finding{}, false
+	}
+	return gapBetween(q, both), true
+}
+
+// risen is how far a figure has changed. Which way it went is said, if that is not the way that was asked about.
 func (s *search) risen(q query) (Finding, bool) {
 	if !pattern.NewSentence(q.ask, nil).Has(asksForARise) {
 		return Finding{}, false
 	}
-	all := s.amounts(q.without("gone go going went increased risen dropped fallen"))
-	both := filter(all, func(c candidate[Amount]) bool { return c.line.of == all[0].line.of })
-	if len(both) != 2 || both[0].value.Unit != both[1].value.Unit {
+	q.terms = q.uncounted("gone go going went increased risen dropped fallen").terms
+	both := s.pair(q)
+	if both == nil {
 		return Finding{}, false
 	}
-	gap := Amount{Value: math.Abs(both[0].value.Value - both[1].value.Value), Unit: both[0].value.Unit}
-	_, terms := totalOf(both)
-	return working(q, gap, "the difference between "+terms, both...), true
+	earlier, later := both[0], both[1]
+	if q.currency(earlier.line, 0, earlier.Span) > q.currency(later.line, min(earlier.End, later.Start), later.Span) {
+		earlier, later = later, earlier
+	}
+	found, fell := gapBetween(q, []candidate[Amount]{earlier, later}), later.value.Value < earlier.value.Value
+	switch asksDown := pattern.NewSentence(q.ask, nil).Has(downward); {
+	case fell && !asksDown:
+		found.Words, found.Said = "down by "+found.Words, "It has gone down, not up. "+found.Said
+	case !fell && asksDown:
+		found.Words, found.Said = "up by "+found.Words, "It has gone up, not down. "+found.Said
+	}
+	return found, true
 }
 
 // scaled is the quantity of an ingredient for more or fewer people than its recipe serves.
@@ -188,7 +258,7 @@ func (s *search) billed(q query) (Finding, bool) {
 	if !q.mentions(billing) {
 		return Finding{}, false
 	}
-	hours, known := s.countOf(q.without(billing), isHour)
+	hours, known := s.countOf(q.uncounted(billing), isHour)
 	if !known {
 		return Finding{}, false
 	}

@@ -17,14 +17,14 @@ const (
 
 var (
 	// These stand before a value that has been replaced, after one, and before the one that replaces it.
-	formerly = pattern.Must(`originally|previously|formerly|instead of|rather than|used to|had been|old|
+	formerly = pattern.Must(`originally|previously|formerly|instead of|rather than|used to|had been|old|last (year|year's)|
 		first (planned|arranged|booked|set|scheduled)|(extended|rise|go up|goes up) from|
 		(was|were) (to|due|going|meant|supposed)|(could|can) not (do|make)|no longer|
 		(moved|changed|rescheduled|postponed|back|forward|up|down|risen|rises|increased|reduced) from`)
 	withdrawn = pattern.Must(`cancelled|canceled|no longer|is off|called off|postponed|withdrawn|
 		(has|have|is|are) [now] [been] (moved|changed|rescheduled)`)
 	nowBeing  = pattern.Must(`(is|are|will) now`)
-	replacing = pattern.Must(`now|new (date|time|price|number|code|address|deadline)|revised|
+	replacing = pattern.Must(`now|revised|new (date|time|price|premium|rate|rent|fee|total|number|code|address|deadline)|
 		(moved|changed|rescheduled|postponed|back|forward) [it] to|
 		(move|moved|reschedule|rescheduled) (your|the|our|my) {thing} to`)
 )
@@ -39,6 +39,9 @@ func changes(l *line) bool {
 func (q query) currency(l *line, from int, value phrase.Span) float64 {
 	if q.mentions("was were did old original originally last") {
 		return 0
+	}
+	if label := strings.Index(l.text, ": "); from == label && !l.row { // "New price: £5"
+		from = 0
 	}
 	words := pattern.Texts(pattern.Words(l.text[from:value.Start]))
 	if strings.HasPrefix(l.text[value.Start:], "to ") {

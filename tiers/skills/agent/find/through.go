@@ -18,7 +18,10 @@ func (s *search) throughAFact(q query, need goal.Need) (Finding, bool) {
 			if !leads {
 				continue
 			}
-			found, err := s.fromMemory(further, need)
+			found, err := s.contact(further, further.ask, need)
+			if err != nil {
+				found, err = s.fromMemory(further, need)
+			}
 			if loose, ok := s.withFewerWords(further, need, err); ok {
 				found, err = loose, nil
 			}
@@ -41,6 +44,9 @@ func (q query) ledBy(fact english.Statement) (query, bool) {
 	}
 	named := ask.Without(func(w english.Word) bool { return !slices.Contains(subject, w.Term) })
 	span := phrase.Span{Start: named[0].Start, End: named[len(named)-1].End}
+	if i := slices.Index(ask, named[0]); ask.At(i - 1).Among("my our the") {
+		span.Start = ask[i-1].Start
+	}
 	value := fact.Value.Bare().In(fact.Text)
 	if named[len(named)-1].Owner {
 		value += "'s"

@@ -28,12 +28,15 @@ func (s *search) words(q query) (Finding, error) {
 	if found, err := s.typed(q); err == nil {
 		return found, nil
 	}
+	if q.wantsAPlace() {
+		return s.place(q)
+	}
 	if q.ask+q.Part == "" || len(filter(q.terms, func(t term) bool { return !t.place && !t.Among("say says") })) == 0 {
 		return s.whole(q)
 	}
 	recalled := s.recall(q.question("what is"))
 	if recalled.known() && recalled.Table != nil && q.callsFor(recalled.Table.Operation) {
-		return fromTable(recalled), nil
+		return fromTable(recalled, q), nil
 	}
 	all := pick(s, q, picking[string]{
 		question: q.question("what is"),
@@ -59,10 +62,27 @@ func (s *search) words(q query) (Finding, error) {
 			found.Line = tiedRows(all, q)
 		}
 		found.Said = "From " + best.of.where + ": “" + Sentence(found.Line) + "”"
+	} else if fields := q.fieldsWith(best); len(fields) > 1 {
+		found.Words, found.Line, found.Sole = strings.Join(fields, ", "), "", false
+		found.Said = "From " + best.of.where + ": “" + Sentence(found.Words) + "”"
 	} else if _, value, _ := strings.Cut(best.text, ": "); field.MatchString(best.text) && found.Words == "" {
 		found.Words = value
 	}
 	return found, nil
+}
+
+// fieldsWith gives a field with those beside it, if the query names only their heading: "the measurements".
+func (q query) fieldsWith(l *line) (fields []string) {
+	const mostFields = 6
+	if q.touches(l.words) || !field.MatchString(l.text) || !english.Split(q.ask).Any(english.Word.Plural) {
+		return nil
+	}
+	for _, other := range l.of.lines {
+		if other.block == l.block && field.MatchString(other.text) && !other.isHeader() && len(fields) < mostFields {
+			fields = append(fields, other.text)
+		}
+	}
+	return fields
 }
 
 // callsFor reports whether the words ask for what was done with a table: "the serial number" is no count.
@@ -212,7 +232,11 @@ func (s *search) statementIn(l *line, q query, recalled answer) []candidate[stri
 	}
 	lacksDate := q.mentions(asksForDate) && len(phrase.Moments(l.text, s.now))+len(phrase.Durations(l.text)) == 0
 	lacksPhone := q.mentions("phone telephone mobile") && q.mentions("number") && !phone.MatchString(l.text)
-	if !recalled.quotes(l) && (!adds || !says || heads || lacksFigure || lacksDate || lacksPhone) {
+	if q.wantsACode() && phoneShaped.MatchString(l.text) && !anyAmong(l.words, codes+" number") {
+		return nil
+	}
+	if q.wantsACode() && !l.words.Any(english.Word.Numeric) && !allCapitals.MatchString(l.text) &&
+		!l.gives(asked) || !recalled.quotes(l) && (!adds || !says || heads || lacksFigure || lacksDate || lacksPhone) {
 		return nil
 	}
 	c := candidate[string]{Span: phrase.Span{End: len(l.text)}, line: l, value: l.text}
@@ -223,6 +247,14 @@ func (s *search) statementIn(l *line, q query, recalled answer) []candidate[stri
 		c.score += inNeighbor
 	}
 	return []candidate[string]{c}
+}
+
+const codes = "confirmation reference ref code serial tracking"
+
+var allCapitals = regexp.MustCompile(`\b[A-Z]{4,}\b`)
+
+func (q query) wantsACode() bool {
+	return mentions(q.ask, codes) && mentions(q.ask, "number reference ref code")
 }
 
 // gives reports whether a value follows the last of the terms: "Model: NQ-740", "the code is 7294".
@@ -284,9 +316,9 @@ func (s *search) gist(q query) (Finding, error) {
 	}, nil
 }
 
-func fromTable(a answer) Finding {
+func fromTable(a answer, q query) Finding {
 	found := Finding{Words: a.Words, Said: a.Text, Sources: a.Sources}
-	if labels := phrase.Join(a.Table.Labels); labels != "" && labels != a.Words {
+	if labels := phrase.Join(a.Table.Labels); labels != a.Words && !strings.Contains(q.ask, labels) {
 		found.Words = strings.TrimSuffix(labels+", "+a.Words, ", ")
 	}
 	if a.Value != nil {

@@ -77,6 +77,9 @@ const (
 	Gist  Figure = "gist" // the key sentences of a text
 )
 
+// OrDay parts the days of a Subject's When, of which any one will do for free time.
+const OrDay = "; or "
+
 // Subject is what to look for, in the person's words. Its JSON is a stored format.
 type Subject struct {
 	Asks   []string `json:"asks,omitempty"`
@@ -142,6 +145,8 @@ type Step struct {
 	When   string   `json:"when,omitempty"`
 	Length string   `json:"length,omitempty"`
 	Shifts []string `json:"shifts,omitempty"` // from the date that is found: "a week before"
+	// Moves says that the event is in the calendar already, and is to get the date that is found.
+	Moves bool `json:"moves,omitempty"`
 }
 
 // IsDeed reports whether the step is one that the person asked for, and not a means to one.

@@ -18,6 +18,8 @@ type Shift struct {
 	Time         time.Duration
 	// Hour is that of the part of the day that was named, or 0.
 	Hour int
+	// AtEnd says that it leads to the very end of an event: "straight after".
+	AtEnd bool
 	// ByFinding says that the distance is what must be found: "after that long".
 	ByFinding bool
 	// Known is false for words that could not be read.
@@ -31,6 +33,7 @@ var (
 	earlier  = pattern.Must(`before|beforehand|earlier|early|ahead|prior|advance|out|sooner|eve|previous|notice`)
 	later    = pattern.Must(`after|afterwards|later|following|next|from`)
 	sameDay  = pattern.Must(`then|day|date|time|morning|afternoon|evening|night|it|when`)
+	atOnce   = pattern.Must(`(right|straight|directly|immediately|just) (after|afterwards)`)
 	thatLong = pattern.Must(`that long|that (much|length of) time`)
 
 	partsOfDay = map[string]int{"morning": 8, "afternoon": 14, "evening": 19, "night": 20, "eve": 19}
@@ -54,7 +57,8 @@ func ReadShift(text string) Shift {
 	if s.back {
 		s.Months, s.Days, s.Time = -s.Months, -s.Days, -s.Time
 	}
-	s.Known = s.Moves() || s.weekday != nil
+	s.AtEnd = !s.Moves() && sentence.Has(atOnce)
+	s.Known = s.Moves() || s.weekday != nil || s.AtEnd
 	return s
 }
 

@@ -124,9 +124,17 @@ func commands(text string) bool {
 	words := english.Split(text)
 	verb, next := words.At(0), words.At(1)
 	object := next.Capital || next.Among("the a an my our his her their it them him me us some off on up out")
-	noun := verb.Numeric() || verb.Owner || verb.Temporal() || strings.HasSuffix(verb.Low, "ing")
+	noun := verb.Numeric() || verb.Owner || verb.Temporal() || isParticiple(verb)
 	tells := strings.HasSuffix(verb.Low, "ed") && verb.Term != verb.Low || words.At(2).Among("said says")
-	return verb.Term != "" && !noun && !tells && object
+	named := next.Capital && (words.At(2).Among(auxiliaries) || next.Owner && isParticiple(words.At(2))) // "Aunt Jo has"
+	noun = noun || verb.Among("wherever whenever somewhere anywhere")
+	return verb.Term != "" && !noun && !tells && !named && object
+}
+
+// isParticiple tells "ringing" from "ring".
+func isParticiple(w english.Word) bool {
+	stem, ends := strings.CutSuffix(w.Low, "ing")
+	return ends && strings.ContainsAny(stem, "aeiouy")
 }
 
 // joint is a place where one clause may end and the next begin.
@@ -138,7 +146,18 @@ type joint struct {
 	adds, concludes bool
 }
 
+// unjointed are phrases whose second word joins no clauses.
+var unjointed = pattern.Must(`me then (to|about)|when and where|where and when`)
+
 var joining = []string{"and", "then", "so", "but", "oh"}
+
+func gapBefore(s *pattern.Sentence, i int) string {
+	return s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]
+}
+
+func pausesBefore(s *pattern.Sentence, i int) bool {
+	return strings.ContainsAny(gapBefore(s, i), ",;:.?!—–")
+}
 
 func jointsOf(s *pattern.Sentence) (all []joint) {
 	for i := 1; i < len(s.Words); i++ {
@@ -146,13 +165,16 @@ func jointsOf(s *pattern.Sentence) (all []joint) {
 		for j.next < len(s.Words)-1 && slices.Contains(joining, s.Words[j.next].Text) {
 			j.next++
 		}
-		gap := s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start]
-		j.paused = strings.ContainsAny(gap, ",;:.?!—–")
+		gap := gapBefore(s, i)
+		j.paused = pausesBefore(s, i)
 		if s.Words[i].Text == "-" {
 			j.paused, j.next = true, min(i+1, len(s.Words)-1)
 		}
 		j.firm = j.paused && j.next > i || strings.ContainsAny(gap, ";?!") || s.Words[j.next-1].Text == "then"
 		j.concludes = s.Words[j.next-1].Text == "so"
+		if !j.paused && len(s.Ends(unjointed, i-1)) > 0 {
+			continue
+		}
 		if j.adds = j.next > i && s.Words[j.next-1].Text == "and"; j.paused || j.next > i {
 			all, i = append(all, j), j.next
 		}
@@ -170,6 +192,9 @@ func clausesOf(text string) (all []clause) {
 	for i, j := range joints {
 		c := readClause(s.Slice(start, j.end))
 		unfinished := start == 0 && c.is(detail) // "add the lot, except foil, to my list"
+		if i < len(joints)-1 && begins(c.text, someItems) && !c.isDeed() {
+			unfinished = readClause(s.Slice(start, joints[i+1].end)).isDeed() // "whatever is low, add to my list"
+		}
 		if i == len(joints)-1 || !unfinished && c.endsAt(j, following(s, joints[i:])) {
 			if j.concludes && opensStatement(s.Slice(start, j.end)) && c.is(look) && !begins(c.text, seeking) {
 				c = clause{frame: frame{kind: setting}, text: s.Slice(start, j.end)} // "I want to get rid of it, so"

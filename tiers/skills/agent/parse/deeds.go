@@ -18,6 +18,7 @@ const excepting = `except|except for|excluding|apart from|other than|but not|but
 
 var (
 	exception = pattern.Must(`{what} (` + excepting + `) {items} [(from|in) {source:source}]`)
+	notHeld   = pattern.Must(`{what} [that|which] (is not|are not|aren't) (on|in) (my|the|our) {have:list} [list]`)
 	enclosure = pattern.Must(`with|including|include|quoting|giving|mentioning|on`)
 	theNumber = pattern.Must(`(the|his|her|their) [phone] number`)
 	whereItIs = pattern.Must(`(where|how much) it (is|costs)`)
@@ -118,6 +119,9 @@ func (r *reader) add(req request) {
 		r.steps = append(r.steps, step)
 		return
 	}
+	if slots, ok := slotsOf(what, notHeld); ok {
+		what, step.Have = slots["what"], slots["have"]
+	}
 	if slots, ok := slotsOf(what, exception); ok {
 		what, req.except = slots["what"], append(req.except, slots["items"])
 		if slots["source"] != "" {
@@ -150,7 +154,7 @@ func (r *reader) add(req request) {
 			r.lost = r.lost || s.From != "" && begins(req.text, moving)
 			r.find(s, need)
 			found := step
-			found.Need, found.Lack, found.Items = need, len(leftOut) > 0, leftOut
+			found.Need, found.Lack, found.Items = need, len(leftOut) > 0 || step.Have != "", leftOut
 			r.steps = append(r.steps, found)
 		}
 		if len(r.topic) == 0 || len(r.topic[0].Asks) > 0 {
@@ -170,8 +174,9 @@ func (r *reader) add(req request) {
 }
 
 func (r *reader) event(req request) {
-	what, enclosed := withoutEnclosure(join(req.slots["what"], req.slots["more"]))
-	step := goal.Step{Kind: goal.Event}
+	what, enclosed := withoutEnclosure(withoutReason(join(req.slots["what"], req.slots["moved"], req.slots["more"])))
+	step := goal.Step{Kind: goal.Event, Moves: req.slots["moved"] != ""}
+	what = strings.TrimPrefix(what, "me ")
 	if strings.HasPrefix(what, "Both ") {
 		what = "b" + what[1:]
 	}
@@ -183,30 +188,43 @@ func (r *reader) event(req request) {
 	if slots, ok := slotsOf(what, forItsDay); ok {
 		what = slots["what"]
 	}
+	if step.Moves && isVague(what) && r.about != "" { // "they have changed the survey, so move it"
+		what = lastThing(r.about)
+	}
 	if isVague(what) && len(r.topic) == 0 && namesADay(r.about) { // "lunch is on Friday, put it in"
 		what = strings.Replace(r.about, " is ", " ", 1)
 	}
+	pointsBack := r.pending && begins(what, thatOne)
 	if t := readTiming(what); namesADay(t.when) && (namesAnHour(t.when) || gradeOf(what, goal.Date) != surely) {
 		step.Label, step.When = cmp.Or(step.Label, t.label), t.when
 		r.enclose(enclosed, req.details, step.Label)
 		r.steps, r.lost = append(r.steps, step), r.lost || r.pending || isVague(step.Label)
 		r.topic, r.pending = nil, false
 		return
-	} else if r.dated(what) {
+	} else if r.dated(what) || pointsBack {
 		step.Label, step.Shifts, step.When, what = cmp.Or(step.Label, t.label), t.shifts, t.when, ""
-		if namesNothing(step.Label) {
+		if namesNothing(step.Label) || pointsBack {
 			step.Label = ""
 		}
 	} else if len(t.shifts) > 0 && !namesNothing(t.anchor) && t.label != "" {
 		step.Label, step.Shifts, step.When, what = t.label, t.shifts, t.when, t.anchor
 	}
+	step = withItsLength(step)
 	step.Need = goal.Need{Want: goal.Date, Timed: true, ForCalendar: len(step.Shifts) == 0}
 	subjects := r.dates(what, step.Need, len(step.Shifts) > 0 || r.severalDeeds && isDefinite(what))
 	r.lost = r.lost || len(subjects) == 0
 	r.atEach(subjects, step, func(s goal.Subject) { r.enclose(enclosed, req.details, strings.Join(s.Asks, " ")) })
 }
 
+var forAReason = pattern.Must(`{what} so [that] (i|we) {reason}`)
+
+func withoutReason(text string) string {
+	slots, _ := slotsOf(text, forAReason)
+	return cmp.Or(slots["what"], text)
+}
+
 var (
+	thatOne   = pattern.Must(`that`)
 	anEvent   = pattern.Must(`event|events|entry|entries|well`)
 	forItsDay = pattern.Must(`{what} (at|on|for|with) (the (right|correct|proper) {time}|that (time|date|day)|
 		the (date|day|time) (i|we) {told})`)
@@ -380,16 +398,6 @@ func (r *reader) note(req request) {
 	r.steps = append(r.steps, step)
 }
 
-var ofMoney = pattern.Must(`how much|owe|owes|cost|costs`)
-
-// withoutEcho takes "the amount" for the sum of money that has just been asked for.
-func (r *reader) withoutEcho(thing string) string {
-	if thing == "the amount" && r.pending && has(strings.Join(r.topic[0].Asks, " "), ofMoney) {
-		return "it"
-	}
-	return thing
-}
-
 func namesATime(text string) bool { return isDefinite(text) && has(text, ofTime) && !states(text) }
 
 // hold looks up the things that a note or a message is to hold. It gives back those that describe nothing.
@@ -412,7 +420,9 @@ func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 		if owner != "" && len(r.topic) == 0 && isVague(thing) && begins(thing, asking) {
 			thing = spelled(thing, owner) // "where it is"
 		}
-		thing = r.withoutEcho(thing)
+		if r.echoes(thing) {
+			thing = "it"
+		}
 		subjects, g := r.resolve(thing, beside, goal.Words)
 		last := things[len(things)-1]
 		alike := g == perhaps || len(subjects) > 0 && namesATime(thing)

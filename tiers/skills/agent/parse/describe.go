@@ -33,7 +33,7 @@ const (
 	// pointers stand for what has been found already.
 	pointers = "one ones lot thing things items stuff everything anything whatever date dates day days time times " +
 		"details answer result total sum figure info information find found right correct same " +
-		"due deadline long size plenty names rest"
+		"due deadline long size plenty names rest slot whole"
 	auxiliaries = "is are was were has have had will would can could should does do did isn't aren't won't can't"
 	subjects    = "i we he she they you that which who i've i'd i'll we've i'm we're they're"
 	// choosing verbs tell one of a kind from the others: "the tea she likes".
@@ -327,15 +327,24 @@ func spelled(ask, thing string) string {
 	return ask + " for " + thing
 }
 
-// lastName is the last person whom words name, if any.
-func lastName(text string) string {
+// LastName is the last person whom words name, if any.
+func LastName(text string) string {
 	words := english.Split(text)
 	for i, w := range slices.Backward(words) {
-		subject := w.Owner || words.At(1).Among(auxiliaries) || words.At(1).Plural() && words.At(1).Is("verb")
-		first := i == 0 && subject && !english.Known(w.Term) && unicode.IsUpper(rune(text[w.Start]))
-		if (w.Capital || first) && w.Term != "" && !w.Temporal() && !strings.Contains(w.Low, "'") {
+		named := w.Capital
+		if i == 0 || strings.ContainsAny(text[words[i-1].End:w.Start], ".?!") && !words[i-1].Among("dr mr mrs ms") {
+			named = unicode.IsUpper(rune(text[w.Start])) && opensAsAName(w, words.At(i+1))
+		}
+		if place := words.At(i-1).Among("in at near") || words.At(i-2).Among("home back fly"); named && !place && w.Term != "" && !w.Temporal() && !strings.Contains(w.Low, "'") {
 			return strings.TrimSuffix(strings.TrimSuffix(text[w.Start:w.End], "'s"), "’s")
 		}
 	}
 	return ""
+}
+
+// opensAsAName reports whether the first word of a sentence, which has a capital in any case, is a name.
+func opensAsAName(w, next english.Word) bool {
+	helps := next.Among(auxiliaries+" doesn't didn't hasn't") || next.Among("needs wants keeps says said sent")
+	acts := helps || next.Is("verb") && (next.Plural() || strings.HasSuffix(next.Low, "ed"))
+	return (w.Owner || acts) && !english.Known(w.Term)
 }

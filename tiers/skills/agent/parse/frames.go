@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"max/internal/pattern"
+	"max/internal/phrase"
 	"max/tiers/skills/agent/goal"
 	"max/tiers/skills/memory/english"
 )
@@ -60,7 +61,16 @@ var frames = sync.OnceValue(func() (all []frame) {
 })
 
 var (
-	tailing = pattern.Must(`from|for|out of|using|based on|according to|with|including|as|called|at|on|by|` + excepting)
+	tailing = pattern.Must(`from|for|out of|using|based on|according to|with|including|as|called|at|on|by|so|` + excepting)
+
+	dividing  = pattern.Must(`split|divide`)
+	relative  = pattern.Must(`that|which|who|(i|we) have`)
+	someItems = pattern.Must(`whatever|whatever's|(everything|anything|everyone|anyone) {described}|
+		(the|any) (one|ones) {described}`)
+	// ofAReservation is what "book" asks of somebody else, where it means no entry in the calendar.
+	ofAReservation = pattern.Must(`table|ticket|tickets|taxi|cab|flight|flights|room|hotel|seat|seats|train`)
+
+	ofAnotherDeed = pattern.Must(`list|calendar|diary|reminder|reminders|nudge|alert|alarm|timer|note`)
 
 	appointing = pattern.Must(`for|on`)
 
@@ -84,6 +94,14 @@ var kinds = pattern.Kinds{
 	"bare":      func(text string) bool { return isFragment(text) || isVague(text) },
 	"title":     func(text string) bool { return isListName(strings.TrimSuffix(text, " up")) },
 	"word":      func(text string) bool { return isListName(text) && !strings.Contains(text, " ") },
+	"division":  func(text string) bool { return begins(text, dividing) && len(phrase.Numbers(text)) > 0 },
+	"relative":  func(text string) bool { return begins(text, relative) },
+	"whether":   func(text string) bool { return english.Split(text).At(0).Among("if whether") },
+	"apology":   func(text string) bool { return english.Split(text).At(0).Among("sorry no yes i") },
+	"some":      func(text string) bool { return begins(text, someItems) },
+	"new":       func(text string) bool { return !isDefinite(text) && !isVague(text) && !has(text, ofAReservation) },
+	"enclosure": func(text string) bool { return begins(text, enclosure) || begins(text, openMatter) },
+	"anchored":  isAnchored,
 	"question":  func(text string) bool { return begins(text, asking) },
 	"thing": func(text string) bool {
 		return (isDefinite(text) || has(text, goal.Pronoun) && isVague(text) || text == "they") && !states(text)
@@ -118,3 +136,9 @@ func isPerson(text string) bool {
 }
 
 func isSomebody(w english.Word) bool { return w.Capital || english.Role(w.Term) }
+
+// isAnchored takes "a debrief right after the meeting", whose time is another event's.
+func isAnchored(text string) bool {
+	t := readTiming(text)
+	return english.Split(text).At(0).Among("a an") && len(t.shifts) > 0 && isDefinite(t.anchor) && !has(text, ofAnotherDeed)
+}

@@ -17,7 +17,7 @@ var byName = pattern.Must(`[by name|using (his|her|their) name] [[just] as a dra
 var (
 	someoneWho = pattern.Must(`(whoever|whoever's|the (person|one) (who|who's|that)) {does}`)
 	openMatter = pattern.Must(`to (say|tell|ask|let|thank|check|confirm|offer)|saying|telling|asking|letting|thanking|
-		offering|that|about`)
+		offering|suggesting|proposing|inviting|confirming|that|about`)
 )
 
 var whoDoes = pattern.Must(`(who|who's) {does}`)
@@ -55,13 +55,42 @@ func addressee(text string) (to, matter string) {
 		w, before := words[i], words[i-1]
 		next := words[i+1:].In(text)
 		named := before.Term != "" || before.Among("him her them")
-		opens := w.Term == "" && !w.Among("at from and") || before.Pause ||
+		opens := w.Term == "" && !w.Among("at from and") || before.Pause || begins(text[w.Start:], openMatter) ||
 			strings.HasSuffix(w.Low, "ing") && (readClause(text[w.Start:]).is(detail) || !w.Capital && isDefinite(next))
 		if named && opens {
 			return text[:before.End], text[w.Start:]
 		}
 	}
 	return text, ""
+}
+
+// lastReader is whom an earlier draft of the goal is for.
+func (r *reader) lastReader() (to string) {
+	for _, step := range r.steps {
+		to = cmp.Or(step.To, to)
+	}
+	return to
+}
+
+var (
+	tellingThem = pattern.Must(`(telling|to tell|letting|to let) (him|her|them) [know] [so]|about (it|that|this)`)
+	declining   = pattern.Must(`my (apologies|regrets)|a [polite] no`)
+	accepting   = pattern.Must(`a yes`)
+	complaining = pattern.Must(`complaint`)
+)
+
+// withItsNews is what a message is to say, where its clause leaves that to its name or to the goal's statements.
+func (r *reader) withItsNews(req request, matter string) string {
+	pointsBack := pattern.NewSentence(matter, nil).Is(tellingThem) || matter == "" && has(req.text, complaining)
+	switch {
+	case pointsBack && r.about != "" && len(r.topic) == 0:
+		return "saying " + r.about
+	case has(req.text, declining):
+		return "saying sorry, I can't make it"
+	case has(req.text, accepting):
+		return join("saying yes", matter)
+	}
+	return matter
 }
 
 func (r *reader) draft(req request) {
@@ -74,9 +103,10 @@ func (r *reader) draft(req request) {
 	}
 	if who := r.askedWho(); who != "" && has(to, goal.Pronoun) {
 		to = "whoever " + who
-	} else if before, _, _ := strings.Cut(r.text, req.text); has(to, goal.Pronoun) {
-		to = cmp.Or(lastName(before), to)
+	} else if before, _, _ := strings.Cut(r.text, req.text); has(to, goal.Pronoun) || to == "" && has(req.text, someone) {
+		to = cmp.Or(r.lastReader(), LastName(before), to)
 	}
+	matter = r.withItsNews(req, matter)
 	described := Whoever(to) != ""
 	r.depends = r.depends || described
 	r.lost = r.lost || to != "" && !described && !isPerson(to) && !strings.Contains(to, "@")

@@ -1,6 +1,6 @@
 // Package parse reads a goal by its grammar. It cuts the words into clauses, fits each to a frame of
 // frames.txt, and decides whether each deed's object is a thing or describes one to look up. No model
-// runs. A goal that it cannot account for, such as one with a condition, is left to the tagger.
+// runs. A goal that it cannot account for is left to the tagger.
 package parse
 
 import (
@@ -32,6 +32,10 @@ type reader struct {
 	known Known
 	// about is what the goal's statements say.
 	about string
+	// list is one that has only been mentioned.
+	list string
+	// condition is the one that the deeds depend on, and handled is what the last request of no frame was for.
+	condition, handled string
 	// topic is what "it" stands for. pending says that no deed has used it, and asked that it was a question.
 	topic          []goal.Subject
 	pending, asked bool
@@ -47,13 +51,13 @@ type reader struct {
 var (
 	// ofADeed spares most sentences the frames: each deed's frames have one of these words.
 	ofADeed = pattern.Must(`list|checklist|groceries|shopping|calendar|diary|schedule|event|events|entry|entries|pencil|
-		(it|that|them) (in|down)|
+		(it|that|them) (in|down)|block|after|(hang|hold) (on|onto)|keep|chase|
 		book in|diarise|diarize|remind|reminder|reminders|reminded|reminding|nudge|ping|alert|warn|heads up|
 		forget|alarm|alarms|wake|timer|countdown|time|note|notes|jot|write|save|record|draft|message|email|mail|
 		text|reply|response|respond|letter|line|get back|let|tell|convert|give|remember|memorise|memorize|memory|mind`)
 	// tagged are the words of the goals that only the tagger reads.
 	tagged = pattern.Must(`if|unless|whether|otherwise|summarize|summarise|summary of|compare|count|multiply|divide|
-		convert|halve|double it|split it|difference|subtract|take (off|away) the|what is left over|
+		convert|halve|double it|split it|subtract|take (off|away) the|what is left over|
 		how many days|(free|spare|clear|empty|open) [half]
 		(hour|hours|slot|time|gap|morning|afternoon|evening|minutes)|a (gap|slot)|(am|are) free|missing|
 		(do not|haven't|have not) [already] (have|got)|(not|aren't) already`)
@@ -62,6 +66,9 @@ var (
 
 // Goal gives the steps of a goal in which a deed depends on something to look up, or else none.
 func Goal(text string, known Known) []goal.Step {
+	if steps := freeTime(text, known); steps != nil {
+		return steps
+	}
 	if !has(text, ofADeed) {
 		return nil
 	}
@@ -115,10 +122,11 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 	last := -1
 	for i, c := range clauses {
 		dictated := c.is(goal.Draft, goal.Remind, detail) && has(c.text, harmless)
-		r.lost = r.lost || c.is(broken) || !c.is(aside, goal.Calc) && has(c.text, tagged) && !dictated
+		r.lost = r.lost || c.is(broken) || !c.is(aside, goal.Calc) && has(c.text, tagged) && !dictated && !c.seeksTime()
 		asksFor := begins(c.slots["what"], asking) && !has(c.text, someone)
 		switch {
 		case c.is(aside):
+			r.list = cmp.Or(c.slots["list"], r.list)
 		case c.is(except) && c.mayLeaveOut(clauses):
 			leftOut = append(leftOut, c.slots["what"])
 		case last >= 0 && c.namesMoreItems(requests[last].clause):
@@ -134,6 +142,9 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 			requests = append(requests, request{clause: c})
 		case c.is(setting) && last < 0 && reportedIn(c.text) != "":
 			c.kind, c.slots = look, map[string]string{"what": reportedIn(c.text)}
+			requests = append(requests, request{clause: c})
+		case c.is(setting) && last < 0 && wantedIn(c.text, clauses[i+1:]) != "":
+			c.kind, c.slots = look, map[string]string{"what": withArticle(wantedIn(c.text, clauses[i+1:]))}
 			requests = append(requests, request{clause: c})
 		case c.is(setting) && last < 0 && isTopic(c.text):
 			c.kind, c.slots = look, map[string]string{"what": withArticle(c.text)}
@@ -163,8 +174,10 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 
 var (
 	theirDay = pattern.Must(`day|time`) // "exam day" sets the scene
-	reported = pattern.Must(`{who} (asks|asked|asking|wondering|wonders|to know|not remember|
-		forget|forgotten|forgetting) [me] {what:question}`)
+	reported = pattern.Must(`{who} (asks|asked|asking|wondering|wonders|to know|not (know|remember)|
+		forget|forgotten|forgetting) [me] {what:question} [again]`)
+	wanted = pattern.Must(`{who} (needs|wants|(asks|asked|asking) [me] for|is after|forgotten|forgetting|lost|
+		sent [me|us] [round|over|through]) {what:thing}|{who} (emailed|wrote|written|texted) [me|us] about {what}`)
 )
 
 // isTopic reports whether a clause only names a value, which a deed then points at: "Boiler service date."
@@ -175,6 +188,19 @@ func isTopic(text string) bool {
 // reportedIn is the question in "Jo keeps asking when the play is", or empty.
 func reportedIn(text string) string {
 	slots, _ := slotsOf(text, reported)
+	return slots["what"]
+}
+
+// wantedIn is the thing in "Jo needs the gate code", if a later clause points back at it. Otherwise it is empty.
+func wantedIn(text string, later []clause) string {
+	slots, _ := slotsOf(text, wanted)
+	pointsBack := func(c clause) bool {
+		what := c.slots["what"]
+		return what != "" && namesNothing(what) || begins(what, fromThere) || c.is(goal.Draft)
+	}
+	if i := slices.IndexFunc(later, func(c clause) bool { return !c.is(aside) }); i < 0 || !pointsBack(later[i]) {
+		return ""
+	}
 	return slots["what"]
 }
 
@@ -238,11 +264,15 @@ func (r *reader) take(req request, earlier []request) {
 func (r *reader) other(req request) {
 	r.steps = append(r.steps, goal.Step{Kind: goal.Other, Words: req.text})
 	r.lost = r.lost || r.pending // it may be a sum on what was found
+	r.handled = referent(req.text)
 }
 
 // look makes what a clause asks for the topic.
 func (r *reader) look(c clause) {
 	what, source := c.slots["what"], c.slots["source"]
+	if r.looksAgain(what) {
+		return
+	}
 	if thing := referent(r.about); thing != "" && len(r.topic) == 0 && namesNothing(what) && !isSource(what) {
 		what = spelled(what, thing)
 	}
@@ -287,6 +317,27 @@ func (r *reader) look(c clause) {
 }
 
 var (
+	whatIsLeft = pattern.Must(`(who's|(who|what) is) (left|still on it) [on it|on the list]`)
+	fromThere  = pattern.Must(`(it|that|them) (from|off|out of|in) {place}`)
+)
+
+// looksAgain takes words that only point at the topic, or at the list that has just been changed.
+func (r *reader) looksAgain(what string) bool {
+	if n := len(r.steps); n > 0 && r.steps[n-1].List != "" && pattern.NewSentence(what, nil).Is(whatIsLeft) {
+		r.topic, r.pending, r.sought = []goal.Subject{{From: r.steps[n-1].List, About: what}}, true, goal.Step{}
+		return true
+	}
+	slots, placed := slotsOf(what, fromThere)
+	if !r.pending || !placed {
+		return false
+	}
+	for i := range r.topic {
+		r.topic[i].Source = slots["place"]
+	}
+	return true
+}
+
+var (
 	itself     = pattern.Must(`it|its|they`)
 	opensAText = pattern.Must(`open|read|scan|(look|go) (in|through)`)
 )
@@ -305,7 +356,7 @@ func (r *reader) convert(c clause) {
 var (
 	inAll = pattern.Must(`in (total|all)|altogether|(cost|costs|come|weigh|take) together|combined|
 		(add|adds|come|comes) [up] to`)
-	ofMany   = pattern.Must(`and|all|my|our|i|we`)
+	ofMany   = pattern.Must(`and|all|my|our|i|we|altogether`)
 	theTotal = pattern.Must(`the (total|combined) [cost|amount|price] (of|for)`)
 )
 
@@ -334,11 +385,14 @@ func thingsIn(text string) []string {
 func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, grade) {
 	s, g := located(text), gradeOf(text, want)
 	ask := strings.Join(s.Asks, " ")
-	if s.From == "" && s.Source == "" && isVague(ask) {
+	if r.handled != "" && len(r.topic) == 0 && begins(ask, ofTheTopic) {
+		return []goal.Subject{{Asks: []string{spelled(ask, r.handled)}, Source: s.Source}}, surely
+	}
+	if s.From == "" && s.Source == "" && (isVague(ask) || r.echoes(ask)) {
 		return r.pointedAt(ask, want)
 	}
 	if ask != "" {
-		if name := lastName(r.about); name != "" && english.Split(ask).Any(among("he she his her")) {
+		if name := LastName(r.about); name != "" && english.Split(ask).Any(among("he she his her")) {
 			ask = spelled(ask, name)
 		} else if owner := r.ownerBefore(text); owner != "" && speaksOfThem(ask, want) {
 			ask = spelled(ask, owner)
@@ -378,6 +432,24 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 	return []goal.Subject{s}, g
 }
 
+// echoing pairs a sort of question with the words that stand for its answer.
+var echoing = [][2]pattern.Pattern{
+	{pattern.Must(`how much|owe|owes|cost|costs`), pattern.Must(`the amount`)},
+	{pattern.Must(`where`), pattern.Must(`the (place|address|venue|location)`)},
+	{pattern.Must(`split|divide`), pattern.Must(`[what|how much] (his|her|their|my|each|everyone's) share [is]`)},
+	{
+		pattern.Must(`cheapest|cheaper|lowest|highest|dearest|most|least`),
+		pattern.Must(`(who it is|which [one] [it is]|the name) [and the (price|cost|amount)]|the (price|cost|amount)`),
+	},
+}
+
+// echoes reports whether words stand for the answer to what has just been asked.
+func (r *reader) echoes(words string) bool {
+	return len(r.topic) == 1 && slices.ContainsFunc(echoing, func(pair [2]pattern.Pattern) bool {
+		return has(strings.Join(r.topic[0].Asks, " "), pair[0]) && pattern.NewSentence(words, nil).Is(pair[1])
+	})
+}
+
 func speaksOfThem(ask string, want goal.Want) bool {
 	return want == goal.Date && begins(ask, theirs) ||
 		want == goal.Items && english.Split(ask).Any(among("he she he'd she'd"))
@@ -388,10 +460,10 @@ func (r *reader) ownerBefore(text string) string {
 	before, _, _ := strings.Cut(r.text, text)
 	for _, w := range slices.Backward(english.Split(before)) {
 		if w.Owner && w.Capital && !w.Temporal() {
-			return lastName(before[:w.End])
+			return LastName(before[:w.End])
 		}
 	}
-	return lastName(before)
+	return LastName(before)
 }
 
 var (
@@ -478,6 +550,9 @@ func (r *reader) tellPassedOver(requests []request) {
 		answers := func(step goal.Step) bool {
 			s := step.Subject
 			sought := english.Split(join(strings.Join(s.Asks, " "), s.Source, s.From, s.Part)).Terms()
+			if s.From != "" && s.About == what {
+				return true
+			}
 			shared := english.Split(what).Any(func(w english.Word) bool { return slices.Contains(sought, w.Term) })
 			ofAPart := step.Need.Want == goal.Length && s.Part != ""
 			return shared && !ofAPart && (step.Need.Want != goal.Date || !begins(what, ofAValue))

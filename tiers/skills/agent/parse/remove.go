@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"strings"
 
 	"max/internal/pattern"
@@ -11,13 +12,14 @@ import (
 
 var (
 	picksOut   = pattern.Must(`the (one|ones|things|items|stuff) {which}`)
+	onlySome   = pattern.Must(`whatever|whatever's|whichever|anything|anyone|ones|except|apart from|(that|which) (is|are)|who`)
 	theirItems = goal.Need{Want: goal.Items}
 )
 
 // remove leaves named items to the list's own skill. "That" is what the goal's statements name.
 func (r *reader) remove(req request) {
-	what := req.slots["what"]
-	s := goal.Subject{From: req.slots["list"], Part: what, About: r.about}
+	what := join(req.slots["what"], req.slots["which"])
+	s := goal.Subject{From: cmp.Or(req.slots["list"], r.list), Part: what, About: r.about}
 	points := isVague(what) && has(what, goal.Pronoun)
 	if r.pending {
 		s.Source = r.topic[0].Source
@@ -42,11 +44,11 @@ func (r *reader) remove(req request) {
 
 // picksItems reports whether the part of a subject describes some items of its list.
 func (r *reader) picksItems(s goal.Subject) bool {
-	if isVague(s.Part) || len(apart(s.Part)) > 1 || isTitle(s.Part) {
+	if isVague(s.Part) || s.From == "" || len(apart(s.Part)) > 1 || isTitle(s.Part) {
 		return false
 	}
 	surely := begins(s.Part, asking) || begins(s.Part, picksOut) || isChosen(s.Part)
-	return surely && s.From != "" || isDefinite(s.Part) && r.known(s, theirItems)
+	return surely || isDefinite(s.Part) && r.known(s, theirItems)
 }
 
 // move takes the items that words describe from their list to another.
@@ -59,3 +61,6 @@ func (r *reader) move(req request) bool {
 	r.steps = append(r.steps, goal.Step{Kind: goal.Move, List: req.slots["list"], Need: theirItems})
 	return true
 }
+
+// PicksSome reports whether words speak of only some of a list's items.
+func PicksSome(text string) bool { return has(text, onlySome) }

@@ -27,11 +27,13 @@ const (
 
 var (
 	distance = pattern.Must(`[for|on] ` + amounts + ` ` + units + ` [and a (half|quarter)]
-		(before|beforehand|ahead [of]|prior [to]|in advance [of]|earlier|early|after|afterwards|later)`)
+		(before|beforehand|ahead [of]|prior [to]|in advance [of]|earlier|early|after|afterwards|later)|
+		[for] (right|straight|directly|immediately|just) (after|afterwards)`)
 	sameDay = pattern.Must(`[on|for] (that|the same) ` + dayParts + `|(on|for) the ` + dayParts + ` [itself|of]|
 		[on|for] the (day|date) (that|when)|the ` + dayParts + ` of|[for] then`)
 	theDay   = pattern.Must(`the ` + dayParts)
 	itsDay   = pattern.Must(`(on|by|for|at) {anchor:day}`)
+	fromTill = pattern.Must(`[from] {from:clock} (to|till|until) {until:clock}`)
 	andAlso  = pattern.Must(`and [also|again|one|another]`)
 	whenever = pattern.Must(`[for] (when|whenever)`)
 	counts   = pattern.Kinds{
@@ -106,7 +108,10 @@ func readTiming(text string) (t timing) {
 		i = max(i, end-1)
 	}
 	rest := phrase.Cut(text, taken...)
-	if found := phrase.Moments(rest, time.Now()); len(found) > 0 {
+	if span := pattern.NewSentence(rest, timeKinds); len(t.shifts) > 0 && span.Has(fromTill) {
+		said := span.Slice(firstAfter(span, fromTill, 0))
+		t.when, rest = asBetween(said), strings.Replace(rest, said, "", 1)
+	} else if found := phrase.Moments(rest, time.Now()); len(found) > 0 {
 		var when []string
 		for _, span := range found[0].Spans {
 			when = append(when, rest[span.Start:span.End])
@@ -133,8 +138,8 @@ func anchorEnd(s *pattern.Sentence, from int) int {
 			words.At(1).Among("expire end start arrive")
 		place := words.At(1).Capital || words.At(1).Among("the my our")
 		labels := words.At(0).Among("to") && !obliged && !place || words.At(0).Among("so saying") ||
-			i == from && words.At(0).Among("and about")
-		paused := strings.Contains(s.Text[min(s.Words[i-1].End, s.Words[i].Start):s.Words[i].Start], ",")
+			i == from && words.At(0).Among("and about for")
+		paused := strings.Contains(gapBefore(s, i), ",")
 		again := slices.ContainsFunc(s.Ends(andAlso, i), func(next int) bool { return len(s.Ends(distance, next)) > 0 })
 		if labels || paused || again || words.At(0).Among("at") && isClock(rest) {
 			return i

@@ -300,6 +300,9 @@ func (f filling) remember() (calls []call, err error) {
 		if len(e.Sources) > 0 {
 			source = filepath.Base(e.Sources[0].Path)
 		}
+		if len(all) == 1 && f.step.Label != "" {
+			e.Topic = f.step.Label
+		}
 		calls = append(calls, f.call(arguments{"text": e.Fact(), "source": source})...)
 	}
 	if len(calls) == 0 {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
 	"max/internal/pattern"
 	"max/internal/phrase"
@@ -179,12 +178,17 @@ func (f filling) recipient() string {
 		return f.step.To
 	}
 	before, _, _ := strings.Cut(f.Goal, " "+f.step.Words+" ")
-	words := english.Split(before)
+	if f.step.To == "" && !says(f.Goal, "him her") {
+		return ""
+	}
+	if name := parse.LastName(before); name != "" {
+		return name
+	}
+	words := english.Split(before) // a recogniser may leave a name without its capital
 	for i, w := range slices.Backward(words) {
 		owns := w.Owner && !words.At(i-1).Among("the my our")
-		named := w.Capital || owns || words.At(i-1).Among("with from") && !english.Known(w.Term)
-		if f.step.To != "" && named && w.Term != "" && !w.Temporal() && !strings.ContainsAny(w.Low, "'’") {
-			return string(unicode.ToUpper([]rune(w.Low)[0])) + string([]rune(w.Low)[1:])
+		if (owns || words.At(i-1).Among("with from") && !english.Known(w.Term)) && w.Term != "" && !w.Temporal() {
+			return phrase.Capital(w.Low)
 		}
 	}
 	return ""
@@ -195,6 +199,7 @@ var (
 	asksIf      = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
 	informs     = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
 	saying      = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
+	proposes    = pattern.Must(`[to] (suggest|suggesting|offer|offering|propose|proposing) (it|that|the time) [{purpose}]`)
 	thatDoes    = pattern.Must(`that (accepts|declines|confirms|cancels|requests|asks|thanks|invites)`)
 	ofTheReader = pattern.Must(`him [know] [that] (he|he's|his)|her [know] [that] (she|she's|her)`)
 	toOther     = map[string]string{"him": "you", "her": "you", "he": "you", "she": "you", "his": "your"}
@@ -205,6 +210,9 @@ func message(link, label string) string {
 	sentence := pattern.NewSentence(label, nil)
 	first := strings.ToLower(append(strings.Fields(label), "")[0])
 	if slots, ok := sentence.Slots(asksTo); ok {
+		if !english.Split(slots["deed"]).Any(isSomeone) { // "his" can only be the reader's
+			return "Could you " + addressed(slots["deed"]) + "?"
+		}
 		return "Could you " + slots["deed"] + "?"
 	}
 	if slots, ok := sentence.Slots(asksIf); ok {
@@ -212,6 +220,9 @@ func message(link, label string) string {
 	}
 	if slots, ok := sentence.Slots(informs); ok && sentence.Has(ofTheReader) {
 		return find.Sentence(addressed(slots["news"]))
+	}
+	if slots, ok := sentence.Slots(proposes); ok {
+		return join("Would that suit you", slots["purpose"]) + "?"
 	}
 	if sentence.Begins(thatDoes) {
 		verb := sentence.Words[1]
@@ -265,6 +276,9 @@ var youForms = map[string]string{
 
 // afterYou is the form that a verb takes when "he" becomes "you".
 func afterYou(verb string) string {
+	if stem, ends := strings.CutSuffix(verb, "ies"); ends && len(stem) > 1 {
+		return stem + "y"
+	}
 	if w := english.Split(verb).At(0); w.Is("verb") && english.Stem(strings.TrimSuffix(verb, "s")) == w.Term {
 		return cmp.Or(youForms[verb], strings.TrimSuffix(verb, "s"))
 	}

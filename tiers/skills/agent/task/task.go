@@ -172,7 +172,7 @@ func (w *workflow) check(c *runs.Context, s *State) (string, error) {
 	if s.Branch = goal.Else; verdict.Holds {
 		s.Branch = goal.Then
 	}
-	if len(verdict.Times) > 0 && len(verdict.Sources) == 0 {
+	if len(verdict.Times) > 0 && (len(verdict.Sources) == 0 || verdict.Words == "") {
 		s.Day = &verdict.Times[0]
 	}
 	if !slices.ContainsFunc(s.Steps[s.At:], func(step goal.Step) bool { return step.Only == s.Branch }) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"max/internal/phrase"
+	"max/tiers/actions"
 	"max/tiers/skills/agent/find"
 	"max/tiers/skills/agent/goal"
 )
@@ -22,6 +23,9 @@ const (
 
 // timed fills in a reminder, an alarm or an event: one for each date and each shift.
 func (f filling) timed() (calls []call, err error) {
+	if f.step.Moves && len(f.Found.Times) > 0 {
+		return f.rescheduled(), nil
+	}
 	dates := f.dates()
 	if len(dates) == 0 && f.step.Need.Each && f.step.Label == "" && len(f.Found.Items) > 1 {
 		for _, item := range f.Found.Items {
@@ -123,8 +127,12 @@ func (f filling) placed(date find.Time, shift goal.Shift) (find.Time, error) {
 	switch {
 	case !shift.Known:
 		return date, fmt.Errorf("I can't tell when “%s” is", strings.Join(f.step.Shifts, " "))
-	case shift.Time != 0 && !date.Timed:
+	case (shift.Time != 0 || shift.AtEnd) && !date.Timed:
 		return date, errors.New("I found the day, but no time of day")
+	case shift.AtEnd && date.Until.IsZero():
+		return date, errors.New("I found when it starts, but not when it ends")
+	case (shift.AtEnd || shift.Time > 0) && !date.Until.IsZero():
+		date.At = date.Until
 	}
 	at := find.Time{At: shift.From(date.At.In(f.now.Location())), Timed: date.Timed}
 	hour := func(h int) find.Time {
@@ -170,11 +178,14 @@ func (f filling) arguments(date, at find.Time, shift goal.Shift) arguments {
 	case f.step.Kind == goal.Event:
 		args["all_day"] = !at.Timed
 		length := f.length()
-		if length == 0 && !shift.Moves() && date.Until.After(date.At) {
+		if length == 0 && len(f.step.Shifts) == 0 && date.Until.After(date.At) {
 			length = date.Until.Sub(date.At)
 		}
 		if length > 0 && at.Timed {
 			args["seconds"] = length.Seconds()
+		}
+		if says(f.step.When, "between") { // the action reads a range
+			args = arguments{"label": args["label"], "when": at.At.Format("January 2 2006") + " " + f.step.When}
 		}
 		f.Booked = &find.Time{At: at.At, Timed: at.Timed, Title: args["label"].(string)}
 	case !at.Timed: // the action asks for the hour
@@ -182,6 +193,16 @@ func (f filling) arguments(date, at find.Time, shift goal.Shift) arguments {
 		args["when"] = at.At.Format("January 2 2006")
 	}
 	return args
+}
+
+// rescheduled gives an event that the calendar has the date that was found.
+func (f filling) rescheduled() []call {
+	date := f.Found.Times[0]
+	args := arguments{"label": cmp.Or(f.step.Label, find.Occasion(f.Found.Topic)), "at": date.At}
+	if !date.Timed {
+		args = arguments{"label": args["label"], "to": date.At.Format("January 2 2006")}
+	}
+	return []call{{Call: actions.NewCall("calendar.change", args)}}
 }
 
 var links = []string{"to", "that", "about", "for"}
