@@ -22,6 +22,7 @@ const (
 type wording struct {
 	Label string   `json:"label"`
 	Text  string   `json:"text"`
+	When  string   `json:"when"`
 	Items []string `json:"items"`
 }
 
@@ -40,10 +41,10 @@ func (a *agent) checked(s *state, next call, vouched bool) (actions.Call, error)
 		return s.citing(words.Text)
 	case vouched || !a.changes(next.Tool):
 		return request, nil
-	case s.Native && !slices.ContainsFunc(s.usable(), func(o offer) bool { return o.Name == next.Tool }):
+	case s.Native && !s.mayMake(next):
 		return request, errors.New("look up what the goal asks for first")
 	}
-	return request, s.grounded(append(words.Items, words.Label, words.Text)...)
+	return request, s.grounded(append(words.Items, words.Label, words.Text, words.When)...)
 }
 
 func withoutBullets(items []string) []string {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"max/providers"
+	"max/tiers/actions"
 	"max/tiers/runs"
 )
 
@@ -26,10 +27,10 @@ func (a *agent) native(s *state, results []string) providers.Request {
 	request := providers.Request{
 		System: "Reach the user's goal with the tools, then tell the outcome in one or two spoken sentences. " +
 			rules + " Today is " + time.Now().Format("Monday, January 2, 2006") + ".",
-		Messages: []providers.Message{{Role: providers.RoleUser, Text: s.Goal}},
+		Messages: []providers.Message{{Role: providers.RoleUser, Text: s.Goal + s.firstMove()}},
 	}
 	for _, o := range s.Offered {
-		tool := a.nativeTool(o.Name)
+		tool := a.nativeTool(s, o.Name)
 		tool.Name = s.wireName(o.Name)
 		request.Tools = append(request.Tools, tool)
 	}
@@ -51,21 +52,33 @@ func (a *agent) native(s *state, results []string) providers.Request {
 	return request
 }
 
+// firstMove names the tool that the goal opens with. Without it, a small model goes straight to the deed.
+func (s *state) firstMove() string {
+	for _, o := range s.Offered {
+		if o.Opens && !s.Cloud {
+			return "\nCall " + s.wireName(o.Name) + " first. With its result, call the next tool."
+		}
+	}
+	return ""
+}
+
 // nativeTool gives a tool's own description and schema.
-func (a *agent) nativeTool(name string) providers.Tool {
-	if t, ok := a.serverTool(name); ok {
+func (a *agent) nativeTool(s *state, name string) providers.Tool {
+	if t, ok := a.serverTool(name); ok && s.Cloud {
 		return providers.Tool{Description: clip(t.Description, longestResult), Parameters: t.Schema}
+	} else if ok {
+		return providers.Tool{Description: gist(t.Description), Parameters: t.Schema}
 	}
 	action := a.Actions.Get(name)
 	if action == nil { // it has gone since the run began
 		return providers.Tool{Parameters: encode(object())}
 	}
 	args := action.Schema().CloneSchemas()
+	if s.Native && !s.Cloud {
+		args = action.SchemaInWords()
+	}
 	if name == cite {
-		isSource := func(argument string) bool { return argument == sourceArgument }
-		delete(args.Properties, sourceArgument)
-		args.Required = slices.DeleteFunc(slices.Clone(args.Required), isSource)
-		args.PropertyOrder = slices.DeleteFunc(slices.Clone(args.PropertyOrder), isSource)
+		actions.DropArguments(args, sourceArgument)
 	}
 	args.AdditionalProperties = nil // not every provider takes it
 	return providers.Tool{Description: action.Description, Parameters: encode(args)}
@@ -99,6 +112,9 @@ func (s *state) takeNative(c *runs.Context, response providers.Response) string 
 			}
 		}
 		s.Pending, lines = append(s.Pending, next), append(lines, next.String())
+	}
+	if !s.Cloud && slices.ContainsFunc(s.Pending, s.mayMake) { // a deed beside its lookup has made-up arguments
+		s.Pending = slices.DeleteFunc(s.Pending, func(next call) bool { return !s.mayMake(next) })
 	}
 	c.Output = strings.TrimSpace(strings.Join(lines, "\n"))
 	if len(s.Pending) > 0 {

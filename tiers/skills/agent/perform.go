@@ -33,7 +33,7 @@ func (a *agent) perform(c *runs.Context, s *state, next *call) (string, error) {
 	standing := trust.Of(a.Log, next.Tool)
 	asks := c.Asked(delegate.Key) || !c.Begun(delegate.Key) && standing.Waits(!isMCP(next.Tool))
 	if asks {
-		if err := askToUse(c, standing, next, a.nativeTool(next.Tool).Parameters); err != nil {
+		if err := askToUse(c, standing, next, a.nativeTool(s, next.Tool).Parameters); err != nil {
 			return "", err
 		}
 	}

@@ -36,7 +36,8 @@ func (a *agent) recognizeGoal(in understanding.Input) (*understanding.Reading, u
 		return nil, 0
 	}
 	known := a.known(in.Context, in.Now)
-	if steps := parse.Goal(in.Said, known); steps != nil {
+	said := parse.Punctuated(in.Said)
+	if steps := parse.Goal(said, known); steps != nil {
 		if a.isAnchored(in, steps) {
 			return nil, 0
 		}
@@ -46,7 +47,7 @@ func (a *agent) recognizeGoal(in understanding.Input) (*understanding.Reading, u
 		return understanding.Call(startAction, startArgs{Goal: in.Said}), beforeParts
 	}
 	odds := in.Odds(startAction)
-	if steps, asked := parse.Branching(in.Said, known); steps != nil && (asked || odds >= maybeGoal) {
+	if steps, asked := parse.Branching(said, known); steps != nil && (asked || odds >= maybeGoal) {
 		return understanding.Call(startAction, startArgs{Goal: in.Said}), beforeParts
 	}
 	if in.Class = startAction; odds < barelyGoal {

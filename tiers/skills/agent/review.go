@@ -30,7 +30,8 @@ func (a *agent) review(in understanding.Input, won understanding.Meaning) *under
 	if !keeps || answers || won.Class == startAction || dictates(in.Said) || len(in.Said) > longestGoal {
 		return nil
 	}
-	if wipes := won.Class == "list.clear" || won.Class == "list.delete"; wipes && won.Guessed && parse.PicksSome(in.Said) {
+	wipes := won.Class == "list.clear" || won.Class == "list.delete"
+	if wipes && won.Guessed && parse.PicksSome(in.Said) {
 		whole := won.Readings[0]
 		whole.Check = "Do you mean the whole list?"
 		return &whole

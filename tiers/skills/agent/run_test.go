@@ -48,15 +48,19 @@ func (s *script) Chat(_ context.Context, r providers.Request, _ func(string)) (p
 		reply, s.replies = s.replies[0], s.replies[1:]
 	}
 	s.asked = append(s.asked, r)
-	var call struct {
-		Tool string
-		Args json.RawMessage
+	var response providers.Response
+	for line := range strings.Lines(reply) { // a call each
+		var call struct {
+			Tool string
+			Args json.RawMessage
+		}
+		if !s.native || json.Unmarshal([]byte(line), &call) != nil || call.Tool == "done" {
+			return providers.Response{Text: reply}, nil
+		}
+		asked := providers.ToolCall{Name: strings.ReplaceAll(call.Tool, ".", "_"), Arguments: call.Args}
+		response.ToolCalls = append(response.ToolCalls, asked)
 	}
-	if !s.native || json.Unmarshal([]byte(reply), &call) != nil || call.Tool == "done" {
-		return providers.Response{Text: reply}, nil
-	}
-	asked := providers.ToolCall{Name: strings.ReplaceAll(call.Tool, ".", "_"), Arguments: call.Args}
-	return providers.Response{ToolCalls: []providers.ToolCall{asked}}, nil
+	return response, nil
 }
 
 func (s *script) callsTools(context.Context) (string, bool, error) { return "script", s.native, nil }
@@ -369,5 +373,39 @@ func TestALongGoalIsRefused(t *testing.T) {
 	goal := "search my notes and " + strings.Repeat("put it in my notes and find the list ", 250)
 	if record := r.Expect(goal, "agent", "too long"); record.Tier != 3 {
 		t.Errorf("its tier is %d", record.Tier)
+	}
+}
+
+func TestALocalModelGivesTimesInWords(t *testing.T) {
+	r := newRig(t)
+	r.model.native = true
+	r.pursue("see when the permit runs out and remind me the week before")
+	tools := r.model.asked[0].Tools
+	i := slices.IndexFunc(tools, func(tool providers.Tool) bool { return tool.Name == "reminder_set" })
+	if i < 0 {
+		t.Fatalf("%+v", tools)
+	}
+	if schema := string(tools[i].Parameters); !strings.Contains(schema, `"when"`) || strings.Contains(schema, `"at"`) {
+		t.Error(schema)
+	}
+	if r.Actions.Get("reminder.set").Schema().Properties["at"] == nil {
+		t.Error("programs have lost the exact time")
+	}
+}
+
+func TestALocalModelCannotMakeUpATime(t *testing.T) {
+	const (
+		goal    = "find when the choir meets and set a reminder for it"
+		look    = `{"tool":"memory.search","args":{"query":"choir"}}`
+		guessed = `{"tool":"reminder.set","args":{"label":"choir","when":"tomorrow morning"}}`
+		read    = `{"tool":"reminder.set","args":{"label":"choir","when":"9 May 2041 at 7 pm"}}`
+	)
+	r := newRig(t)
+	r.model.native = true
+	r.Say("take a note: the choir meets on 9 May 2041 at 7 pm")
+	r.check(r.pursue(goal, look, guessed), runs.Failed, "is not in the results")
+	run := r.pursue(goal, look+"\n"+guessed, read)
+	if r.check(run, runs.Countdown, "May 9, 2041 at 7 PM"); len(run.Changes) != 1 {
+		t.Errorf("%+v", run.Changes)
 	}
 }

@@ -61,9 +61,10 @@ func (a *agent) start(c actions.Context, args startArgs) (pursuing, error) {
 	}
 	run := runs.Summary{ID: audit.NewID(), Workflow: oversight.Agent, Title: cmp.Or(c.Said, words), Actor: c.Actor}
 	begin := func(tx *audit.Tx) error { return a.Runs.Start(tx, a.loop, run.ID, run.Title, state{Goal: words}) }
-	if plan := a.plan(c, words, c.Now); a.hasFlowchart(c, words, plan) {
-		s := task.State{Goal: words}
-		s.Steps, s.Unread = parse.Account(words, plan.Steps)
+	marked := parse.Punctuated(words)
+	if plan := a.plan(c, marked, c.Now); a.hasFlowchart(c, words, plan) {
+		s := task.State{Goal: marked}
+		s.Steps, s.Unread = parse.Account(marked, plan.Steps)
 		run.Workflow = task.Name
 		begin = func(tx *audit.Tx) error { return a.Runs.Start(tx, a.task, run.ID, run.Title, s) }
 	}

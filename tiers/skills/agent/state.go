@@ -105,6 +105,10 @@ func (s *state) usable() []offer {
 	return s.Offered
 }
 
+func (s *state) mayMake(next call) bool {
+	return slices.ContainsFunc(s.usable(), func(o offer) bool { return o.Name == next.Tool })
+}
+
 // canonical is JSON whatever its spacing and the order of its fields.
 func canonical(raw json.RawMessage) string {
 	var value any

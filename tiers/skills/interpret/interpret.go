@@ -115,8 +115,9 @@ func replyTo(plan actions.Plan) actions.Reply {
 	return actions.Reply{Text: question.Text, Skill: plan.Call.Action, Status: turn.Asked, Question: question}
 }
 
-const instructions = "You are a voice assistant. If the user asks for what one of the tools does, call that tool. " +
-	"Take its arguments from the user's words, and invent none. Otherwise call no tool, and reply: no."
+const instructions = "You are a voice assistant. People often only hint at what they want done. " +
+	"If one of the tools does it, call that tool. Take its arguments from the user's words, and invent none. " +
+	"If the words are only a remark, or are for somebody else, reply: ok."
 
 // choose gives the plan of the model's call, or nil if it makes none that an agent could make.
 func (i *Interpreter) choose(ctx context.Context, now time.Time, args interpretArgs) (*actions.Plan, error) {
@@ -127,7 +128,7 @@ func (i *Interpreter) choose(ctx context.Context, now time.Time, args interpretA
 	}
 	for _, name := range args.Among {
 		if a := i.config.Actions.Get(name); a != nil && a.Delegable() {
-			schema, _ := json.Marshal(a.Schema()) // plain data
+			schema, _ := json.Marshal(a.SchemaInWords()) // plain data
 			tool := providers.Tool{Name: name, Description: a.Description, Parameters: schema}
 			request.Tools = append(request.Tools, tool)
 		}

@@ -9,6 +9,7 @@ import (
 	"max/providers"
 	"max/tiers"
 	"max/tiers/actions"
+	"max/tiers/skills/alarm"
 	"max/tiers/skills/list"
 	"max/tiers/skills/note"
 	"max/tiers/skills/skilltest"
@@ -29,7 +30,8 @@ func start(t testing.TB, model Model) *skilltest.Talk {
 	talk := skilltest.Open(t)
 	behind := func(ctx context.Context, work func(context.Context) error) error { return work(ctx) }
 	interpreter := New(Config{Log: talk.Log, Actions: talk.Actions, Model: model, Behind: behind})
-	talk.Install(nil, timer.New(talk.Log), list.New(talk.Log), note.New(talk.Log), interpreter.Skill())
+	log := talk.Log
+	talk.Install(nil, timer.New(log), alarm.New(log, nil), list.New(log), note.New(log), interpreter.Skill())
 	return talk
 }
 

@@ -36,14 +36,7 @@ func (s *search) memoryHolds(c condition) (Verdict, error) {
 	case timed && (sentence.Has(sooner) || sentence.Has(further)):
 		return s.dateHolds(c, "", func(at time.Time) bool { return at.Before(limit) != sentence.Has(further) })
 	case c.compared.stated:
-		found, err := s.find(c.about(c.compared.rest), goal.Need{Want: goal.Number})
-		if err != nil && !namesNothing(c.compared.before) { // the words after the limit may be only its unit
-			found, err = s.find(c.about("how much "+c.compared.before), goal.Need{Want: goal.Number})
-		}
-		if err != nil || len(found.Amounts) != 1 {
-			return Verdict{}, c.cannotTell(found.Said)
-		}
-		return Verdict{Finding: found, Holds: c.compared.holds(found.Amounts[0].Value) != c.denied}, nil
+		return s.limitHolds(c)
 	case sentence.Has(than):
 		return s.outweighs(c)
 	case s.isTimetabled(c):
@@ -56,9 +49,51 @@ func (s *search) memoryHolds(c condition) (Verdict, error) {
 	return s.claimHolds(c)
 }
 
+var rising = pattern.Must(`(go|goes|gone|going|went) up|rises|rising|risen|increased|increases`)
+
+// limitHolds sets a figure against the condition's limit: that of any row, a rise, or one that a text gives.
+func (s *search) limitHolds(c condition) (Verdict, error) {
+	switch q := newQuery(c.about(c.compared.before)); {
+	case mentions(c.compared.before, "any anything anyone"):
+		return s.anyRowHolds(c)
+	case pattern.NewSentence(c.compared.before, nil).Has(rising):
+		both := s.changeIn(q)
+		if both == nil {
+			return Verdict{}, c.cannotTell("")
+		}
+		rise := both[1].value.Value - both[0].value.Value
+		return Verdict{Finding: gapBetween(q, both), Holds: c.compared.holds(rise) != c.denied}, nil
+	}
+	found, err := s.find(c.about(c.compared.rest), goal.Need{Want: goal.Number})
+	if err != nil && !namesNothing(c.compared.before) { // the words after the limit may be only its unit
+		found, err = s.find(c.about("how much "+c.compared.before), goal.Need{Want: goal.Number})
+	}
+	if err != nil || len(found.Amounts) != 1 {
+		return Verdict{}, c.cannotTell(found.Said)
+	}
+	return Verdict{Finding: found, Holds: c.compared.holds(found.Amounts[0].Value) != c.denied}, nil
+}
+
+func (s *search) anyRowHolds(c condition) (Verdict, error) {
+	q := newQuery(c.about(c.words))
+	if rows := s.pickedRows(q); len(rows.lines) > 0 {
+		found := rows.lines[0].finding()
+		found.Items, found.Words = rows.items, phrase.Join(rows.items)
+		return Verdict{Finding: found, Holds: !c.denied}, nil
+	}
+	rows := wholeTable(newQuery(c.about(c.compared.rest)), s.shelf(q)).lines
+	if len(rows) == 0 {
+		return Verdict{}, c.cannotTell("")
+	}
+	return Verdict{Finding: Finding{Said: "No row of " + rows[0].of.where + " fits that."}, Holds: c.denied}, nil
+}
+
 // about is the subject of a condition: what was asked for before it, or else its own words.
 func (c condition) about(words string) goal.Subject {
 	subject := c.subject
+	if own := english.Split(words); len(subject.Asks) > 0 && subject.Source == "" && own.At(0).Among("the my our") {
+		subject.Source, subject.Asks = strings.Join(subject.Asks, " "), nil // "check the report, and if the pads are…"
+	}
 	if len(subject.Asks) == 0 && subject.From == "" {
 		subject.Asks = []string{strings.TrimSuffix(strings.TrimSpace(words), " is")}
 	}

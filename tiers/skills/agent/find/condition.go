@@ -95,7 +95,7 @@ func (f *Finder) Check(ctx context.Context, step goal.Step, now time.Time) (Verd
 
 var fromTo = pattern.Must(`from {start} (to|till|until)|between`)
 
-var beingFree = pattern.Must(`(i am|am i|we are|are we) [not] (free|busy)|
+var beingFree = pattern.Must(`(i am|am i|we are|are we) [not] (free|busy|open|available|around)|
 	(i|we) have [not] [got] (something|anything|nothing) [on]`)
 
 // testFor has the classifier say what a condition is about, among the things that can be looked up.
@@ -142,10 +142,14 @@ func (s *search) calendarHolds(c condition) (Verdict, error) {
 	if m := phrase.Moments(q.When, s.now); len(m) == 1 && m[0].HasTime && !m[0].HasMeridiem {
 		q.When = settled(m[0], q.When, mentions(c.subject.About, evening)).Format("January 2 2006 at 3:04 PM")
 	}
-	asksFree := mentions(c.words, "free clear available open")
+	asksFree := mentions(c.words, "free clear available open around")
 	q.terms = filter(q.terms, func(t term) bool {
 		return !t.Among("free clear available open busy nothing something tied noon lunchtime t")
 	})
+	moments := phrase.Moments(c.words, s.now)
+	if _, atAnEvent := pattern.NewSentence(c.words, nil).Slots(freeAt); atAnEvent && len(moments) == 0 {
+		return s.freeFor(c, asksFree)
+	}
 	if len(q.titleWords()) > 0 && !asksFree {
 		found, err := s.inCalendar(q, goal.Need{Want: goal.Words}, true)
 		if err != nil {
@@ -165,7 +169,6 @@ func (s *search) calendarHolds(c condition) (Verdict, error) {
 		Free      bool
 	}
 	reply, err := s.read(call, &result)
-	moments := phrase.Moments(c.words, s.now)
 	timed := len(moments) == 1 && moments[0].HasTime && !moments[0].Deadline
 	found := Finding{Said: reply.Text, Times: []Time{{At: result.At, Timed: timed}}}
 	if pattern.NewSentence(c.words, nil).Has(fromTo) {
@@ -174,18 +177,23 @@ func (s *search) calendarHolds(c condition) (Verdict, error) {
 	return Verdict{Finding: found, Holds: (result.Free == asksFree) != c.denied}, err
 }
 
+var freeAt = pattern.Must(`{who} (free|busy|open|available|around|on) (for|when|during|[on] the day [of|that]) {event}`)
+
 // freeFor tests the calendar at a time that must be looked up first: "if I'm free for the dinner".
 func (s *search) freeFor(c condition, asksFree bool) (Verdict, error) {
-	_, occasion, _ := strings.Cut(c.words, " for ")
-	subject := c.about(occasion)
-	found, err := s.find(subject, goal.Need{Want: goal.Date, Timed: true, ForCalendar: true})
-	if err != nil || !found.Times[0].Timed {
-		return Verdict{}, c.cannotTell(found.Said)
+	slots, _ := pattern.NewSentence(c.words, nil).Slots(freeAt)
+	found, err := s.find(c.about(slots["event"]), goal.Need{Want: goal.Date, Timed: true, ForCalendar: true})
+	if err != nil {
+		return Verdict{}, c.cannotTell("")
 	}
 	var result struct{ Free bool }
-	when := found.Times[0].At.Format("January 2 2006 at 3:04 PM")
-	reply, err := s.read(actions.NewCall("calendar.free", arguments{"when": when}), &result)
-	found.Said, found.Sources = found.Said+" "+withoutVerdict(reply.Text), nil
+	period := arguments{"at": found.Times[0].At}
+	if t := found.Times[0]; t.Timed {
+		period["until"] = cmp.Or(t.Until, t.At.Add(time.Hour))
+	}
+	reply, err := s.read(actions.NewCall("calendar.free", period), &result)
+	found.Doubtful = !found.Settled()
+	found.Said, found.Sources, found.Line = found.Evidence()+" "+withoutVerdict(reply.Text), nil, ""
 	return Verdict{Finding: found, Holds: (result.Free == asksFree) != c.denied}, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"max/internal/pattern"
 	"max/internal/phrase"
 	"max/tiers/skills/agent/goal"
 	"max/tiers/skills/memory/english"
@@ -44,6 +45,9 @@ func (s *search) date(q query, need goal.Need) (Finding, error) {
 	if len(all) == 0 {
 		return Finding{}, q.lacking("date or time")
 	}
+	if l := s.putOff(q, all[0]); l != nil {
+		return Finding{}, notFound("I found no date yet. %s", l.finding().Said)
+	}
 	if need.Each {
 		return s.eachDate(all, q), nil
 	}
@@ -53,15 +57,49 @@ func (s *search) date(q query, need goal.Need) (Finding, error) {
 		best.plainly = best.about
 	}
 	found := best.finding(best.value.Say(s.now))
-	found.Times, found.Topic = []Time{best.value.Time}, q.occasion(best.line)
+	found.Times, found.Topic = []Time{best.value.Time}, q.occasion(best)
 	found.dayless = !best.value.hasDay
 	return found, nil
 }
 
+var toBeFixed = pattern.Must(`to be (advised|confirmed|announced|decided|arranged|fixed|set)|tbc|tba|tbd|
+	(will|to) follow|in touch (with|about)|(no|not) {more} date yet`)
+
+// putOff is a line that fits the query as well as the best date does, and says that there is none yet.
+func (s *search) putOff(q query, best candidate[dated]) *line {
+	for _, l := range best.line.of.lines {
+		named := slices.ContainsFunc(q.things(), func(t term) bool { return t.isOnlyIn(l) })
+		open := pattern.NewSentence(l.text, nil).Has(toBeFixed) ||
+			denies(l.text) && anyAmong(l.words, "date yet") && len(s.momentsIn(l, q)) == 0
+		if named && open && q.fit(l).score >= q.fit(best.line).score {
+			return l
+		}
+	}
+	return nil
+}
+
+// onOtherDays are the rows of a text that are not for the day which the query names, if some are.
+func (s *search) onOtherDays(q query, t *text) []*line {
+	said := phrase.Moments(q.ask, s.now)
+	if len(said) != 1 || !said[0].HasDate || said[0].Deadline {
+		return nil
+	}
+	rows := filter(t.lines, func(l *line) bool { return l.row })
+	day := said[0].Time.Format(time.DateOnly)
+	others := filter(rows, func(row *line) bool { return !strings.Contains(row.text, day) })
+	if len(others) == len(rows) {
+		return nil
+	}
+	return others
+}
+
 // occasion names what happens at a date, if the words that asked for it do not.
-func (q query) occasion(l *line) string {
-	if l.row && mentions(q.ask, "which "+least+" "+greatest) {
+func (q query) occasion(c candidate[dated]) string {
+	switch l := c.line; {
+	case l.row && mentions(q.ask, "which "+least+" "+greatest):
 		return l.rowName()
+	case mentions(q.ask, "which whichever"):
+		return strings.Trim(c.column(), " ,:")
 	}
 	var place []string
 	for i, t := range q.terms {
@@ -69,6 +107,7 @@ func (q query) occasion(l *line) string {
 		case t.hint && (!t.thing || len(place) > 0 && q.terms[i-1].name != t.name):
 		case t.place:
 			place = append(place, t.Low)
+		case t.Among("new revised"):
 		case !t.Among("date time day"):
 			return ""
 		}
@@ -188,7 +227,7 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		}
 		leading := l.text[min(from, c.Start):c.Start]
 		switch from = c.End; {
-		case s.passed(c.value.Time) != (need.Past && q.mentions("was were had did last ordered bought")):
+		case s.passed(c.value.Time) != (need.Past && q.looksBack()):
 			c.score -= inLead
 		case q.mentions("deadline"):
 		case q.mentions(ending) && mentions(leading, endsAt):
@@ -199,7 +238,8 @@ func (s *search) datesIn(l *line, q query, need goal.Need) (found []candidate[da
 		if !q.mentions(comingBack) && (mentions(leading, comingBack) || l.followsAReturn()) {
 			c.score -= inText
 		}
-		if q.mentions("due deadline") && mentions(leading, "by due deadline before") {
+		asksByWhen := q.mentions("due deadline") || pattern.NewSentence(q.ask, nil).Has(lastChance)
+		if asksByWhen && mentions(leading+" "+c.words(), "by due deadline before within least") {
 			c.score += inText
 		}
 		if len(said) == 1 && said[0].HasDate {
@@ -312,43 +352,9 @@ func (s *search) onDayAsked(t Time, q query) bool {
 	return phrase.DaysBetween(asked[0].Time, t.At) == 0
 }
 
-func (s *search) length(q query) (Finding, error) {
-	const longest = 24 * time.Hour
-	all := pick(s, q, picking[time.Duration]{
-		question: q.question("how long is"),
-		same:     func(a, b time.Duration) bool { return a == b },
-		in: func(l *line) (found []candidate[time.Duration]) {
-			for _, d := range phrase.Durations(l.text) {
-				c := candidate[time.Duration]{Span: d.Span, line: l, value: d.Value}
-				if mentions(l.text[:d.Start], "bake cook roast simmer boil oven cooking baking") {
-					c.score = inText // what a dish "takes", if nothing else is named
-				}
-				if d.Value > 0 && d.Value <= longest && !q.isForAnotherStep(l) {
-					found = append(found, c)
-				}
-			}
-			return found
-		},
-	})
-	if len(all) == 0 {
-		return Finding{}, q.lacking("length of time")
-	}
-	if per(all[0]).Among("kg kilo kilogram pound lb") {
-		return s.byWeight(all[0])
-	}
-	found := all[0].finding(phrase.SayDuration(all[0].value))
-	found.Seconds = all[0].value.Seconds()
-	return found, nil
-}
+var lastChance = pattern.Must(`last (day|date|chance)`)
 
-// methods are the steps of a recipe that take time, each in the words for it.
-var methods = []string{
-	"bake bakes baking oven roast roasts roasting", "simmer simmers simmering boil boils boiling", "fry fries frying",
-	"rest rests prove proves proof rise rises", "chill chills fridge", "marinate marinates", "soak soaks", "knead",
-}
-
-// isForAnotherStep reports whether the query names one method, and the line only others.
-func (q query) isForAnotherStep(l *line) bool {
-	inLine := filter(methods, func(method string) bool { return anyAmong(l.words, method) })
-	return len(inLine) > 0 && slices.ContainsFunc(methods, q.mentions) && !slices.ContainsFunc(inLine, q.mentions)
+// looksBack reports whether the words speak of something that has happened.
+func (q query) looksBack() bool {
+	return q.mentions("was were had did last ordered bought") && !pattern.NewSentence(q.ask, nil).Has(lastChance)
 }

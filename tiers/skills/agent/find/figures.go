@@ -2,6 +2,7 @@ package find
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"regexp"
 	"slices"
@@ -22,7 +23,7 @@ type Amount struct {
 	Unit  string  `json:"unit,omitempty"`
 }
 
-const currencySigns = "$€£¥₹"
+const currencySigns, currencies = "$€£¥₹", "dollars euro euros pounds rupees"
 
 func (a Amount) String() string {
 	rounded := math.Round(a.Value*100) / 100
@@ -42,7 +43,8 @@ var (
 	figure  = regexp.MustCompile(`(?:^|[\s(:=])(([` + currencySigns + `]?)(\d[\d,]*(?:\.\d+)?)(?: ?(°?[a-zA-Z]+|%))?)`)
 	phone   = regexp.MustCompile(`\d[\d ()-]{5,}\d`)
 	goesOn  = regexp.MustCompile(`^[-/:]\d|^\d`)
-	ofMoney = "cost costs price bill paid pay spent owe owes rent fee quote total amount charge charged premium deposit"
+	ofMoney = "cost costs price bill paid pay spent owe owes rent fee quote total amount charge charged " +
+		"premium deposit gbp usd eur rs"
 )
 
 const units = "km kg g m cm mm l ml mi miles mile hours hrs h kwh c f °c °f % eur usd gbp feet ft inches lbs oz " +
@@ -148,7 +150,10 @@ func (s *search) sum(subject goal.Subject) (Finding, error) {
 	}
 	if !summed {
 		var err error
-		if found, err = s.addends(q); err != nil {
+		if found, err = s.addends(q); errors.Is(err, errSummed) {
+			found.Topic, found.Line = q.topic(), ""
+			return found, nil
+		} else if err != nil {
 			return found, err
 		}
 		total, terms := Amount{Unit: found.Amounts[0].Unit}, []string{}
@@ -172,6 +177,17 @@ func (s *search) sum(subject goal.Subject) (Finding, error) {
 	return found, nil
 }
 
+// errSummed says that a text gives the total itself.
+var errSummed = errors.New("it is added up already")
+
+// isTotal reports whether a sum of money is the first after the word "total".
+func isTotal(c candidate[Amount]) bool {
+	before := strings.ToLower(c.line.text[:c.Start])
+	at := max(strings.LastIndex(before, "total"), strings.LastIndex(before, "amount due"))
+	first := at >= 0 && !strings.ContainsAny(before[at:], currencySigns)
+	return c.value.isMoney() && first && !mentions(before, "subtotal")
+}
+
 // addends are one amount for each thing that is named, or else all those that are about the one thing.
 func (s *search) addends(q query) (found Finding, err error) {
 	if rows := s.pickedRows(q); len(rows.lines) > 1 && len(q.Asks) == 1 {
@@ -185,7 +201,13 @@ func (s *search) addends(q query) (found Finding, err error) {
 			return sideBySide(rivals), nil
 		}
 	}
-	all := filter(s.amounts(q), func(c candidate[Amount]) bool { return !mentions(c.line.text, "total subtotal") })
+	all := s.amounts(q)
+	if i := slices.IndexFunc(all, isTotal); i >= 0 && all[i].line.of == all[0].line.of && all[i].line.of.kind == aFile {
+		found = all[i].finding(all[i].value.String())
+		found.Amounts = []Amount{all[i].value}
+		return found, errSummed
+	}
+	all = filter(all, func(c candidate[Amount]) bool { return !mentions(c.line.text, "total subtotal") })
 	if place := newQuery(goal.Subject{Source: q.Source}); len(all) == 0 && len(place.things()) > 0 {
 		if rows := wholeTable(place, s.shelf(place)).lines; len(rows) > 0 {
 			found, err = s.amountsOf(rows, q)

@@ -63,7 +63,7 @@ type Finding struct {
 	Doubtful bool `json:"doubtful,omitempty"`
 	Sole     bool `json:"sole,omitempty"`
 
-	ofRows  bool // its items are a table's
+	ofRows  bool // it is from a table
 	dayless bool // its time is of no day in particular
 }
 

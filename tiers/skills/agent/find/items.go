@@ -9,6 +9,7 @@ import (
 
 	"max/internal/pattern"
 	"max/internal/phrase"
+	"max/retrieval/document"
 	"max/tiers/skills/memory/english"
 )
 
@@ -57,12 +58,13 @@ func (s *search) items(q query) (found Finding, err error) {
 	for _, l := range best.lines {
 		found.Sources = append(found.Sources, l.source)
 	}
-	found.Sole, found.ofRows = isOnlyListing(q, best, texts), best.lines[0].row
+	found.Sole = isOnlyListing(q, best, texts)
 	found.Items = q.withItsThing(best.items[:min(len(best.items), mostItems)])
 	if own, mixed := s.ownItems(q, best); len(own) > 0 {
 		found.Items, found.Sole, q.terms = own, false, nil
 	} else if mixed && len(q.ownedAmong(found.Items)) == 0 {
-		return Finding{}, notFound("I can't tell which are yours in %s. Tell me your name first.", best.lines[0].of.where)
+		const nameless = "I can't tell which are yours in %s. Tell me your name first."
+		return Finding{}, notFound(nameless, best.lines[0].of.where)
 	}
 	if owned := q.ownedAmong(found.Items); len(owned) > 0 && best.lines[0].item {
 		found.Items, found.Doubtful, q.terms = owned, false, nil
@@ -293,6 +295,13 @@ func inSentence(q query, l *line) listing {
 		return listing{}
 	}
 	items := filter(thingsIn(l, q), func(item string) bool { return l.of.kind != aFile || !isDated(item) })
+	if !slices.ContainsFunc(items, func(item string) bool { return q.isNews(item, l.of) }) {
+		if !l.item {
+			return listing{}
+		}
+		item := strings.TrimSuffix(document.Sentences(l.text)[0], ".") // "Mend the gate. Priority: high."
+		return listing{fit: f, lines: []*line{l}, items: []string{item}}
+	}
 	label, _, labelled := strings.Cut(l.text, ":")
 	introduced := len(items) > 1 && (anyAmong(l.words, needed) || labelled && q.touches(english.Split(label)))
 	if labelled && len(items) == 1 && q.namedIn(label+" "+l.lead().Join()+" "+l.of.title.Join()) {
@@ -314,6 +323,14 @@ func inSentence(q query, l *line) listing {
 		return listing{}
 	}
 	return listing{fit: f, lines: []*line{l}, items: items, passing: !introduced}
+}
+
+// isNews reports whether an item has a word that is neither the query's nor, as in a signature, its sender's.
+func (q query) isNews(item string, from *text) bool {
+	return english.Split(item).Any(func(w english.Word) bool {
+		signs := from.kind == aMessage && strings.Contains(strings.ToLower(from.where), w.Low)
+		return w.Term != "" && !signs && !slices.ContainsFunc(q.terms, func(t term) bool { return t.Term == w.Term })
+	})
 }
 
 // isNamedBy reports whether a sentence names all that is asked about. Its title may say whose the thing is.

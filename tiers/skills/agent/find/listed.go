@@ -21,7 +21,10 @@ type mention struct {
 	worth float64
 }
 
-var justOne = pattern.Must(`the one|one of|one thing|somebody|someone`)
+var (
+	justOne = pattern.Must(`the one|one of|one thing|somebody|someone`)
+	notYet  = pattern.Must(`still (need|needs|to|have to|waiting)|yet to|out of stock|sold out|unavailable`)
+)
 
 // spokenOf keeps the items that are named where the texts come closest to a description.
 func (s *search) spokenOf(found Finding, subject goal.Subject) (Finding, bool) {
@@ -75,7 +78,12 @@ func namedInRow(row *line, items []string) (all []mention) {
 	return all
 }
 
-var noneLeft = regexp.MustCompile(`: 0;`)
+const completed = "done finished completed"
+
+var (
+	noneLeft = regexp.MustCompile(`: 0;`)
+	wasDone  = regexp.MustCompile(`(?i)\b(was|were|been|i|we|and) (also )?\pL+ed\b`)
+)
 
 // clauses are the parts of a line that may each say something else of an item. A row is one.
 func (l *line) clauses() (all []string) {
@@ -93,15 +101,20 @@ func (l *line) clauses() (all []string) {
 }
 
 func (q query) mentionsIn(l *line, items []string) (all []mention) {
-	denied := denies(q.search())
+	denied := denies(q.ask+" "+q.Source) || denies(q.About) && pattern.NewSentence(q.ask, nil).Is(goal.Pronoun)
 	for _, clause := range l.clauses() {
 		words := english.Split(clause)
-		refused := denies(clause) || anyAmong(words, "no") || l.row && noneLeft.MatchString(clause+";")
+		refused := denies(clause) || anyAmong(words, "no") || l.row && noneLeft.MatchString(clause+";") ||
+			pattern.NewSentence(clause, nil).Has(notYet) && !q.mentions("still need needs out")
 		if refused != denied || anyAmong(words, "next later") && !q.mentions("next later") {
 			continue
 		}
 		for _, item := range items {
-			borne := len(filter(q.terms, func(t term) bool { return t.in(words) > 0 && t.in(english.Split(item)) == 0 }))
+			name := english.Split(item)
+			borne := len(filter(q.terms, func(t term) bool { return t.in(words) > 0 && t.in(name) == 0 }))
+			if q.mentions(completed) && wasDone.MatchString(clause) {
+				borne = max(borne, 1) // any deed in the past will do
+			}
 			if share := shareIn(item, words); share == 1 || share > 0 && borne > 0 {
 				all = append(all, mention{item: item, line: l, worth: float64(borne) + share})
 			}

@@ -50,12 +50,14 @@ func (s *search) onList(subject goal.Subject) (Finding, error) {
 		}
 		words := english.Split(subject.Part)
 		describes := (isQuestion(words.At(0)) || anyAmong(words, "i we")) && !namesNothing(subject.Part)
-		if describes || isVague(subject) || subject.Source != "" || anyAmong(words[1:], "who that which with") {
+		if describes || subject.Source+subject.About != "" || anyAmong(words[1:], "who that which with") {
 			return found, notFound("I can't tell which items “%s” means.", subject.Part)
 		}
 	}
 	part := strings.TrimSpace(strings.Join(subject.Asks, " ") + " " + subject.Part)
-	return s.narrowed(found, newQuery(goal.Subject{Part: part}), english.Split(c.List))
+	found, err = s.narrowed(found, newQuery(goal.Subject{Part: part}), english.Split(c.List))
+	found.Doubtful = found.Doubtful || part != "" && len(found.Items) == len(c.Items) // its words picked nothing out
+	return found, err
 }
 
 // isVague reports whether a subject's part only points at what was said beside it.

@@ -27,7 +27,8 @@ func (s *search) withFewerWords(q query, need goal.Need, failure error) (Finding
 		loose := q
 		loose.terms = filter(q.terms, func(t term) bool { return !slices.Contains(left, t) })
 		found, err := glance.fromMemory(loose, need)
-		if err != nil || slices.ContainsFunc(left, term.isSomebody) && !mayBeAnyones(found, need) {
+		anyRow := found.Doubtful && found.ofRows // without those words, nothing tells the rows apart
+		if err != nil || anyRow || slices.ContainsFunc(left, term.isSomebody) && !mayBeAnyones(found, need) {
 			continue
 		}
 		var words []string
@@ -52,20 +53,22 @@ func (s *search) dispensable(q query) (sets [][]term) {
 			absent = append(absent, name...)
 		}
 	}
-	placed := q.mentions(places) || slices.ContainsFunc(q.terms, func(t term) bool { return t.place && t.thing && !t.hint })
+	placed := q.mentions(places) ||
+		slices.ContainsFunc(q.terms, func(t term) bool { return t.place && t.thing && !t.hint })
 	if len(absent) > 0 && len(present) > 0 && (placed || len(filter(present, term.isSomebody)) < len(present)) &&
 		!slices.ContainsFunc(absent, func(t term) bool { return english.Role(t.Term) }) {
 		sets = append(sets, absent)
 	}
 	for _, name := range slices.Backward(namesIn(things)) {
-		if len(things)-len(name) >= max(2, len(name)) {
+		isKeptThing := func(t term) bool { return t.name != name[0].name && !t.isSomebody() }
+		if len(things)-len(name) >= max(2, len(name)) && slices.ContainsFunc(things, isKeptThing) {
 			sets = append(sets, name)
 		}
 	}
 	return sets
 }
 
-func (t term) isSomebody() bool { return t.Capital || t.Owner }
+func (t term) isSomebody() bool { return t.Capital && !t.where || t.Owner }
 
 func (t *text) hasAny(terms []term) bool {
 	return slices.ContainsFunc(terms, func(each term) bool {

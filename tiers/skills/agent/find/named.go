@@ -70,7 +70,7 @@ func (s *search) namesAList(q query) bool {
 		return head.in(slices.Concat(rows.lines[0].of.title, rows.lines[0].lead(), names)) == 1
 	}
 	spoken := inSentences(q, texts)
-	return len(spoken.items) > 1 && head.in(opening(spoken.lines[0])) == 1
+	return (len(spoken.items) > 1 || len(spoken.items) > 0 && !spoken.passing) && head.in(opening(spoken.lines[0])) == 1
 }
 
 func (s *search) hasFileAbout(q query) bool {

@@ -9,13 +9,17 @@ import (
 	"max/tiers/skills/memory/english"
 )
 
-const ofAPerson = "name who person customer client guest member player tenant pupil student"
+const ofAPerson = "name who person customer client guest member player tenant pupil student owner actor"
 
 // person finds the name of whoever a query describes.
 func (s *search) person(q query) (Finding, error) {
 	all := pick(s, q, picking[string]{question: q.question("who is"), same: strings.EqualFold, in: q.peopleIn})
 	if rows := s.pickedRows(q); len(all) == 0 && len(rows.lines) == 1 {
-		all = []candidate[string]{{line: rows.lines[0], value: rows.lines[0].rowName()}}
+		for _, c := range rows.lines[0].cells() {
+			if english.Split("by "+c.value).Any(isCapital) && !q.touches(english.Split(c.value)) {
+				all = append(all, candidate[string]{line: rows.lines[0], value: c.value})
+			}
+		}
 	}
 	if len(all) == 0 {
 		return Finding{}, q.lacking("name")
@@ -32,7 +36,8 @@ func (q query) peopleIn(l *line) (found []candidate[string]) {
 		asked := func(c cell) bool { return q.named(c) > inNeighbor || mentions(c.column, ofAPerson) }
 		for _, c := range filter(l.cells(), asked) {
 			at := strings.Index(l.text, c.value)
-			if !strings.ContainsFunc(c.value, unicode.IsDigit) && !q.touches(english.Split(c.value)) && at >= 0 {
+			noName := strings.ContainsFunc(c.value, unicode.IsDigit) || mentions(c.value, "yes no y n")
+			if !noName && !q.touches(english.Split(c.value)) && at >= 0 {
 				add(phrase.Span{Start: at, End: at + len(c.value)})
 			}
 		}
@@ -53,3 +58,5 @@ func (q query) peopleIn(l *line) (found []candidate[string]) {
 	}
 	return found
 }
+
+func isCapital(w english.Word) bool { return w.Capital }

@@ -233,7 +233,7 @@ type picking[V any] struct {
 func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 	recalled := s.recall(p.question)
 	for _, t := range s.shelf(q) {
-		ruledOut := q.ruledOut(t)
+		ruledOut := append(q.ruledOut(t), s.onOtherDays(q, t)...)
 		for _, l := range t.lines {
 			f := q.fit(l)
 			if slices.Contains(ruledOut, l) {
@@ -283,7 +283,7 @@ func (q query) isBorneOutBy(l *line) bool {
 	words := slices.Concat(l.words, l.lead(), l.of.title)
 	return len(q.things()) > 0 && !changes(l) && !slices.ContainsFunc(q.terms, func(t term) bool {
 		slight := t.Among(asksForDate+" "+asksForList+" day long much many") || !t.Among(sorts) && t.Is("light")
-		return !t.hint && !slight && t.in(words) < akin
+		return (!t.hint || t.Numeric() && !t.Among("one")) && !slight && t.in(words) < akin
 	})
 }
 
@@ -373,6 +373,7 @@ func (l *line) finding() Finding {
 		Line:    l.text,
 		Said:    "From " + l.of.where + ": “" + Sentence(l.text) + "”",
 		Mail:    l.of.mail,
+		ofRows:  l.row,
 		Sources: []turn.Source{l.source},
 	}
 }

@@ -15,8 +15,8 @@ const placeLabels = "location venue where address place"
 var (
 	asksForAPlace = pattern.Must(`venue|location|address`)
 	// placeName is a street address, or a name after "at".
-	placeName = regexp.MustCompile(`\b(\d+\w? (?:\p{Lu}[\pL'’]+ )+(?:Street|St|Road|Rd|Lane|Avenue|Ave|Drive|Close|Way|` +
-		`Court|Place|Square|Terrace|Crescent|Boulevard)\b(?:, \p{Lu}[\pL\d]+(?: [\p{Lu}\d][\pL\d]+)*)*)|` +
+	placeName = regexp.MustCompile(`\b(\d+\w? (?:\p{Lu}[\pL'’]+ )+(?:Street|St|Road|Rd|Lane|Avenue|Ave|` +
+		`Drive|Close|Way|Court|Place|Square|Terrace|Crescent|Boulevard)\b(?:, \p{Lu}[\pL\d]+(?: [\p{Lu}\d][\pL\d]+)*)*)|` +
 		`(?:\bat|(?:address|venue|location) is) ((?:[tT]he )?\p{Lu}[\pL'’]+(?:,? [\p{Lu}\d][\pL\d'’]*)*)`)
 )
 

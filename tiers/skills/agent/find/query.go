@@ -29,8 +29,8 @@ type term struct {
 	place, part bool
 	// hint says that it was only said beside the question.
 	hint bool
-	// own says that the person called it theirs.
-	own bool
+	// own says that the person called it theirs, and where that something goes there.
+	own, where bool
 	// name numbers the run of things that it is in: "the dog's | booster jab".
 	name int
 }
@@ -52,7 +52,7 @@ const (
 		"rest remaining remainder final outstanding money payment option full usual whole contact back oven " +
 		"reference ref code id fee balance quote groceries soonest highest biggest largest cheapest expensive " +
 		"parts action actions jobs own celsius fahrenheit together altogether combined night evening turn old little " +
-		"slot window picks choices suggestions quid bucks " +
+		"meant supposed slot window picks choices suggestions quid bucks " +
 		"favourite favorite preferred few report newsletter receipt invitation invite itinerary leaflet contacts"
 )
 
@@ -82,7 +82,9 @@ func (q *query) add(text string, role term) {
 		}
 		last := append([]term{{}}, q.terms...)[len(q.terms)]
 		role.Word, role.thing, role.name = w, isThing(words, i), last.name
-		role.own = words.At(i - 1).Among("my")
+		lead := words.At(i - 1).Low
+		particle := lead[strings.LastIndex(lead, "_")+1:] // of "get_into" too
+		role.own, role.where = lead == "my", mentions(particle, "to in into at")
 		role.thing = role.thing && (!role.place || !w.Among(papers))
 		if last.Word != words.At(i-1) || !last.thing || last.Owner {
 			role.name++
@@ -101,6 +103,8 @@ func isThing(words english.Words, i int) bool {
 	switch {
 	case w.Among(sorts), w.Is("deictic"), w.Is("light") && !w.Capital:
 		return false
+	case i == 1 && before.Among("which what") && words.At(2).Among("is are am was were do does did"):
+		return false // "which seeds do I sow" names a sort of thing, which a text need not
 	case w.Capital, before.Owner && before.Term != "", before.Among("the a an my our his her their"):
 		return true
 	case endsAName(words, i):
@@ -132,7 +136,7 @@ func endsAName(words english.Words, i int) bool {
 }
 
 func isQuestion(first english.Word) bool {
-	return first.Among("what whats when whens where who which how whether whatever") ||
+	return first.Among("what whats when whens where who which how whether whatever however") ||
 		strings.HasPrefix(first.Low, "how_")
 }
 
@@ -215,6 +219,7 @@ var kin = []string{
 	"physio physiotherapy physiotherapist",
 	"rehearsal rehearsals practice",
 	"shift shifts rota roster",
+	"car motor vehicle",
 	"width wide",
 	"height high tall",
 }
@@ -260,7 +265,7 @@ func IsClause(topic string) bool {
 	inverted := words.Any(func(w english.Word) bool { return w.Among("does do will") }) ||
 		words.At(0).Owner || words.At(1).Among("is are") || words.At(2).Among("is are")
 	states := isQuestion(words.At(0)) && !inverted || !isQuestion(words.At(0)) && mentions(topic, "is are")
-	if last := words.At(len(words) - 1); len(words) > 2 && last.Among("renews expires ends starts opens closes") {
+	if len(words) > 2 && words[len(words)-1].Among("renews expires ends starts opens closes runs_out") {
 		states = !inverted
 	}
 	return states && !words.At(len(words)-1).Among("is are was on")

@@ -58,6 +58,7 @@ func (c cell) says() (affirmed, denied english.Words) {
 type wish struct {
 	english.Word
 	column string
+	bound  bool // the query names the column, so no other counts
 	denied bool
 	choice int // those of one column with the same number must all hold: "low or out" has two
 }
@@ -71,7 +72,7 @@ func (w wish) among(words english.Words) bool {
 // isIn reports whether a row affirms the word, and gives the column that affirms or denies it.
 func (w wish) isIn(row *line) (column string, affirmed bool) {
 	for _, c := range row.cells() {
-		if yes, no := c.says(); w.among(yes) || w.among(no) {
+		if yes, no := c.says(); (w.among(yes) || w.among(no)) && (!w.bound || c.column == w.column) {
 			return c.column, w.among(yes)
 		}
 	}
@@ -90,6 +91,7 @@ func wishesOf(asked string, rows []*line) (all []wish) {
 		case w.Term == "" && !w.Among("out yes no"):
 		default:
 			next.Word = w
+			next.column, next.bound = next.namedColumn(words, rows)
 			toDo := words.At(i-1).Among("to") && anyAmong(words[:i], "still left yet need")
 			if one, tells := next.fitted(rows, toDo); tells {
 				all = append(all, one)
@@ -101,6 +103,19 @@ func wishesOf(asked string, rows []*line) (all []wish) {
 		}
 	}
 	return all
+}
+
+// namedColumn is one that has the wish's word in some row, and whose name was asked for too: "sow in March".
+func (w wish) namedColumn(asked english.Words, rows []*line) (string, bool) {
+	for _, row := range rows {
+		for _, c := range row.cells() {
+			name := wish{Word: english.Split(c.column).At(0)}
+			if yes, _ := c.says(); w.among(yes) && name.Term != w.Term && name.among(asked) {
+				return c.column, true
+			}
+		}
+	}
+	return "", false
 }
 
 // fitted gives a wish its column, and reports whether it tells rows apart. What is still to do is
@@ -146,7 +161,9 @@ func (q query) rowsAbout(t *text) []*line {
 	for _, row := range rows {
 		all = append(all, row.words...)
 	}
-	lacks := func(thing term) bool { return thing.in(all) == 0 && !thing.Among(anyItem) && !thing.Temporal() }
+	lacks := func(thing term) bool {
+		return thing.in(all) == 0 && !thing.Among(anyItem+" "+currencies) && !thing.Temporal() && !thing.Is("unit")
+	}
 	if slices.ContainsFunc(q.things(), lacks) {
 		return nil
 	}

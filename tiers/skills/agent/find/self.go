@@ -49,7 +49,7 @@ func (s *search) ownItems(q query, all listing) (own []string, mixed bool) {
 		if l.row {
 			owner, item, has = l.rowName(), l.otherCell(q), true
 		}
-		labelled += oneIf(has && !l.row)
+		labelled += oneIf(has && !l.row && l.of.kind != aNote) // a note is the person's own
 		switch {
 		case !has || item == "" || !english.Split(owner).Any(s.isOwnName):
 		case l.row:

@@ -32,9 +32,10 @@ func (s *search) fromService(q query, need goal.Need) (Finding, error) {
 	o := s.oddsOf(words)
 	unplaced := q.Source == "" || q.ask == ""
 	plain := need.Want == goal.Words || need.Want == goal.Number
-	ofAThing := q.mentions("time") && slices.ContainsFunc(q.things(), isNoName) // not "the time in Lima"
+	ofAThing := q.mentions("time") && slices.ContainsFunc(q.things(), isNoName) || // not "the time in Lima"
+		q.mentions("nothing free clear empty")
 	switch {
-	case o.of("weather.") >= likely && unplaced && !s.hasFileAbout(q):
+	case o.of("weather.") >= likely && unplaced && need.Want != goal.Items && !s.hasFileAbout(q):
 		return s.weather(words, o, need)
 	case o.of(homeStatus) >= likely && unplaced && plain:
 		return s.told(words, homeStatus)
@@ -172,7 +173,7 @@ func (s *search) events(q query, past bool) ([]event, error) {
 
 func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error) {
 	titled := len(q.titleWords()) > 0
-	expires := mentions(q.ask, ending) && !q.mentions(anyEvent)
+	expires := mentions(strings.ReplaceAll(q.ask, "-up", ""), ending) && !q.mentions(anyEvent) && q.When == ""
 	if !named && (expires || !titled && !q.mentions(anyEvent+" thing got on")) {
 		return Finding{}, errElsewhere
 	}
@@ -222,11 +223,11 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 
 // isTitleOf reports whether an event's title has no word besides the query's: the "board meeting", not its "prep".
 func (q query) isTitleOf(e event) bool {
-	return !english.Split(e.Title).Any(func(w english.Word) bool { return w.Term != "" && !q.touches(english.Words{w}) })
+	isOther := func(w english.Word) bool { return w.Term != "" && !q.touches(english.Words{w}) }
+	return !english.Split(e.Title).Any(isOther)
 }
 
-var beingDone = pattern.Must(`(am i|i am|are we|we are) (done|finished)|(i|we) (finish|get off)|ends|finishes|
-	(does|do) {event} (end|finish)`)
+var beingDone = pattern.Must(`done|finished|finish|finishes|ends|get off|(does|do) {event} end|end of`)
 
 func (s *search) endOfEvent(e event) Finding {
 	end := Time{At: e.End, Timed: true}

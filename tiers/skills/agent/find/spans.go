@@ -15,8 +15,8 @@ import (
 
 // This file is about stretches of time in a text: how long an event lasts, and days counted from a date.
 
-var clockRange = regexp.MustCompile(`(?i)(?:between |from |at )?\b(\d\d?(?:[:.]\d\d)?) ?([ap]m)?` +
-	`(?: ?[-–] ?| to | and | until )(\d\d?)(?:([:.]\d\d) ?([ap]m)?| ?([ap]m))\b`)
+var clockRange = regexp.MustCompile(`(?i)(?:between |from |at )?\b(\d\d?(?:[:.]\d\d)?) ?([ap]m|noon)?` +
+	`(?: ?[-–] ?| to | and | until )(\d\d?)(?:([:.]\d\d) ?([ap]m)?| ?([ap]m|noon))\b`)
 
 // startsOnly words "between 8 and 10 am" as its start, in as many bytes.
 func startsOnly(text string) string {
@@ -25,7 +25,7 @@ func startsOnly(text string) string {
 		hour, _, _ := strings.Cut(strings.ReplaceAll(m[1], ".", ":"), ":")
 		from, _ := strconv.Atoi(hour) // both are digits
 		until, _ := strconv.Atoi(m[3])
-		half := cmp.Or(m[2], m[5], m[6])
+		half := strings.Replace(cmp.Or(m[2], m[5], m[6]), "noon", "pm", 1)
 		if m[2] == "" && half != "" && from%12 > until%12 {
 			half = "am"
 		}
@@ -77,7 +77,7 @@ func (c candidate[V]) column() string {
 	return before[strings.LastIndex(before, ";")+1:]
 }
 
-var countedFrom = pattern.Must(`(of|from|after) [the] [date of|day of] {event} [date]`)
+var countedFrom = pattern.Must(`(of|from|after|before) [the] [date of|day of] {event} [date]`)
 
 // counted is the day that "within 14 days of delivery" comes to, where another line dates the delivery.
 func (s *search) counted(l *line, length phrase.Duration, q query) (candidate[dated], bool) {
@@ -90,20 +90,27 @@ func (s *search) counted(l *line, length phrase.Duration, q query) (candidate[da
 		return c, false
 	}
 	tells := func(w english.Word) bool { return w.Term != "" && strings.HasPrefix(event.Term, w.Term) }
-	i := slices.IndexFunc(l.of.lines, func(other *line) bool {
-		return other != l && other.words.Any(tells) && len(s.momentsIn(other, q)) == 1
-	})
-	if i >= 0 {
-		from := s.momentsIn(l.of.lines[i], q)[0].value.At
-		c.value = dated{Time: Time{At: onDay(from, time.Time{}).AddDate(0, 0, int(length.Value/day))}, hasDay: true}
+	days := int(length.Value / day)
+	if english.Split(clause).At(0).Among("before") {
+		days = -days
 	}
-	return c, i >= 0
+	for _, other := range l.of.lines {
+		all, at := s.momentsIn(other, q), slices.IndexFunc(other.words, tells)
+		if other == l || at < 0 || len(all) == 0 {
+			continue
+		}
+		follows := func(m candidate[dated]) bool { return m.Start > other.words[at].Start }
+		from := all[max(0, slices.IndexFunc(all, follows))].value.At
+		c.value = dated{Time: Time{At: onDay(from, time.Time{}).AddDate(0, 0, days)}, hasDay: true}
+		return c, true
+	}
+	return c, false
 }
 
 // withCounted puts each day that a line counts from an event in the place of the one counted from today.
 func (s *search) withCounted(all []candidate[dated], l *line, q query) []candidate[dated] {
 	for _, length := range phrase.Durations(l.text) {
-		if !english.Split(l.text[length.End:]).At(0).Among("of from after") {
+		if !english.Split(l.text[length.End:]).At(0).Among("of from after before") {
 			continue
 		}
 		all = filter(all, func(c candidate[dated]) bool { return c.End != length.End })

@@ -29,8 +29,8 @@ var (
 	asksForARise   = pattern.Must(`(gone|go|going|went) (up|down) by|(increased|risen|dropped|fallen) by`)
 	downward       = pattern.Must(`down|dropped|fallen`)
 	differenceOf   = pattern.Must(`[what is] the difference [in {measure}] between {things}`)
-	forSoMany      = regexp.MustCompile(`(?i)\bfor (\w+)(?: people| guests| of us|[.,]|$)`)
-	serves         = regexp.MustCompile(`(?i)\bserves:? (\d+)`)
+	forSoMany      = regexp.MustCompile(`(?i)\b(?:for|making|make) (\w+)(?: \pL+s\b| people| of us|(?: \pL+)?[.,]|$)`)
+	serves         = regexp.MustCompile(`(?i)\b(?:serves|makes|yields?):? (\d+)`)
 	howMuch        = pattern.Must(`how (much|many) {thing} [(is|does|do|will|that|i|we) [{rest}]]`)
 )
 
@@ -65,7 +65,7 @@ func (q query) uncounted(words string) query {
 }
 
 func (a Amount) isMoney() bool {
-	return strings.ContainsAny(a.Unit, currencySigns) || mentions(a.Unit, "dollars euro euros pounds rupees")
+	return strings.ContainsAny(a.Unit, currencySigns) || mentions(a.Unit, currencies)
 }
 
 // money gives the sums of money that fit a query, leaving out those that their line denies.
@@ -111,12 +111,14 @@ func (s *search) shared(q query) (Finding, bool) {
 	if len(counts) != 1 || counts[0].Value < 2 || len(costs) == 0 {
 		return Finding{}, false
 	}
-	if i := slices.IndexFunc(costs, func(c candidate[Amount]) bool { return mentions(c.line.text, "total") }); i >= 0 {
+	if i := slices.IndexFunc(costs, isTotal); i >= 0 {
 		costs = costs[i : i+1]
 	}
 	total, terms := totalOf(costs)
 	total.Value /= counts[0].Value
-	return working(q, total, terms+", split "+phrase.SayNumber(counts[0].Value, 0)+" ways", costs...), true
+	found := working(q, total, terms+", split "+phrase.SayNumber(counts[0].Value, 0)+" ways", costs...)
+	found.Topic = "each share"
+	return found, true
 }
 
 // left takes what has been spent or paid back from the one other sum of money about a thing.
@@ -153,6 +155,9 @@ func (s *search) pair(q query) (both []candidate[Amount]) {
 		both = filter(all, func(c candidate[Amount]) bool {
 			return c.line.of == all[0].line.of || c.line.of.kind != aFile && all[0].line.of.kind != aFile
 		})
+		if inOne := filter(both, func(c candidate[Amount]) bool { return c.line == all[0].line }); len(inOne) == 2 {
+			both = inOne
+		}
 		slices.SortStableFunc(both, func(a, b candidate[Amount]) int {
 			return cmp.Or(a.line.written.Compare(b.line.written), a.line.index-b.line.index, a.Start-b.Start)
 		})
@@ -190,21 +195,29 @@ func (s *search) difference(q query) (Finding, bool) {
 	return gapBetween(q, both), true
 }
 
+// changeIn is the earlier and the later figure of something that has changed, or nil.
+func (s *search) changeIn(q query) []candidate[Amount] {
+	both := s.pair(q.uncounted("gone go going went increased risen dropped fallen rising"))
+	if both == nil {
+		return nil
+	}
+	earlier, later := both[0], both[1]
+	if q.currency(earlier.line, 0, earlier.Span) > q.currency(later.line, min(earlier.End, later.Start), later.Span) {
+		slices.Reverse(both)
+	}
+	return both
+}
+
 // risen is how far a figure has changed. Which way it went is said, if that is not the way that was asked about.
 func (s *search) risen(q query) (Finding, bool) {
 	if !pattern.NewSentence(q.ask, nil).Has(asksForARise) {
 		return Finding{}, false
 	}
-	q.terms = q.uncounted("gone go going went increased risen dropped fallen").terms
-	both := s.pair(q)
+	both := s.changeIn(q)
 	if both == nil {
 		return Finding{}, false
 	}
-	earlier, later := both[0], both[1]
-	if q.currency(earlier.line, 0, earlier.Span) > q.currency(later.line, min(earlier.End, later.Start), later.Span) {
-		earlier, later = later, earlier
-	}
-	found, fell := gapBetween(q, []candidate[Amount]{earlier, later}), later.value.Value < earlier.value.Value
+	found, fell := gapBetween(q, both), both[1].value.Value < both[0].value.Value
 	switch asksDown := pattern.NewSentence(q.ask, nil).Has(downward); {
 	case fell && !asksDown:
 		found.Words, found.Said = "down by "+found.Words, "It has gone down, not up. "+found.Said

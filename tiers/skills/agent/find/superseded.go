@@ -17,14 +17,15 @@ const (
 
 var (
 	// These stand before a value that has been replaced, after one, and before the one that replaces it.
-	formerly = pattern.Must(`originally|previously|formerly|instead of|rather than|used to|had been|old|last (year|year's)|
-		first (planned|arranged|booked|set|scheduled)|(extended|rise|go up|goes up) from|
+	formerly = pattern.Must(`originally|previously|formerly|instead of|rather than|used to|had been|old|
+		last (year|year's)|first (planned|arranged|booked|set|scheduled)|(extended|rise|go up|goes up) from|
 		(was|were) (to|due|going|meant|supposed)|(could|can) not (do|make)|no longer|
 		(moved|changed|rescheduled|postponed|back|forward|up|down|risen|rises|increased|reduced) from`)
 	withdrawn = pattern.Must(`cancelled|canceled|no longer|is off|called off|postponed|withdrawn|
 		(has|have|is|are) [now] [been] (moved|changed|rescheduled)`)
 	nowBeing  = pattern.Must(`(is|are|will) now`)
-	replacing = pattern.Must(`now|revised|new (date|time|price|premium|rate|rent|fee|total|number|code|address|deadline)|
+	replacing = pattern.Must(`now|revised|
+		new (date|time|price|premium|rate|rent|fee|total|number|code|address|deadline)|
 		(moved|changed|rescheduled|postponed|back|forward) [it] to|
 		(move|moved|reschedule|rescheduled) (your|the|our|my) {thing} to`)
 )

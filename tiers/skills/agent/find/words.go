@@ -72,14 +72,16 @@ func (s *search) words(q query) (Finding, error) {
 }
 
 // fieldsWith gives a field with those beside it, if the query names only their heading: "the measurements".
+// Otherwise it gives all that have its label.
 func (q query) fieldsWith(l *line) (fields []string) {
 	const mostFields = 6
-	if q.touches(l.words) || !field.MatchString(l.text) || !english.Split(q.ask).Any(english.Word.Plural) {
-		return nil
-	}
+	label, _, _ := strings.Cut(l.text, ":")
+	headed := !q.touches(l.words) && english.Split(q.ask).Any(english.Word.Plural)
 	for _, other := range l.of.lines {
-		if other.block == l.block && field.MatchString(other.text) && !other.isHeader() && len(fields) < mostFields {
-			fields = append(fields, other.text)
+		belongs := other.block == l.block && (headed || strings.HasPrefix(other.text, label+":"))
+		bothFields := field.MatchString(l.text) && field.MatchString(other.text)
+		if belongs && bothFields && !other.isHeader() && len(fields) < mostFields {
+			fields = append(fields, strings.TrimSuffix(other.text, "."))
 		}
 	}
 	return fields
@@ -120,6 +122,7 @@ var (
 	andAPlace    = pattern.Must(`(time|date|day) and [the] (place|venue|room|location|address)|
 		when and where|where and when`)
 	asksTheHour = pattern.Must(`what time`)
+	howMany     = pattern.Must(`how many`)
 	amountOf    = pattern.Must(`how much {stuff}`)
 )
 
@@ -133,6 +136,8 @@ func (s *search) typed(q query) (Finding, error) {
 		return s.items(q)
 	case mentions(q.ask, "which who everything everyone anything whatever ones") && len(s.pickedRows(q).lines) > 1:
 		return s.items(q)
+	case asked.Begins(howMany) && len(s.pickedRows(q).lines) > 1 && !s.pickedRows(q).passing:
+		return s.count(q.Subject)
 	case (owned || asked.Has(asksForPhone)) && !mentions(q.ask, "reference policy order account serial booking"):
 		return s.phoneNumber(q)
 	case mentions(q.ask+" "+q.Part, asksForDate+" day") && !mentions(q.ask, asksForFigure+" how_long") &&

@@ -126,7 +126,8 @@ func commands(text string) bool {
 	object := next.Capital || next.Among("the a an my our his her their it them him me us some off on up out")
 	noun := verb.Numeric() || verb.Owner || verb.Temporal() || isParticiple(verb)
 	tells := strings.HasSuffix(verb.Low, "ed") && verb.Term != verb.Low || words.At(2).Among("said says")
-	named := next.Capital && (words.At(2).Among(auxiliaries) || next.Owner && isParticiple(words.At(2))) // "Aunt Jo has"
+	third := words.At(2)
+	named := next.Capital && (third.Among(auxiliaries) || next.Owner && isParticiple(third)) // "Aunt Jo has"
 	noun = noun || verb.Among("wherever whenever somewhere anywhere")
 	return verb.Term != "" && !noun && !tells && !named && object
 }

@@ -14,7 +14,7 @@ import (
 
 // This file writes the steps of each kind of deed.
 
-const excepting = `except|except for|excluding|apart from|other than|but not|but|minus|without|leaving out`
+const excepting = `except|except for|bar|excluding|apart from|other than|but not|but|minus|without|leaving out`
 
 var (
 	exception = pattern.Must(`{what} (` + excepting + `) {items} [(from|in) {source:source}]`)
@@ -122,12 +122,7 @@ func (r *reader) add(req request) {
 	if slots, ok := slotsOf(what, notHeld); ok {
 		what, step.Have = slots["what"], slots["have"]
 	}
-	if slots, ok := slotsOf(what, exception); ok {
-		what, req.except = slots["what"], append(req.except, slots["items"])
-		if slots["source"] != "" {
-			what += " from " + slots["source"]
-		}
-	}
+	what, leftOut := r.withoutExceptions(what, req.except)
 	if purpose, wanted, ok := strings.Cut(what, " from what "); ok { // "a list for the trip from what Jo said"
 		what, r.about = "what "+wanted, join(r.about, purpose)
 	}
@@ -137,11 +132,7 @@ func (r *reader) add(req request) {
 		r.lost = r.lost || !placed && !r.known(located(what), goal.Need{Want: goal.Items})
 	}
 	r.lost = r.lost || strings.HasPrefix(req.slots["more"], "as ") // "mark them on the list as done"
-	var leftOut, own []string
-	for _, items := range req.except {
-		r.lost = r.lost || begins(items, asking) || english.Split(items).At(0).Among("anything any")
-		leftOut = append(leftOut, slices.DeleteFunc(between.Split(items, -1), isVague)...)
-	}
+	var own []string
 	need := goal.Need{Want: goal.Items}
 	for _, thing := range thingsIn(what) {
 		subjects := r.described(thing, thing, need)
@@ -171,6 +162,21 @@ func (r *reader) add(req request) {
 	} else if len(enclosed)+len(req.details) > 0 {
 		r.lost = true
 	}
+}
+
+// withoutExceptions parts what to add from the items that it, or a clause of their own, leaves out.
+func (r *reader) withoutExceptions(what string, excepted []string) (rest string, leftOut []string) {
+	if slots, ok := slotsOf(what, exception); ok {
+		what, excepted = slots["what"], append(excepted, slots["items"])
+		if slots["source"] != "" {
+			what += " from " + slots["source"]
+		}
+	}
+	for _, items := range excepted {
+		r.lost = r.lost || begins(items, asking) || english.Split(items).At(0).Among("anything any")
+		leftOut = append(leftOut, slices.DeleteFunc(between.Split(items, -1), isVague)...)
+	}
+	return what, leftOut
 }
 
 func (r *reader) event(req request) {
@@ -209,7 +215,9 @@ func (r *reader) event(req request) {
 	} else if len(t.shifts) > 0 && !namesNothing(t.anchor) && t.label != "" {
 		step.Label, step.Shifts, step.When, what = t.label, t.shifts, t.when, t.anchor
 	}
-	step = withItsLength(step)
+	if step = withItsLength(step); len(step.Shifts) == 1 && has(step.Shifts[0], rightBefore) {
+		step.Shifts[0] = cmp.Or(step.Length, "an hour") + " before"
+	}
 	step.Need = goal.Need{Want: goal.Date, Timed: true, ForCalendar: len(step.Shifts) == 0}
 	subjects := r.dates(what, step.Need, len(step.Shifts) > 0 || r.severalDeeds && isDefinite(what))
 	r.lost = r.lost || len(subjects) == 0
@@ -224,9 +232,10 @@ func withoutReason(text string) string {
 }
 
 var (
-	thatOne   = pattern.Must(`that`)
-	anEvent   = pattern.Must(`event|events|entry|entries|well`)
-	forItsDay = pattern.Must(`{what} (at|on|for|with) (the (right|correct|proper) {time}|that (time|date|day)|
+	rightBefore = pattern.Must(`(right|straight|directly|immediately|just) before`)
+	thatOne     = pattern.Must(`that`)
+	anEvent     = pattern.Must(`event|events|entry|entries|well`)
+	forItsDay   = pattern.Must(`{what} (at|on|for|with) (the (right|correct|proper) {time}|that (time|date|day)|
 		the (date|day|time) (i|we) {told})`)
 )
 
@@ -271,6 +280,9 @@ func (r *reader) atEach(subjects []goal.Subject, step goal.Step, enclose func(go
 func (r *reader) remind(req request) {
 	rest, enclosed := withoutEnclosure(req.slots["rest"])
 	t, first := readTiming(rest), readTiming(req.slots["first"])
+	if len(t.shifts) > 0 && slices.Equal(first.shifts, []string{"then"}) { // it only says which day is meant
+		r.about, first = join(r.about, first.anchor), timing{when: first.when}
+	}
 	t.shifts, t.anchor = slices.Concat(first.shifts, t.shifts), cmp.Or(first.anchor, t.anchor)
 	t.when = join(first.when, t.when)
 	step := goal.Step{Kind: req.kind, Label: t.label, Link: t.link, When: t.when, Shifts: t.shifts}
@@ -416,13 +428,7 @@ func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 			begins(r.steps[n-1].Words, dayOf) {
 			continue // it has just been found
 		}
-		owner := lastThing(strings.Join(step.Says, " "))
-		if owner != "" && len(r.topic) == 0 && isVague(thing) && begins(thing, asking) {
-			thing = spelled(thing, owner) // "where it is"
-		}
-		if r.echoes(thing) {
-			thing = "it"
-		}
+		thing = r.inContext(thing, step.Says)
 		subjects, g := r.resolve(thing, beside, goal.Words)
 		last := things[len(things)-1]
 		alike := g == perhaps || len(subjects) > 0 && namesATime(thing)
@@ -446,4 +452,16 @@ func (r *reader) hold(step *goal.Step, what, beside string) (own string) {
 		}
 	}
 	return phrase.Join(kept)
+}
+
+// inContext is a thing that a message is to hold, in the light of what it says and of what was just asked.
+func (r *reader) inContext(thing string, says []string) string {
+	owner := lastThing(strings.Join(says, " "))
+	if owner != "" && len(r.topic) == 0 && isVague(thing) && begins(thing, asking) {
+		thing = spelled(thing, owner) // "where it is"
+	}
+	if r.echoes(thing) {
+		return "it"
+	}
+	return thing
 }

@@ -55,7 +55,8 @@ func among(words string) func(english.Word) bool {
 
 func isDefinite(text string) bool {
 	words := english.Split(text)
-	return begins(text, definite) || begins(text, asking) || words.At(0).Owner || words.At(1).Owner
+	return begins(text, definite) || begins(text, asking) || words.At(0).Owner ||
+		words.At(1).Owner && !words[0].Preposition()
 }
 
 // isVague reports whether words only point at something: "them both", "the date and time".
@@ -141,7 +142,8 @@ func namesAValue(text string) bool {
 	}
 	next := words.At(i + 1)
 	ends := next.Term == "" || next.Capital && i+2 < len(words) || next.Among("due owed left quoted")
-	return i >= 0 && ends && isDefinite(text) && !states(text) && !words[i:].Any(givesAFigure)
+	owned := isDefinite(text) || i > 1 && words[0].Plural() // "biscuits chip number"
+	return i >= 0 && ends && owned && !states(text) && !words[i:].Any(givesAFigure)
 }
 
 func givesAFigure(w english.Word) bool { return w.Numeric() && w.Low == w.Term || w.Is("weekday") }
@@ -180,7 +182,8 @@ func gradeOf(text string, want goal.Want) grade {
 		return surely
 	case begins(text, asking) && !isVague(text), has(text, ofWhat), listsADish && want != goal.Date:
 		return surely
-	case want == goal.Length && has(text, takingTime), want == goal.Words && namesAValue(text):
+	case want == goal.Length && has(text, takingTime),
+		want == goal.Words && (namesAValue(text) || has(text, difference)):
 		return surely
 	case want != goal.Date && begins(text, ownThings):
 		return surely
@@ -242,6 +245,7 @@ func located(text string) (s goal.Subject) {
 var (
 	another    = pattern.Must(`the|my|our|his|her|their|its|a|an|some|for|what|when|where|which|who|how|whatever`)
 	dayAndTime = pattern.Must(`(date|day|time) and [the] (date|day|time)|when and where|where and when`)
+	difference = pattern.Must(`difference [in {measure}] between`)
 	whichOne   = pattern.Must(`which`)
 	counting   = pattern.Must(`two|three|four|both`)
 )
@@ -257,7 +261,7 @@ func apart(text string) (things []string) {
 		thing, rest := s.Slice(start, j.end), s.Slice(j.next, len(s.Words))
 		opens := begins(rest, another) || english.Split(rest).At(0).Owner && !english.Split(rest).At(0).Among("it")
 		oneQuestion := begins(thing, asking) && (!begins(rest, asking) || begins(thing, whichOne) && has(rest, itself))
-		inName := oneQuestion || len(s.Ends(dayAndTime, j.end-1)) > 0 ||
+		inName := oneQuestion || has(thing, difference) || len(s.Ends(dayAndTime, j.end-1)) > 0 ||
 			isListName(thing) && english.Split(rest).At(0).Owner
 		if rest == "" || opens && !inName {
 			things, start = append(things, thing), j.next
@@ -293,10 +297,10 @@ func referent(text string) string {
 	if words.At(1).Among("a an") && words.At(0).Among("there") {
 		from = 1
 	}
-	if from < 0 {
-		from = min(1, len(words)-1)
+	if from < 0 && len(words) > 1 {
+		from = max(1, slices.IndexFunc(words, among("that this")))
 	}
-	to := from + 1
+	to := max(from, 0) + 1
 	for ; to < len(words); to++ {
 		w, before := words[to], words[to-1]
 		names := w.Term != "" && !w.Is("deictic") && !w.Among("soon later")
@@ -335,7 +339,8 @@ func LastName(text string) string {
 		if i == 0 || strings.ContainsAny(text[words[i-1].End:w.Start], ".?!") && !words[i-1].Among("dr mr mrs ms") {
 			named = unicode.IsUpper(rune(text[w.Start])) && opensAsAName(w, words.At(i+1))
 		}
-		if place := words.At(i-1).Among("in at near") || words.At(i-2).Among("home back fly"); named && !place && w.Term != "" && !w.Temporal() && !strings.Contains(w.Low, "'") {
+		place := words.At(i-1).Among("in at near") || words.At(i-2).Among("home back fly")
+		if named && !place && w.Term != "" && !w.Temporal() && !strings.Contains(w.Low, "'") {
 			return strings.TrimSuffix(strings.TrimSuffix(text[w.Start:w.End], "'s"), "’s")
 		}
 	}

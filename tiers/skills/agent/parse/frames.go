@@ -61,7 +61,8 @@ var frames = sync.OnceValue(func() (all []frame) {
 })
 
 var (
-	tailing = pattern.Must(`from|for|out of|using|based on|according to|with|including|as|called|at|on|by|so|` + excepting)
+	tailing = pattern.Must(`from|for|out of|using|based on|according to|with|including|as|called|
+		at|on|by|so|` + excepting)
 
 	dividing  = pattern.Must(`split|divide`)
 	relative  = pattern.Must(`that|which|who|(i|we) have`)
@@ -102,6 +103,7 @@ var kinds = pattern.Kinds{
 	"new":       func(text string) bool { return !isDefinite(text) && !isVague(text) && !has(text, ofAReservation) },
 	"enclosure": func(text string) bool { return begins(text, enclosure) || begins(text, openMatter) },
 	"anchored":  isAnchored,
+	"whoever":   func(text string) bool { return pattern.NewSentence(text, nil).Is(someoneWho) },
 	"question":  func(text string) bool { return begins(text, asking) },
 	"thing": func(text string) bool {
 		return (isDefinite(text) || has(text, goal.Pronoun) && isVague(text) || text == "they") && !states(text)
@@ -117,9 +119,9 @@ func slotsOf(text string, p pattern.Pattern) (map[string]string, bool) {
 
 func isListName(text string) bool {
 	const longest = 3 // words
-	words := english.Split(text)
-	if len(words) == 2 && words[0].Low == "to" {
-		return words[1].Among("do buy read watch pack")
+	words := english.Split(strings.Replace(text, "thank you", "thanks", 1))
+	if n := len(words); n <= longest && words.At(n-2).Low == "to" {
+		return words[n-1].Among("do buy read watch pack order") && (n == 2 || words[0].Term != "")
 	}
 	return len(words) <= longest && !words.Any(func(w english.Word) bool { return w.Term == "" && w.Low != "do" })
 }
@@ -131,7 +133,9 @@ func isPerson(text string) bool {
 	if len(words) == 1 && words[0].Among("him her them") {
 		return true
 	}
-	unfit := func(w english.Word) bool { return w.Term == "" && !w.Among("the my our mr mrs ms dr at from and") }
+	unfit := func(w english.Word) bool {
+		return w.Term == "" && !w.Among("the my our mr mrs ms dr at from and") || w.Among(subjects)
+	}
 	return len(words) <= longest && !words.Any(unfit) && words.At(len(words)-1).Term != ""
 }
 
@@ -140,5 +144,6 @@ func isSomebody(w english.Word) bool { return w.Capital || english.Role(w.Term) 
 // isAnchored takes "a debrief right after the meeting", whose time is another event's.
 func isAnchored(text string) bool {
 	t := readTiming(text)
-	return english.Split(text).At(0).Among("a an") && len(t.shifts) > 0 && isDefinite(t.anchor) && !has(text, ofAnotherDeed)
+	isNew := english.Split(text).At(0).Among("a an half")
+	return isNew && len(t.shifts) > 0 && isDefinite(t.anchor) && !has(text, ofAnotherDeed)
 }

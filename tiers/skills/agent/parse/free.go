@@ -102,9 +102,11 @@ func (r *reader) useTime(free goal.Subject, requests []request, purpose, said st
 		r.topic = []goal.Subject{free}
 		switch t := readTiming(join(req.slots["first"], req.slots["rest"])); {
 		case req.is(goal.Event):
-			r.steps = append(r.steps, goal.Step{Kind: goal.Event, Label: cmp.Or(labelIn(req.text), purpose), Need: need})
+			step := goal.Step{Kind: goal.Event, Label: cmp.Or(labelIn(req.text), purpose), Need: need}
+			r.steps = append(r.steps, step)
 		case req.is(goal.Remind, goal.Alarm) && t.when == "":
-			r.steps = append(r.steps, goal.Step{Kind: req.kind, Label: t.label, Link: t.link, Shifts: t.shifts, Need: need})
+			step := goal.Step{Kind: req.kind, Label: t.label, Link: t.link, Shifts: t.shifts, Need: need}
+			r.steps = append(r.steps, step)
 		case req.is(goal.Draft):
 			r.offer(req, need)
 		default:
@@ -186,7 +188,8 @@ var ofVacancy = regexp.MustCompile(`(?i)\b(free|spare|clear|open|empty|available
 
 // lengthIn reads "two clear hours" and "my first free half hour".
 func lengthIn(text string) (length, rest string) {
-	text = strings.NewReplacer("first hour", "an hour", "next hour", "an hour").Replace(ofVacancy.ReplaceAllString(text, ""))
+	text = ofVacancy.ReplaceAllString(text, "")
+	text = strings.NewReplacer("first hour", "an hour", "next hour", "an hour").Replace(text)
 	for _, d := range phrase.Durations(text) {
 		if d.Value < 24*time.Hour {
 			return text[d.Start:d.End], phrase.Cut(text, d.Span)

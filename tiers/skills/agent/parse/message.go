@@ -17,10 +17,10 @@ var byName = pattern.Must(`[by name|using (his|her|their) name] [[just] as a dra
 var (
 	someoneWho = pattern.Must(`(whoever|whoever's|the (person|one) (who|who's|that)) {does}`)
 	openMatter = pattern.Must(`to (say|tell|ask|let|thank|check|confirm|offer)|saying|telling|asking|letting|thanking|
-		offering|suggesting|proposing|inviting|confirming|that|about`)
+		offering|suggesting|proposing|inviting|confirming|that|about|if|whether`)
 )
 
-var whoDoes = pattern.Must(`(who|who's) {does}`)
+var whoDoes = pattern.Must(`(who|who's|which (one|person|applicant|customer|client|guest|tenant)) {does}`)
 
 // askedWho is what follows "who" in the question that is waiting for a deed, or empty.
 func (r *reader) askedWho() string {
@@ -73,6 +73,8 @@ func (r *reader) lastReader() (to string) {
 }
 
 var (
+	toThem      = pattern.Must(`him|her|them|reply|respond|apologies|regrets`)
+	onlyAsks    = pattern.Must(`ask`)
 	tellingThem = pattern.Must(`(telling|to tell|letting|to let) (him|her|them) [know] [so]|about (it|that|this)`)
 	declining   = pattern.Must(`my (apologies|regrets)|a [polite] no`)
 	accepting   = pattern.Must(`a yes`)
@@ -96,14 +98,17 @@ func (r *reader) withItsNews(req request, matter string) string {
 func (r *reader) draft(req request) {
 	to, matter := req.slots["to"], req.slots["matter"]
 	if addressed := req.slots["addressed"]; addressed != "" {
-		to, matter = addressee(addressed)
+		if to, matter = addressee(addressed); begins(req.text, onlyAsks) {
+			matter = "asking " + matter
+		}
 	}
 	if slots, ok := slotsOf(matter, byName); ok {
 		matter = slots["matter"]
 	}
 	if who := r.askedWho(); who != "" && has(to, goal.Pronoun) {
 		to = "whoever " + who
-	} else if before, _, _ := strings.Cut(r.text, req.text); has(to, goal.Pronoun) || to == "" && has(req.text, someone) {
+	} else if has(to, goal.Pronoun) || to == "" && has(req.text, toThem) {
+		before, _, _ := strings.Cut(r.text, req.text)
 		to = cmp.Or(r.lastReader(), LastName(before), to)
 	}
 	matter = r.withItsNews(req, matter)

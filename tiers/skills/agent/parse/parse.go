@@ -51,7 +51,7 @@ type reader struct {
 var (
 	// ofADeed spares most sentences the frames: each deed's frames have one of these words.
 	ofADeed = pattern.Must(`list|checklist|groceries|shopping|calendar|diary|schedule|event|events|entry|entries|pencil|
-		(it|that|them) (in|down)|block|after|(hang|hold) (on|onto)|keep|chase|
+		(it|that|them) (in|down)|block|after|before|(hang|hold) (on|onto)|keep|chase|
 		book in|diarise|diarize|remind|reminder|reminders|reminded|reminding|nudge|ping|alert|warn|heads up|
 		forget|alarm|alarms|wake|timer|countdown|time|note|notes|jot|write|save|record|draft|message|email|mail|
 		text|reply|response|respond|letter|line|get back|let|tell|convert|give|remember|memorise|memorize|memory|mind`)
@@ -122,7 +122,8 @@ func (r *reader) gather(clauses []clause) (requests []request) {
 	last := -1
 	for i, c := range clauses {
 		dictated := c.is(goal.Draft, goal.Remind, detail) && has(c.text, harmless)
-		r.lost = r.lost || c.is(broken) || !c.is(aside, goal.Calc) && has(c.text, tagged) && !dictated && !c.seeksTime()
+		framed := c.is(aside, goal.Calc) || c.seeksTime() || c.is(goal.Remove) && !has(c.text, supposing)
+		r.lost = r.lost || c.is(broken) || has(c.text, tagged) && !dictated && !framed
 		asksFor := begins(c.slots["what"], asking) && !has(c.text, someone)
 		switch {
 		case c.is(aside):
@@ -437,6 +438,7 @@ var echoing = [][2]pattern.Pattern{
 	{pattern.Must(`how much|owe|owes|cost|costs`), pattern.Must(`the amount`)},
 	{pattern.Must(`where`), pattern.Must(`the (place|address|venue|location)`)},
 	{pattern.Must(`split|divide`), pattern.Must(`[what|how much] (his|her|their|my|each|everyone's) share [is]`)},
+	{pattern.Must(`split|divide`), pattern.Must(`(what|how much) (he|she|they) (owe|owes) [me|us]`)},
 	{
 		pattern.Must(`cheapest|cheaper|lowest|highest|dearest|most|least`),
 		pattern.Must(`(who it is|which [one] [it is]|the name) [and the (price|cost|amount)]|the (price|cost|amount)`),
@@ -445,6 +447,9 @@ var echoing = [][2]pattern.Pattern{
 
 // echoes reports whether words stand for the answer to what has just been asked.
 func (r *reader) echoes(words string) bool {
+	if len(r.topic) == 1 && r.topic[0].Figure != "" && (words == "the number" || words == "the amount") {
+		return true
+	}
 	return len(r.topic) == 1 && slices.ContainsFunc(echoing, func(pair [2]pattern.Pattern) bool {
 		return has(strings.Join(r.topic[0].Asks, " "), pair[0]) && pattern.NewSentence(words, nil).Is(pair[1])
 	})

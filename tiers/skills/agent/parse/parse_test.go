@@ -173,3 +173,26 @@ func TestWhatAPlanPassesOverIsAccountedFor(t *testing.T) {
 		t.Errorf("%q are unread", unread)
 	}
 }
+
+func TestAConditionComesBeforeItsBranches(t *testing.T) {
+	steps, asked := Branching("Is it raining? If so, wake me at 6, otherwise wake me at 7", nothingKnown)
+	if !asked || len(steps) != 3 || steps[0].Words != "it is raining" ||
+		steps[1].Only != goal.Then || steps[2].Only != goal.Else || steps[2].When != "at 7" {
+		t.Errorf("%+v", steps)
+	}
+	if steps, _ := Branching("if you can, wake me at 6", nothingKnown); steps != nil {
+		t.Errorf("a courtesy is read as %s", outline(steps))
+	}
+}
+
+func TestUnmarkedSpeechIsPunctuated(t *testing.T) {
+	for said, want := range map[string]string{
+		"whens the regatta remind me the day before": "when's the regatta, remind me the day before",
+		"text Ida saying please remind me later":     "text Ida saying please remind me later",
+		"See when it ends. Remind me then":           "See when it ends. Remind me then",
+	} {
+		if got := Punctuated(said); got != want {
+			t.Errorf("%q became %q", said, got)
+		}
+	}
+}

@@ -11,8 +11,9 @@ import (
 // This file writes the steps that take items off a list.
 
 var (
-	picksOut   = pattern.Must(`the (one|ones|things|items|stuff) {which}`)
-	onlySome   = pattern.Must(`whatever|whatever's|whichever|anything|anyone|ones|except|apart from|(that|which) (is|are)|who`)
+	picksOut = pattern.Must(`the (one|ones|things|items|stuff) {which}`)
+	onlySome = pattern.Must(`whatever|whatever's|whichever|anything|anyone|ones|except|apart from|
+		(that|which) (is|are)|who`)
 	theirItems = goal.Need{Want: goal.Items}
 )
 

@@ -28,7 +28,7 @@ const (
 var (
 	distance = pattern.Must(`[for|on] ` + amounts + ` ` + units + ` [and a (half|quarter)]
 		(before|beforehand|ahead [of]|prior [to]|in advance [of]|earlier|early|after|afterwards|later)|
-		[for] (right|straight|directly|immediately|just) (after|afterwards)`)
+		[for] (right|straight|directly|immediately|just) (after|afterwards|before)`)
 	sameDay = pattern.Must(`[on|for] (that|the same) ` + dayParts + `|(on|for) the ` + dayParts + ` [itself|of]|
 		[on|for] the (day|date) (that|when)|the ` + dayParts + ` of|[for] then`)
 	theDay   = pattern.Must(`the ` + dayParts)

@@ -199,10 +199,14 @@ var (
 	asksIf      = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
 	informs     = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
 	saying      = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
-	proposes    = pattern.Must(`[to] (suggest|suggesting|offer|offering|propose|proposing) (it|that|the time) [{purpose}]`)
+	proposes    = pattern.Must(`[to] (suggest|suggesting|offer|offering|propose|proposing)
+		(it|that|the time) [{purpose}]`)
 	thatDoes    = pattern.Must(`that (accepts|declines|confirms|cancels|requests|asks|thanks|invites)`)
 	ofTheReader = pattern.Must(`him [know] [that] (he|he's|his)|her [know] [that] (she|she's|her)`)
-	toOther     = map[string]string{"him": "you", "her": "you", "he": "you", "she": "you", "his": "your"}
+	toOther     = map[string]string{
+		"him": "you", "her": "you", "he": "you", "she": "you", "his": "your",
+		"he's": "you're", "she's": "you're", "he'll": "you'll", "she'll": "you'll", "he'd": "you'd", "she'd": "you'd",
+	}
 )
 
 // message turns what the person said of a message into words for its reader.
@@ -266,7 +270,7 @@ func addressed(words string) string {
 			all[i+1] = afterYou(all[i+1])
 		}
 	}
-	return strings.NewReplacer("she's ", "you're ", "he's ", "you're ").Replace(strings.Join(all, " "))
+	return strings.Join(all, " ")
 }
 
 var youForms = map[string]string{
