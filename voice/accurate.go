@@ -22,13 +22,17 @@ type Role int
 const (
 	Unused        Role = iota
 	SecondOpinion      // on doubtful requests; it also takes dictation
+	Preferred          // on a quick PC: on all but those that the fast one is sure of
 	EveryRequest
 )
+
+// StaysLoaded reports whether the model is needed too often to be freed.
+func (r Role) StaysLoaded() bool { return r >= Preferred }
 
 const (
 	// As a second opinion the model is freed after this long without use, for it doubles MAX's memory.
 	accurateIdle = 3 * time.Minute
-	// A PC that recognises a request of this length in this time can afford to do so for every request.
+	// A PC that recognises a request of this length in this time can afford to do so for most requests.
 	timedRequest, quickEnough = 3 * time.Second, 120 * time.Millisecond
 	speedFile                 = "speed.txt"
 )
@@ -53,8 +57,11 @@ func (a *Accurate) Role() Role {
 	if a == nil || a.Choice() == "fast" || a.Open == nil && !modelfiles.Accurate.Present() {
 		return Unused
 	}
-	if took := a.Speed(); a.Choice() == "accurate" || took > 0 && took <= quickEnough {
+	if a.Choice() == "accurate" {
 		return EveryRequest
+	}
+	if took := a.Speed(); took > 0 && took <= quickEnough {
+		return Preferred
 	}
 	return SecondOpinion
 }
@@ -160,9 +167,9 @@ func (a *Accurate) release() {
 	a.idle.Reset(accurateIdle)
 }
 
-// rest frees the model, unless every request needs it.
+// rest frees the model, unless its role keeps it loaded.
 func (a *Accurate) rest() {
-	if a.Role() != EveryRequest {
+	if !a.Role().StaysLoaded() {
 		a.Close()
 		debug.FreeOSMemory()
 		return

@@ -68,9 +68,11 @@ func (e *ear) distinct() bool {
 }
 
 // noisy reports speech of some length over other sound, most of which the detector was not sure of.
-func (e *ear) noisy() bool {
+func (e *ear) noisy() bool { return e.speech > time.Second && 2*e.sure <= e.speech && e.loudRoom() }
+
+func (e *ear) loudRoom() bool {
 	const quietRoom = 0.03 // 30 dB under the speech
-	return e.speech > time.Second && 2*e.sure <= e.speech && e.room > quietRoom*e.level
+	return e.room > quietRoom*e.level
 }
 
 // take adds a frame with its chance of being speech.

@@ -129,7 +129,7 @@ func (e *Engines) Warm(ctx context.Context) error {
 	if err == nil {
 		_, err = e.recognizer.Transcribe(ctx, make([]float32, audio.Rate/2))
 	}
-	if e.Accurate.Role() == EveryRequest {
+	if e.Accurate.Role().StaysLoaded() {
 		_ = e.Accurate.Load(ctx) // MAX hears without it, and a request reports the fault
 	}
 	return errors.Join(err, <-spoke)

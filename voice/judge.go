@@ -42,6 +42,9 @@ func (t *turn) judge() (verdict, error) {
 	draft := t.draft
 	t.loop.running.Go(func() { t.mouth.presynthesize(draft.Peek()) })
 	wait, err := t.patience(t.tone)
+	if u.completed() || t.faint(u) { // a recogniser tends to finish a sentence that was broken off
+		wait = max(wait, waitOpen)
+	}
 	return verdict{wait: wait, named: u.named}, err
 }
 
@@ -57,6 +60,12 @@ type utterance struct {
 
 	draft  Draft // nil until draftOf
 	cancel context.CancelFunc
+}
+
+// completed reports that only the accurate recogniser heard the last words.
+func (u *utterance) completed() bool {
+	return u.first != nil && u.first.Text != "" && !agree(u.first.Text, u.Text) &&
+		strings.HasPrefix(asSpoken(u.Text), asSpoken(u.first.Text))
 }
 
 func (t *turn) address(heard recognize.Transcript) *utterance {
@@ -121,13 +130,17 @@ func (t *turn) screen(u *utterance) (v verdict, settled bool) {
 	return verdict{}, false
 }
 
+// faint reports sound that neither the detector nor the recogniser is sure of.
+func (t *turn) faint(u *utterance) bool { return !t.distinct && u.Confidence < 0.85 }
+
 // likelyNoise reports a sneeze or a murmur, which can pass for a few words but not for a short command.
 func (t *turn) likelyNoise(u *utterance) bool {
 	answersPrompt := t.reopens != nil && t.reopens.draft == nil
 	if t.begun || answersPrompt {
 		return false
 	}
-	faint := !t.distinct && u.Confidence < 0.85 && (u.first == nil || !t.plainly(u))
+	plainly := t.plainly(u) && (u.first != nil || !t.draft.Changes())
+	faint := t.faint(u) && !plainly
 	oneWordOverReply := t.over != nil && !strings.Contains(u.words, " ")
 	shortCommand := t.draft.Direct() && (!faint || !t.draft.Guessed()) && strings.Count(u.words, " ") <= 1
 	return (faint || oneWordOverReply) && !shortCommand
@@ -182,6 +195,8 @@ func (t *turn) garbled(u *utterance) bool {
 		return checked && t.draft.Changes() && u.Confidence < unsureOfChange && !u.reliable(t.draft)
 	case mayBeNo(u.Transcript), t.draft.Unprompted() && u.Confidence < 0.7:
 		return true
+	case checked && (t.loudRoom || !t.distinct) && t.draft.Changes() && t.draft.Unclear():
+		return !agree(u.first.Text, u.Text) // through noise, almost any mending is likely
 	}
 	return (t.draft.Changes() || checked && t.draft.Direct()) && !u.reliable(t.draft)
 }

@@ -171,7 +171,7 @@ func (l *Loop) consider() {
 	t := l.newTurn()
 	t.situation = l.situation
 	t.pieces = l.ear.pieces()
-	t.distinct, t.noisy = l.ear.distinct(), l.ear.noisy()
+	t.distinct, t.loudRoom, t.noisy = l.ear.distinct(), l.ear.loudRoom(), l.ear.noisy()
 	t.spoken = true
 	t.lastSound = time.Now().Add(-l.ear.silence)
 	t.follows = l.reply

@@ -28,7 +28,7 @@ func (t *turn) calledOverTalk(u *utterance) *utterance {
 			return t.address(heard)
 		}
 	}
-	if t.loop.Engines.Accurate.Role() != Unused && u.Confidence < unsureOfChange {
+	if t.loop.Engines.Accurate.Role() != Unused && u.Confidence < unsureOfMisfit {
 		if second := t.secondOpinion(u, t.pieces); second != nil && t.namesExactly(second.Text) {
 			return second
 		}
@@ -89,7 +89,8 @@ func (t *turn) withoutBystanders(first, second *utterance) *utterance {
 // is disputed.
 func (u *utterance) replacing(whole *utterance) *utterance {
 	whole.discard()
-	u.disputed = (u.draft.Changes() || u.draft.Unclear()) && runsOn(whole.Text, u.words)
+	cut := runsOn(whole.Text, u.words) || whole.words == "" && runsOn(whole.first.Text, u.words)
+	u.disputed = (u.draft.Changes() || u.draft.Unclear()) && cut
 	return u
 }
 

@@ -24,7 +24,7 @@ func (t *turn) reconsider(first *utterance) *utterance {
 	if settled || !t.forMAX(first) || t.overheard(first) || t.over != nil && !t.distinct {
 		return first
 	}
-	if role := t.loop.Engines.Accurate.Role(); role == Unused || role == SecondOpinion && !t.doubtful(first) {
+	if !t.needsOpinion(first) {
 		return first
 	}
 	fitted := first.draft != nil && t.phrased(first)
@@ -86,6 +86,19 @@ func (t *turn) conceded(first, second *utterance) *utterance {
 func (t *turn) certain(u *utterance) bool {
 	sentence := u.Confidence >= unsureOfChange && strings.Contains(u.words, " ")
 	return (sentence || t.plainly(u)) && u.words != "yes" && !backchannel.MatchString(u.words)
+}
+
+func (t *turn) needsOpinion(first *utterance) bool {
+	switch t.loop.Engines.Accurate.Role() {
+	case Unused:
+		return false
+	case SecondOpinion:
+		return t.doubtful(first)
+	case Preferred: // where nothing is in doubt, it would only delay the answer
+		return t.doubtful(first) || first.Confidence < unsureOfMisfit && first.request != "" && !t.phrased(first)
+	default:
+		return true
+	}
 }
 
 func (t *turn) doubtful(u *utterance) bool {

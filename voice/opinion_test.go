@@ -102,6 +102,17 @@ func TestTheAccurateRecognizerSettlesABlurredName(t *testing.T) {
 	}
 }
 
+func TestTheAccurateRecognizerTellsAnOrderFromAReport(t *testing.T) {
+	const report = "Max cancelled all timers."
+	for second, want := range map[string]bool{"Max, cancel all timers.": true, report: false} {
+		fast := &parrot{heard: opinions{said(report, 0.87)}}
+		turn := hearing(t, fast, &parrot{heard: opinions{said(second, 0.9)}}, "automatic")
+		if got := turn.calledOverTalk(turn.address(said(report, 0.87))); got.named != want {
+			t.Errorf("%q: named should be %v", second, want)
+		}
+	}
+}
+
 func TestAYesThatMayBeANoIsAskedForAgain(t *testing.T) {
 	for doubt, want := range map[float64]bool{7: true, 13: false} {
 		turn := hearing(t, &parrot{}, &parrot{}, "fast")
@@ -259,5 +270,49 @@ func TestAnIdleSecondOpinionIsFreed(t *testing.T) {
 				t.Errorf("%s: closed %d times", choice, model.closed)
 			}
 		})
+	}
+}
+
+func TestAQuickPCChecksAllButSureOrPhrasedWords(t *testing.T) {
+	for first, want := range map[*recognize.Transcript]bool{
+		new(said("Max, why is grass green?", 0.85)): true,
+		new(said("Max, why is grass green?", 0.95)): false,
+		new(said("Max, what time is it?", 0.85)):    false,
+	} {
+		turn := hearing(t, &parrot{}, &parrot{}, "automatic")
+		turn.loop.Engines.Accurate.speed.Store(new(quickEnough))
+		if turn.needsOpinion(turn.address(*first)) != want {
+			t.Errorf("%+v: want %v", first, want)
+		}
+	}
+}
+
+type mendedDraft struct{ scriptDraft }
+
+func (mendedDraft) Unclear() bool { return true }
+
+func TestInNoiseAMendedChangeMustBeHeardByBoth(t *testing.T) {
+	const words = "Set an alum."
+	for name, c := range map[string]struct {
+		fast              string
+		loudRoom, garbled bool
+	}{
+		"in quiet":         {"Sat on a lawn.", false, false},
+		"in noise":         {"Sat on a lawn.", true, true},
+		"in noise, agreed": {words, true, false},
+	} {
+		turn := turn{draft: mendedDraft{scriptDraft{&script{}, "set an alarm"}}, distinct: true, loudRoom: c.loudRoom}
+		if turn.garbled(&utterance{Transcript: said(words, 0.9), first: new(said(c.fast, 0.4))}) != c.garbled {
+			t.Errorf("%s: garbled should be %v", name, c.garbled)
+		}
+	}
+}
+
+func TestASentenceThatOnlyOneFinishedMayGoOn(t *testing.T) {
+	for fast, want := range map[string]bool{"What time is": true, "What time is it": false, "Watt I miss": false} {
+		u := utterance{Transcript: said("What time is it?", 0.9), first: new(said(fast, 0.7))}
+		if u.completed() != want {
+			t.Errorf("after %q, completed should be %v", fast, want)
+		}
 	}
 }

@@ -44,7 +44,8 @@ type turn struct {
 	follows       *turn // the reply that had not ended at the pause
 	pieces        []*piece
 	distinct      bool // the sound was plainly speech
-	noisy         bool // it came through noise
+	loudRoom      bool // there was other sound before it
+	noisy         bool // and the detector was unsure of it
 	lastSound     time.Time
 	verdict       *verdict      // the loop's
 	reopensUntil  time.Duration // on the loop's clock

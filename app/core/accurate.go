@@ -68,8 +68,12 @@ func (v *Voice) checkAccurate(ctx context.Context) Check {
 		err = accurate.Load(ctx)
 	}
 	working := "takes dictation, and checks the requests that the fast one is unsure of"
-	if accurate.Role() == voice.EveryRequest {
+	switch accurate.Role() {
+	case voice.Preferred:
+		working = "takes dictation, and hears every request that the fast one is not sure of"
+	case voice.EveryRequest:
 		working = "takes dictation, and hears every request"
+	default:
 	}
 	if took := accurate.Speed(); took > 0 {
 		working += fmt.Sprintf("; a short one took it %v at set-up", took)

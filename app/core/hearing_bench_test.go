@@ -40,7 +40,8 @@ func newListener(b *testing.B) listener {
 	} {
 		c.Conversation.Ask(b.Context(), typed(text))
 	}
-	b.Logf("the accurate recogniser is %s", []string{"unused", "a second opinion", "first"}[c.Voice.AccurateRole()])
+	roles := []string{"unused", "a second opinion", "preferred", "first"}
+	b.Logf("the accurate recogniser is %s", roles[c.Voice.AccurateRole()])
 	return listener{c}
 }
 

@@ -84,7 +84,7 @@ func Find(text, name string, doubt func(wording string) float64) (request string
 func Mentions(text, name string) bool {
 	called, words := split(name), split(text)
 	for i := len(called); i < len(words) && len(called) > 0; i++ {
-		if slices.Contains(openers, words[i].text) && alike(join(words[i-len(called):i]), join(called)) {
+		if slices.Contains(openers, imperative(words[i].text)) && alike(join(words[i-len(called):i]), join(called)) {
 			return true
 		}
 	}

@@ -92,7 +92,7 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-// Stop ends the server for good, if one was started.
+// Stop ends the server, if one was started. The next mailbox starts another.
 func Stop() {
 	if d := shared.server; d != nil {
 		if d.process != nil && d.process.Process != nil {
@@ -101,6 +101,7 @@ func Stop() {
 		}
 		_ = os.RemoveAll(d.dir)
 	}
+	shared.once, shared.server, shared.err = sync.Once{}, nil, nil
 }
 
 func program(name string) (string, error) {

@@ -195,11 +195,11 @@ func (f filling) recipient() string {
 }
 
 var (
-	asksTo      = pattern.Must(`[to] (asking|ask|telling|tell|reminding|remind) [him|her|them] to {deed}`)
-	asksIf      = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
-	informs     = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
-	saying      = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
-	proposes    = pattern.Must(`[to] (suggest|suggesting|offer|offering|propose|proposing)
+	asksTo   = pattern.Must(`[to] (asking|ask|telling|tell|reminding|remind) [him|her|them] to {deed}`)
+	asksIf   = pattern.Must(`[to] [asking|ask] [him|her|them] (if|whether) {question}`)
+	informs  = pattern.Must(`[to] (telling|letting|tell|let) (him|her|them) [know] [that] [{news}]`)
+	saying   = pattern.Must(`((saying|[to] say|explaining|[to] mention|mentioning) [that]|that) {news}`)
+	proposes = pattern.Must(`[to] (suggest|suggesting|offer|offering|propose|proposing)
 		(it|that|the time) [{purpose}]`)
 	thatDoes    = pattern.Must(`that (accepts|declines|confirms|cancels|requests|asks|thanks|invites)`)
 	ofTheReader = pattern.Must(`him [know] [that] (he|he's|his)|her [know] [that] (she|she's|her)`)
