@@ -39,6 +39,7 @@ func TestItsOwnCalendar(t *testing.T) {
 	talk.Expect("am I free on Friday afternoon", free, "from 12 PM to 1 PM and from 2:30 PM to 6 PM")
 	talk.Expect("am I free on Friday at two", free, "not free", "Dentist", "!Lunch")
 	talk.Expect("am I free on Thursday afternoon", free, "You're free tomorrow in the afternoon.")
+	talk.Expect("am I free tomorrow from seven till ten pm", free, "from 7 PM to 10 PM")
 	talk.Say("remind me on Friday at 9 am to pack")
 	talk.Expect("what's on Friday", agenda, "3 things", "At 9 AM, reminder to pack. At 1 PM, Lunch with Noor.")
 	talk.Expect("cancel Friday's lunch", cancel, "Cancelled Lunch with Noor")

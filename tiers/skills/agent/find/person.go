@@ -24,7 +24,7 @@ func (s *search) person(q query) (Finding, error) {
 	if len(all) == 0 {
 		return Finding{}, q.lacking("name")
 	}
-	return all[0].finding(all[0].value), nil
+	return all[0].finding(strings.TrimSuffix(strings.TrimSuffix(all[0].value, "'s"), "’s")), nil
 }
 
 // peopleIn gives the names of a line that the query does not have. A row's is in the column that it names.

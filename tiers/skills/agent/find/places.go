@@ -16,7 +16,8 @@ var (
 	asksForAPlace = pattern.Must(`venue|location|address`)
 	// placeName is a street address, or a name after "at".
 	placeName = regexp.MustCompile(`\b(\d+\w? (?:\p{Lu}[\pL'’]+ )+(?:Street|St|Road|Rd|Lane|Avenue|Ave|` +
-		`Drive|Close|Way|Court|Place|Square|Terrace|Crescent|Boulevard)\b(?:, \p{Lu}[\pL\d]+(?: [\p{Lu}\d][\pL\d]+)*)*)|` +
+		`Drive|Close|Way|Court|Place|Square|Terrace|Crescent|Boulevard)\b` +
+		`(?:, \p{Lu}[\pL\d]+(?: [\p{Lu}\d][\pL\d]+)*)*)|` +
 		`(?:\bat|(?:address|venue|location) is) ((?:[tT]he )?\p{Lu}[\pL'’]+(?:,? [\p{Lu}\d][\pL\d'’]*)*)`)
 )
 

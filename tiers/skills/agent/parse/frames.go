@@ -85,7 +85,7 @@ var kinds = pattern.Kinds{
 	"name":      func(text string) bool { return isPerson(text) && !has(text, goal.Pronoun) },
 	"somebody":  func(text string) bool { return isPerson(text) && english.Split("to "+text).Any(isSomebody) },
 	"pronoun":   func(text string) bool { return has(text, goal.Pronoun) && isVague(text) },
-	"told":      func(text string) bool { return english.Split(text).At(0).Term == "" },
+	"told":      func(text string) bool { return english.Split(text).At(0).Term == "" || opensStatement(text) },
 	"groceries": func(text string) bool { return text == "groceries" || text == "shopping" },
 	"listed":    func(text string) bool { return strings.HasSuffix(text, " list") && isDefinite(text) },
 	"source":    isSource,
@@ -134,7 +134,7 @@ func isPerson(text string) bool {
 		return true
 	}
 	unfit := func(w english.Word) bool {
-		return w.Term == "" && !w.Among("the my our mr mrs ms dr at from and") || w.Among(subjects)
+		return w.Term == "" && !w.Among("the my our mr mrs ms dr at from and") || w.Among(subjects+" back")
 	}
 	return len(words) <= longest && !words.Any(unfit) && words.At(len(words)-1).Term != ""
 }

@@ -20,7 +20,7 @@ var (
 		offering|suggesting|proposing|inviting|confirming|that|about|if|whether`)
 )
 
-var whoDoes = pattern.Must(`(who|who's|which (one|person|applicant|customer|client|guest|tenant)) {does}`)
+var whoDoes = pattern.Must(`(who|who's|which (of|one|person|applicant|customer|client|guest|tenant)) {does}`)
 
 // askedWho is what follows "who" in the question that is waiting for a deed, or empty.
 func (r *reader) askedWho() string {

@@ -52,16 +52,18 @@ var (
 	// ofADeed spares most sentences the frames: each deed's frames have one of these words.
 	ofADeed = pattern.Must(`list|checklist|groceries|shopping|calendar|diary|schedule|event|events|entry|entries|pencil|
 		(it|that|them) (in|down)|block|after|before|(hang|hold) (on|onto)|keep|chase|
-		book in|diarise|diarize|remind|reminder|reminders|reminded|reminding|nudge|ping|alert|warn|heads up|
-		forget|alarm|alarms|wake|timer|countdown|time|note|notes|jot|write|save|record|draft|message|email|mail|
-		text|reply|response|respond|letter|line|get back|let|tell|convert|give|remember|memorise|memorize|memory|mind`)
+		book in|whoever|whoever's|diarise|diarize|remind|reminder|reminders|reminded|reminding|nudge|ping|alert|warn|
+		heads up|forget|alarm|alarms|wake|timer|countdown|time|note|notes|jot|write|save|record|draft|message|email|
+		mail|text|reply|response|respond|letter|line|get back|let|tell|convert|give|
+		remember|memorise|memorize|memory|mind`)
 	// tagged are the words of the goals that only the tagger reads.
 	tagged = pattern.Must(`if|unless|whether|otherwise|summarize|summarise|summary of|compare|count|multiply|divide|
 		convert|halve|double it|split it|subtract|take (off|away) the|what is left over|
 		how many days|(free|spare|clear|empty|open) [half]
 		(hour|hours|slot|time|gap|morning|afternoon|evening|minutes)|a (gap|slot)|(am|are) free|missing|
 		(do not|haven't|have not) [already] (have|got)|(not|aren't) already`)
-	harmless = pattern.Must(`(ask|asking|see|check|checking) [him|her|them] (if|whether)|if (you|possible)`)
+	harmless = pattern.Must(`(ask|asking|see|check|checking) [him|her|them] (if|whether)|if (you|possible)|
+		ask (whoever|whoever's)`)
 )
 
 // Goal gives the steps of a goal in which a deed depends on something to look up, or else none.

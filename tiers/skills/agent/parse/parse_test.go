@@ -71,6 +71,10 @@ var goals = [][2]string{
 		"find(my booking code) draft(Aerline; asking to add a bag)",
 	},
 	{
+		"Ask whoever has my ladder if I can fetch it",
+		"draft(whoever has my ladder; asking if I can fetch it)",
+	},
+	{
 		"Find the deposit deadline, put it in the calendar, and transfer the money to Graham.",
 		"find(the deposit deadline) event() do()",
 	},

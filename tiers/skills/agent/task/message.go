@@ -61,7 +61,7 @@ func (f filling) draftTo(to string) ([]call, error) {
 		return nil, errors.New("I can't tell what it should say")
 	}
 	if isName(to) {
-		body = "Hi " + to + ",\n\n" + body
+		body = "Hi " + phrase.Capital(to) + ",\n\n" + body
 	}
 	mail := actions.NewCall(writeMail, arguments{"to": cmp.Or(address, to), "subject": f.subject(), "text": body})
 	if replies {
@@ -135,6 +135,9 @@ func (f filling) byName(to string) (find.Finding, error) {
 	found, err := f.finder.Find(f.ctx, who, goal.Need{Want: goal.Person}, f.now)
 	if err != nil {
 		return found, errors.New("I found no name for " + english.Retell(to))
+	}
+	if len(found.Items) == 1 { // a row's name, without its figure
+		found.Words = found.Items[0]
 	}
 	return found, nil
 }

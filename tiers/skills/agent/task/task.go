@@ -3,6 +3,7 @@
 package task
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -155,7 +156,8 @@ func (w *workflow) find(c *runs.Context, s *State) (string, error) {
 // encloses reports whether the next deed holds the same value, from the same place, already.
 func (s *State) encloses(found find.Finding) bool {
 	return slices.ContainsFunc(s.Enclosed, func(e enclosure) bool {
-		return found.Words != "" && e.Words == found.Words && slices.Equal(e.Sources, found.Sources)
+		value := cmp.Or(found.Words, found.Line)
+		return value != "" && cmp.Or(e.Words, e.Line) == value && slices.Equal(e.Sources, found.Sources)
 	})
 }
 
