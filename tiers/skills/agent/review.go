@@ -38,7 +38,7 @@ func (a *agent) review(in understanding.Input, won understanding.Meaning) *under
 	}
 	isUnfit := func(r understanding.Reading) bool { return keptAmiss(in.Said, r.Call) != "" }
 	unfit := slices.IndexFunc(won.Readings, isUnfit)
-	if unfit < 0 && (won.Confidence >= beforeParts || !leavesOut(in.Said, won.Readings)) {
+	if unfit < 0 && !asksTwice(won.Readings) && (won.Confidence >= beforeParts || !leavesOut(in.Said, won.Readings)) {
 		return nil
 	}
 	if a.plan(in, in.Said, in.Now).Framed {
@@ -48,6 +48,17 @@ func (a *agent) review(in understanding.Input, won understanding.Meaning) *under
 		return nil
 	}
 	return questioned(in.Said, won.Readings[unfit].Call)
+}
+
+// asksTwice reports whether a draft, which waits for a yes, stands beside a request that may ask for its
+// time. A turn can leave only one question open.
+func asksTwice(readings []understanding.Reading) bool {
+	has := func(kinds ...goal.Kind) bool {
+		return slices.ContainsFunc(readings, func(r understanding.Reading) bool {
+			return slices.ContainsFunc(kinds, func(kind goal.Kind) bool { return kind.Action() == r.Call.Action })
+		})
+	}
+	return has(goal.Draft) && has(goal.Remind, goal.Alarm, goal.Event)
 }
 
 // leavesOut reports whether the words have more requests of some kind than were read.

@@ -91,9 +91,13 @@ func readTiming(words string, now time.Time) (t timing, ok bool) {
 	return t, ok
 }
 
+// sameDay adds nothing to a time, which keeps its day in any case.
+var sameDay = pattern.Must(`[on] (the|that) same day`)
+
 func readLine(text string, now time.Time) (t timing, ok bool) {
 	text = dashed.ReplaceAllString(possessive.ReplaceAllString(text, "$1"), "$1 from $2 to $3")
 	text, t.allDay = without(text, wholeDay)
+	text, _ = without(text, sameDay)
 	if t.start, t.end = readRange(text, now); t.end != nil {
 		return t, true
 	}

@@ -174,7 +174,8 @@ func eachValue(asks []string) []string {
 // namesSeveral tells "the fair and the play" from "the bring and buy sale", which some text calls so.
 func (s *search) namesSeveral(subject goal.Subject, need goal.Need) bool {
 	parts := apart(subject).Asks
-	if len(subject.Asks) != 1 || len(parts) < 2 || slices.ContainsFunc(parts, isGeneral) {
+	if len(subject.Asks) != 1 || len(parts) < 2 || slices.ContainsFunc(parts, isGeneral) ||
+		slices.ContainsFunc(parts, isADay) {
 		return false
 	}
 	q, left := newQuery(subject), english.Split(parts[0])
@@ -192,6 +193,11 @@ func (s *search) namesSeveral(subject goal.Subject, need goal.Need) bool {
 func isGeneral(ask string) bool {
 	particular := func(w english.Word) bool { return w.Term != "" && !w.Among(sorts) && !isContracted(w) }
 	return !english.Split(ask).Any(particular)
+}
+
+// isADay reports whether words are only a date: "the 7th".
+func isADay(ask string) bool {
+	return !english.Split(ask).Any(func(w english.Word) bool { return w.Term != "" && !w.Temporal() && !w.Numeric() })
 }
 
 func namesNothing(ask string) bool {

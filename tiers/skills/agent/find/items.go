@@ -51,7 +51,7 @@ func (s *search) items(q query) (found Finding, err error) {
 		}
 	}
 	if len(best.items) == 0 {
-		return found, q.lacking("list of things")
+		return s.title(q)
 	}
 	found = best.lines[0].finding()
 	found.Line, found.Sources, found.Doubtful = "", nil, !best.plainly || wantsOpen || len(best.items) > mostItems
@@ -453,7 +453,8 @@ func afterVerb(text string) string {
 		if w.Among(needed) && i+1 < len(words) {
 			from = i + 1
 		}
-		if w.Pause || w.Low == "and" {
+		introduces := from == 0 && words[0].Preposition() // "For the outing, bring…"
+		if (w.Pause || w.Low == "and") && !introduces {
 			break
 		}
 	}

@@ -232,7 +232,7 @@ type picking[V any] struct {
 // pick gives the values that fit a query, the best first. Memory's own answer counts for its line.
 func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 	recalled := s.recall(p.question)
-	for _, t := range s.shelf(q) {
+	for _, t := range q.withoutOtherFiles(s.shelf(q)) {
 		ruledOut := append(q.ruledOut(t), s.onOtherDays(q, t)...)
 		for _, l := range t.lines {
 			f := q.fit(l)
@@ -269,6 +269,18 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 		all[0].sole = q.isBorneOutBy(all[0].line) && !p.hasRival(all)
 	}
 	return all
+}
+
+// withoutOtherFiles leaves out the files that the person did not name, if one has the name that they gave.
+func (q query) withoutOtherFiles(texts []*text) []*text {
+	name := filter(q.terms, func(t term) bool { return t.place && t.thing && !t.hint })
+	isNamed := func(t *text) bool {
+		return t.kind == aFile && !slices.ContainsFunc(name, func(word term) bool { return word.in(t.title) < 1 })
+	}
+	if !slices.ContainsFunc(texts, isNamed) {
+		return texts
+	}
+	return filter(texts, func(t *text) bool { return t.kind != aFile || isNamed(t) })
 }
 
 // hasRival reports whether another value fits the query at all, or stands anywhere in the best one's text.

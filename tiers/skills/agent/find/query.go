@@ -249,7 +249,7 @@ var (
 func (q query) topic() string {
 	named := slices.ContainsFunc(q.terms, func(t term) bool { return t.part && t.thing })
 	switch {
-	case q.ask != "":
+	case q.ask != "" && (q.Source == "" || len(english.Split(q.ask).Terms()) > 0):
 		return phrase.Join(q.Asks)
 	case named || q.Source == "":
 		return q.Part

@@ -195,9 +195,9 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 	if exact := filter(events, q.isTitleOf); len(exact) > 0 && titled {
 		events = exact
 	}
-	several := len(events) > 1 && !q.mentions("first next earliest last")
+	several := len(events) > 1 && !q.asksForOne()
 	if need.Want == goal.Date && !need.Each || titled && need.Want == goal.Words && !strings.HasSuffix(q.ask, "s") ||
-		q.mentions("first next earliest last") {
+		q.asksForOne() {
 		events = s.oneOf(events, q)
 	}
 	found := Finding{Said: "Your calendar has nothing then.", Line: "nothing", Doubtful: several && len(events) == 1}
@@ -219,6 +219,18 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 		found.Name = strings.TrimSpace(q.ask + " " + q.When)
 	}
 	return found, nil
+}
+
+// asksForOne tells "my next meeting" from "my meetings next Thursday".
+func (q query) asksForOne() bool {
+	words := english.Split(q.ask + " " + q.Source + " " + q.Part)
+	for i, w := range words {
+		if next := words.At(i + 1); w.Among("first next earliest last") && !next.Is("weekday") &&
+			!next.Among("week weekend month") {
+			return true
+		}
+	}
+	return false
 }
 
 // isTitleOf reports whether an event's title has no word besides the query's: the "board meeting", not its "prep".

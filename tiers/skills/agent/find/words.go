@@ -200,17 +200,7 @@ var (
 
 // quoted finds a code that its text does not call one: "ring them and quote OAK12".
 func (s *search) quoted(q query) (Finding, error) {
-	all := pick(s, q, picking[string]{
-		question: q.question("what is"),
-		same:     strings.EqualFold,
-		in: func(l *line) (found []candidate[string]) {
-			for _, at := range toQuote.FindAllStringSubmatchIndex(l.text, -1) {
-				span := phrase.Span{Start: at[2], End: at[3]}
-				found = append(found, candidate[string]{Span: span, line: l, value: l.text[at[2]:at[3]]})
-			}
-			return found
-		},
-	})
+	all := s.marked(q, toQuote)
 	if len(all) == 0 {
 		return Finding{}, q.lacking("answer")
 	}
@@ -230,7 +220,7 @@ func (s *search) statementIn(l *line, q query, recalled answer) []candidate[stri
 	hasFigure := isCode.MatchString(l.text) || len(phrase.Numbers(l.text)) > 0 || l.words.Any(english.Word.Numeric)
 	lacksFigure := q.mentions(asksForFigure) && !hasFigure
 	if q.mentions(asksForPrice+" many") && !q.mentions("number "+asksForDate) {
-		if len(s.amountsIn(l)) == 0 {
+		if len(s.amountsIn(l))+len(phrase.Durations(l.text)) == 0 {
 			return nil
 		}
 		says = says || strings.ContainsAny(l.text, currencySigns)
@@ -270,9 +260,14 @@ func (l *line) gives(asked []term) bool {
 		if len(asked) > 0 && asked[len(asked)-1].in(l.words[i:i+1]) > inNeighbor && labels {
 			return true
 		}
+		if n := len(asked); n > 1 && asked[n-1].Among("number") && asked[n-2].matches(w) && isCoded(l.text[w.End:]) {
+			return true // "Flight NW482"
+		}
 	}
 	return false
 }
+
+var isCoded = regexp.MustCompile(`^ #?[A-Z]*-?\d{2}`).MatchString
 
 // named is the text that a query names as a whole.
 func (s *search) named(q query) (*text, error) {

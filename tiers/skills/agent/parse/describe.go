@@ -26,7 +26,7 @@ const (
 		"recipe recipes newsletter report summary receipt invoice invitation invite itinerary confirmation schedule " +
 		"timetable rota calendar diary contacts manual statement minutes agenda leaflet guide plan planner log " +
 		"inventory tracker checklist list menu programme program lease contract paperwork " +
-		"handbook instructions page record"
+		"handbook instructions page record agreement"
 	values = "number numbers code password passcode pin address reference ref price cost amount total balance fee " +
 		"name date dates day time times deadline size model dose dosage details id postcode quote rate ingredients"
 	collections = "things items ingredients supplies stuff ones bits jobs tasks"

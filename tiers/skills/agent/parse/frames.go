@@ -90,6 +90,7 @@ var kinds = pattern.Kinds{
 	"listed":    func(text string) bool { return strings.HasSuffix(text, " list") && isDefinite(text) },
 	"source":    isSource,
 	"timing":    isTiming,
+	"moment":    func(text string) bool { return isTiming("at " + text) },
 	"appointed": func(text string) bool { return begins(text, appointing) && namesADay(text) && isTiming(text) },
 	"tail":      func(text string) bool { return begins(text, tailing) || isTiming(text) },
 	"bare":      func(text string) bool { return isFragment(text) || isVague(text) },

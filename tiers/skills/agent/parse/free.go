@@ -22,7 +22,8 @@ var (
 		(hour|hours|minutes|slot|time|gap|window|morning|afternoon|evening|day)|
 		(a|any|first|next|earliest) [{length:length}] (gap|opening)|(a|any) [{length:length}] slot|
 		(hour|hours|minutes) (free|spare|clear)|(am|are|got|have) [i|we] free|
-		(where|wherever|when) (it|that|one) (fits|will fit|would fit)|i can fit|nothing on`)
+		(where|wherever|when) (it|that|one) (fits|will fit|would fit)|i can fit|nothing on|
+		find [me] [a|an] {length:length} (on|tomorrow|today|this|next|between)`)
 	squeezing = pattern.Must(`(squeeze|fit|slot) [in] (a|an|some|my|{count:count})`)
 	searching = pattern.Must(`[i|we] (need|want)|any|is there|have i|earliest|first|next|out of|of`)
 	booking   = pattern.Must(`book|block|put|schedule|pencil|hold|reserve|stick|pop|add|slot|mark|use|squeeze|fit`)

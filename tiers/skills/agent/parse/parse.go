@@ -180,7 +180,8 @@ var (
 	reported = pattern.Must(`{who} (asks|asked|asking|wondering|wonders|to know|not (know|remember)|
 		forget|forgotten|forgetting) [me] {what:question} [again]`)
 	wanted = pattern.Must(`{who} (needs|wants|(asks|asked|asking) [me] for|is after|forgotten|forgetting|lost|
-		sent [me|us] [round|over|through]) {what:thing}|{who} (emailed|wrote|written|texted) [me|us] about {what}`)
+		sent [me|us] [round|over|through]) {what:thing}|{who} (emailed|wrote|written|texted) [me|us] about {what}|
+		(i|we) [have] (wrote down|written down|jotted down|noted [down]|saved) {what} [somewhere]`)
 )
 
 // isTopic reports whether a clause only names a value, which a deed then points at: "Boiler service date."
@@ -201,7 +202,7 @@ func wantedIn(text string, later []clause) string {
 		what := c.slots["what"]
 		return what != "" && namesNothing(what) || begins(what, fromThere) || c.is(goal.Draft)
 	}
-	if i := slices.IndexFunc(later, func(c clause) bool { return !c.is(aside) }); i < 0 || !pointsBack(later[i]) {
+	if i := slices.IndexFunc(later, func(c clause) bool { return !c.is(aside, setting) }); i < 0 || !pointsBack(later[i]) {
 		return ""
 	}
 	return slots["what"]
@@ -391,6 +392,9 @@ func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, g
 	if r.handled != "" && len(r.topic) == 0 && begins(ask, ofTheTopic) {
 		return []goal.Subject{{Asks: []string{spelled(ask, r.handled)}, Source: s.Source}}, surely
 	}
+	if r.handled != "" && len(r.topic) == 0 && begins(ask, asMoved) {
+		return []goal.Subject{{Asks: []string{"when " + r.handled + " is"}}}, surely
+	}
 	if s.From == "" && s.Source == "" && (isVague(ask) || r.echoes(ask)) {
 		return r.pointedAt(ask, want)
 	}
@@ -475,6 +479,7 @@ func (r *reader) ownerBefore(text string) string {
 
 var (
 	ofTheTopic = pattern.Must(`its|their`)
+	asMoved    = pattern.Must(`the new (time|date|day)`)
 	theirs     = pattern.Must(`his|her`)
 	ofTime     = pattern.Must(`when|date|dates|day|time|deadline`)
 	many       = pattern.Must(`both|each|all|every|dates`)

@@ -15,7 +15,7 @@ func (s *State) doubts(usesFound bool) string {
 		all = append(all, s.Found.Evidence())
 	}
 	for _, e := range s.Enclosed {
-		if !e.Settled() {
+		if !e.Settled() && !slices.Contains(all, e.Evidence()) {
 			all = append(all, e.Evidence())
 		}
 	}

@@ -233,14 +233,16 @@ func (f filling) takeOff() ([]call, error) {
 	return f.call(arguments{"list": cmp.Or(there.List, f.step.List), "items": items}), nil
 }
 
-// spokenOf is the one item of the deed's list that its label names: "we found the torch".
+// spokenOf are the items of the deed's list that its label names: "we found the torch". Several count
+// only if it says the same of them all.
 func (f filling) spokenOf() ([]string, error) {
 	var there struct{ Items []string }
 	f.decode(actions.NewCall("list.read", arguments{"list": f.step.List}), &there)
 	named := slices.DeleteFunc(there.Items, func(item string) bool {
 		return len(find.Meant(item, []string{f.step.Label})) == 0
 	})
-	if len(named) != 1 {
+	alike := says(f.Goal, "those them these both") && !says(f.step.Label, "but not no except still")
+	if len(named) == 0 || len(named) > 1 && !alike {
 		return nil, errors.New("I can't tell which item you mean")
 	}
 	return named, nil
@@ -258,7 +260,9 @@ func (f filling) timer() ([]call, error) {
 func (f filling) statement() (string, error) {
 	var enclosed string
 	for _, e := range f.Enclosed {
-		enclosed = join(enclosed, e.Statement())
+		if !f.uses() || e.Statement() != f.Found.Statement() {
+			enclosed = join(enclosed, e.Statement())
+		}
 	}
 	if !f.uses() {
 		return enclosed, nil

@@ -53,6 +53,7 @@ func (f filling) draftTo(to string) ([]call, error) {
 	if f.step.Link == "with" && found != "" && says(f.step.Label, "his her their") {
 		own = "" // the label only says what was found
 	}
+	own, found = f.answered(own, found)
 	body := join(own, found, reason)
 	if f.step.Need.Want == goal.Gap {
 		body = join(found, own)
@@ -81,6 +82,17 @@ func (f filling) draftTo(to string) ([]call, error) {
 		Call: actions.NewCall(goal.Note.Action(), arguments{"label": find.DraftLead + text}),
 		Said: "I saved a draft" + forWhom + " in your notes, and haven't sent it: “" + oneLine(body) + "”",
 	}}, nil
+}
+
+var unanswered = pattern.Must(`(what|how much) (his|her|their|your) {thing} is`)
+
+// answered makes one sentence of a finding and of own words that only ask for it: "what her share is".
+func (f filling) answered(own, found string) (string, string) {
+	slots, asks := pattern.NewSentence(own, nil).Slots(unanswered)
+	if !asks || found == "" || f.Found.Words == "" || len(f.Enclosed) > 0 {
+		return own, found
+	}
+	return "", find.Sentence("Your " + slots["thing"] + " is " + f.Found.Words)
 }
 
 // ownWords are what the person said that the message should say. Items that were found take the place of
