@@ -94,7 +94,8 @@ func (s *search) amounts(q query) []candidate[Amount] {
 				if q.mentions(ofMoney) && strings.ContainsAny(c.value.Unit, currencySigns) {
 					found[i].score += inText
 				}
-				if q.mentions("bill invoice quote") && mentions(l.text, "total due") {
+				if q.mentions("bill invoice quote") && mentions(l.text, "total due") ||
+					q.mentions("total") && isTotal(c) {
 					found[i].score += inNeighbor
 				}
 			}

@@ -66,7 +66,7 @@ func isNoSender(t term) bool { return !t.Capital && !t.Among("unread new") }
 
 // namesAnEvent reports whether words that an event's title has could be all that the query asks about.
 func (q query) namesAnEvent() bool {
-	return q.When != "" || q.mentions(anyEvent+" with where when time date day")
+	return q.When != "" || q.mentions(anyEvent+" with where when time date day next")
 }
 
 // told is an action's reply, taken whole.

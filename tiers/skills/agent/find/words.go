@@ -38,6 +38,11 @@ func (s *search) words(q query) (Finding, error) {
 	if recalled.known() && recalled.Table != nil && q.callsFor(recalled.Table.Operation) {
 		return fromTable(recalled, q), nil
 	}
+	if q.mentions("average") {
+		if found, ok := s.inTables(q, "what is", tables.Average); ok {
+			return found, nil
+		}
+	}
 	all := pick(s, q, picking[string]{
 		question: q.question("what is"),
 		in:       func(l *line) []candidate[string] { return s.statementIn(l, q, recalled) },

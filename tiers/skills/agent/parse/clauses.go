@@ -126,6 +126,7 @@ func commands(text string) bool {
 	object := next.Capital || next.Among("the a an my our his her their it them him me us some off on up out")
 	noun := verb.Numeric() || verb.Owner || verb.Temporal() || isParticiple(verb)
 	tells := strings.HasSuffix(verb.Low, "ed") && verb.Term != verb.Low || words.At(2).Among("said says")
+	tells = tells || verb.Among("got bought found sold made")
 	third := words.At(2)
 	named := next.Capital && (third.Among(auxiliaries) || next.Owner && isParticiple(third)) // "Aunt Jo has"
 	noun = noun || verb.Among("wherever whenever somewhere anywhere")
@@ -237,7 +238,8 @@ func (c clause) endsAt(j joint, next clause) bool {
 	case c.dictates():
 		return next.isDeed() && !next.loose || j.firm && !next.is(setting, except)
 	case next.is(setting):
-		return opensStatement(next.text) && j.paused || j.adds && c.isDeed() && begins(next.text, wishing)
+		return opensStatement(next.text) && j.paused || j.firm && c.is(look) && c.loose ||
+			j.adds && c.isDeed() && begins(next.text, wishing)
 	case next.is(look) && next.loose && c.is(look, detail, goal.Note, sum):
 		return j.firm // "find when it starts and where it is"
 	}

@@ -19,6 +19,7 @@ var (
 	soItIs  = pattern.Must(`so|yes|(it|he|she|there|they|i|we) (is|are|am|does|do|has|have|will)`)
 	itIsNot = pattern.Must(`not|(it|he|she|there|they|i|we) (is|are|am|does|do|has|have|will) not|
 		(there|they) aren't|(i|we|they) haven't`)
+	beingFree = pattern.Must(`free|clear|available`)
 	courteous = pattern.Must(`you|possible`)
 	checking  = pattern.Must(`(check|see|find out|look|tell me) (if|whether) {claim}`)
 )
@@ -92,6 +93,9 @@ func opensWithADeed(text string, paused bool) bool {
 	if !paused && !commands(text) && !begins(text, deedVerb) {
 		return false
 	}
+	if paused && strings.HasPrefix(text, "put in ") {
+		return true
+	}
 	clauses := clausesOf(text)
 	return len(clauses) > 0 && clauses[0].isDeed() && (paused || !clauses[0].loose)
 }
@@ -154,6 +158,9 @@ func (r *reader) check(b branches) {
 // branch writes the deeds of one outcome.
 func (r *reader) branch(only goal.Branch, text string) {
 	from := len(r.steps)
+	if thing, puts := strings.CutPrefix(text, "put in "); puts && has(r.condition, beingFree) {
+		text = "pencil in " + thing
+	}
 	clauses := clausesOf(text)
 	if last := r.steps[from-1]; len(clauses) > 0 && clauses[0].namesMoreItems(clause{frame: frame{kind: last.Kind}}) {
 		clauses[0].kind, clauses[0].slots["list"] = goal.Add, last.List

@@ -221,6 +221,9 @@ func (r *reader) event(req request) {
 	step.Need = goal.Need{Want: goal.Date, Timed: true, ForCalendar: len(step.Shifts) == 0}
 	subjects := r.dates(what, step.Need, len(step.Shifts) > 0 || r.severalDeeds && isDefinite(what))
 	r.lost = r.lost || len(subjects) == 0
+	if len(subjects) == 1 && len(subjects[0].Asks) == 1 && isVague(subjects[0].Asks[0]) && !step.Moves {
+		step.Label = cmp.Or(step.Label, labelIn(r.about)) // "the details" is no name
+	}
 	r.atEach(subjects, step, func(s goal.Subject) { r.enclose(enclosed, req.details, strings.Join(s.Asks, " ")) })
 }
 

@@ -56,7 +56,7 @@ func among(words string) func(english.Word) bool {
 func isDefinite(text string) bool {
 	words := english.Split(text)
 	return begins(text, definite) || begins(text, asking) || words.At(0).Owner ||
-		words.At(1).Owner && !words[0].Preposition()
+		words.At(1).Owner && !words[0].Preposition() && !words[1].Among("hour")
 }
 
 // isVague reports whether words only point at something: "them both", "the date and time".

@@ -89,6 +89,7 @@ var kinds = pattern.Kinds{
 	"groceries": func(text string) bool { return text == "groceries" || text == "shopping" },
 	"listed":    func(text string) bool { return strings.HasSuffix(text, " list") && isDefinite(text) },
 	"source":    isSource,
+	"value":     namesAValue,
 	"timing":    isTiming,
 	"moment":    func(text string) bool { return isTiming("at " + text) },
 	"appointed": func(text string) bool { return begins(text, appointing) && namesADay(text) && isTiming(text) },

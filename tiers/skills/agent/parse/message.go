@@ -95,6 +95,24 @@ func (r *reader) withItsNews(req request, matter string) string {
 	return matter
 }
 
+var (
+	intending = pattern.Must(`(i|we) (need|want|have [got]|would like) to {deed}`)
+	theDraft  = pattern.Must(`(in|into|to) (the|that) (draft|message|email|text)`)
+)
+
+// withItsDraft takes "I need to email Jo" for a request, if a later clause puts something in that message.
+func withItsDraft(clauses []clause) []clause {
+	fills := func(c clause) bool { return c.is(detail) && has(c.text, theDraft) }
+	if !slices.ContainsFunc(clauses, fills) || !clauses[0].is(setting) {
+		return clauses
+	}
+	slots, intends := slotsOf(clauses[0].text, intending)
+	if first := readClause(slots["deed"]); intends && first.is(goal.Draft) {
+		return slices.Concat([]clause{first}, clauses[1:])
+	}
+	return clauses
+}
+
 func (r *reader) draft(req request) {
 	to, matter := req.slots["to"], req.slots["matter"]
 	if addressed := req.slots["addressed"]; addressed != "" {

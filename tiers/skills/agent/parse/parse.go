@@ -46,6 +46,8 @@ type reader struct {
 	// depends is set by a deed that uses a finding, and lost by words that have no place.
 	depends, lost bool
 	severalDeeds  bool
+	// shared says that the topic's figure has been split.
+	shared bool
 }
 
 var (
@@ -118,128 +120,12 @@ func Parts(text string, known Known) (steps []goal.Step, allFit bool) {
 	return r.steps, allFit
 }
 
-// gather gives each deed its details, and puts a search that comes last before the deed that needs it.
-func (r *reader) gather(clauses []clause) (requests []request) {
-	var leftOut []string
-	last := -1
-	for i, c := range clauses {
-		dictated := c.is(goal.Draft, goal.Remind, detail) && has(c.text, harmless)
-		framed := c.is(aside, goal.Calc) || c.seeksTime() || c.is(goal.Remove) && !has(c.text, supposing)
-		r.lost = r.lost || c.is(broken) || has(c.text, tagged) && !dictated && !framed
-		asksFor := begins(c.slots["what"], asking) && !has(c.text, someone)
-		switch {
-		case c.is(aside):
-			r.list = cmp.Or(c.slots["list"], r.list)
-		case c.is(except) && c.mayLeaveOut(clauses):
-			leftOut = append(leftOut, c.slots["what"])
-		case last >= 0 && c.namesMoreItems(requests[last].clause):
-			c.kind, c.slots["list"] = goal.Add, requests[last].slots["list"]
-			requests = append(requests, request{clause: c})
-		case c.is(setting) && last >= 0 && !opensStatement(c.text) && !states(c.text):
-			if c.kind = goal.Other; isDefinite(c.text) { // "and the concert too"
-				c.kind, c.slots = ditto, map[string]string{"what": c.text}
-			}
-			requests = append(requests, request{clause: c})
-		case c.is(setting) && isAWish(clauses, i), c.is(detail) && last >= 0 && !requests[last].takes(c):
-			c.kind = goal.Other
-			requests = append(requests, request{clause: c})
-		case c.is(setting) && last < 0 && reportedIn(c.text) != "":
-			c.kind, c.slots = look, map[string]string{"what": reportedIn(c.text)}
-			requests = append(requests, request{clause: c})
-		case c.is(setting) && last < 0 && wantedIn(c.text, clauses[i+1:]) != "":
-			c.kind, c.slots = look, map[string]string{"what": withArticle(wantedIn(c.text, clauses[i+1:]))}
-			requests = append(requests, request{clause: c})
-		case c.is(setting) && last < 0 && isTopic(c.text):
-			c.kind, c.slots = look, map[string]string{"what": withArticle(c.text)}
-			requests = append(requests, request{clause: c})
-		case c.is(setting, except):
-			r.about = join(r.about, c.text)
-		case c.is(detail) && last >= 0 && (!c.loose || asksFor || requests[last].is(goal.Draft)):
-			requests[last].details = append(requests[last].details, c)
-		case c.is(detail):
-			r.lost = true
-		default:
-			if requests = append(requests, request{clause: c}); c.isDeed() || c.is(goal.Calc) {
-				last = len(requests) - 1
-			}
-		}
-	}
-	if i := slices.IndexFunc(requests, func(req request) bool { return req.is(goal.Add) }); i >= 0 {
-		requests[i].except = leftOut
-	}
-	if n := len(requests) - 1; last >= 0 && last == n-1 && requests[n].is(look) && !requests[n].loose {
-		requests[last], requests[n] = requests[n], requests[last]
-	}
-	deeds := slices.DeleteFunc(slices.Clone(requests), func(req request) bool { return req.is(look, sum) })
-	r.lost, r.severalDeeds = r.lost || last < 0, len(deeds) > 1
-	return requests
-}
-
-var (
-	theirDay = pattern.Must(`day|time`) // "exam day" sets the scene
-	reported = pattern.Must(`{who} (asks|asked|asking|wondering|wonders|to know|not (know|remember)|
-		forget|forgotten|forgetting) [me] {what:question} [again]`)
-	wanted = pattern.Must(`{who} (needs|wants|(asks|asked|asking) [me] for|is after|forgotten|forgetting|lost|
-		sent [me|us] [round|over|through]) {what:thing}|{who} (emailed|wrote|written|texted) [me|us] about {what}|
-		(i|we) [have] (wrote down|written down|jotted down|noted [down]|saved) {what} [somewhere]`)
-)
-
-// isTopic reports whether a clause only names a value, which a deed then points at: "Boiler service date."
-func isTopic(text string) bool {
-	return isFragment(text) && namesAValue(withArticle(text)) && !has(text, theirDay)
-}
-
-// reportedIn is the question in "Jo keeps asking when the play is", or empty.
-func reportedIn(text string) string {
-	slots, _ := slotsOf(text, reported)
-	return slots["what"]
-}
-
-// wantedIn is the thing in "Jo needs the gate code", if a later clause points back at it. Otherwise it is empty.
-func wantedIn(text string, later []clause) string {
-	slots, _ := slotsOf(text, wanted)
-	pointsBack := func(c clause) bool {
-		what := c.slots["what"]
-		return what != "" && namesNothing(what) || begins(what, fromThere) || c.is(goal.Draft)
-	}
-	if i := slices.IndexFunc(later, func(c clause) bool { return !c.is(aside, setting) }); i < 0 || !pointsBack(later[i]) {
-		return ""
-	}
-	return slots["what"]
-}
-
-// isAWish tells "…, and we need eggs", which asks for something, from "we need eggs, so …".
-func isAWish(all []clause, i int) bool {
-	follows := i > 0 && all[i].added && !all[i-1].is(setting)
-	leads := i+1 < len(all) && all[i+1].isDeed()
-	if leads && !all[i+1].added || leads && has(all[i+1].text, goal.Pronoun) {
-		return false
-	}
-	return (follows || leads) && begins(all[i].text, wishing)
-}
-
-// takes reports whether a deed has a place for a detail. One that it has none for is a request of its own.
-func (req request) takes(d clause) bool {
-	return req.is(goal.Draft) || d.slots["what"] != "" && !req.is(goal.Timer)
-}
-
-// namesMoreItems tells "and add foil" from "and add their number".
-func (c clause) namesMoreItems(before clause) bool {
-	adds := before.is(goal.Add, goal.Remove) && c.is(detail) && begins(c.text, deedVerb)
-	return adds && !namesAValue(c.slots["what"]) && !namesNothing(c.slots["what"])
-}
-
-// mayLeaveOut tells "we've got eggs" from "I've got a party on Friday".
-func (c clause) mayLeaveOut(all []clause) bool {
-	lists := slices.ContainsFunc(all, func(other clause) bool { return other.is(goal.Add) })
-	first := all[0].text == c.text && !strings.Contains(c.text, "already")
-	return lists && (!opensStatement(c.text) || !first && !english.Split(c.slots["what"]).At(0).Among("a an to"))
-}
-
 func (r *reader) take(req request, earlier []request) {
 	switch req.kind {
 	case look, sum:
-		r.look(req.clause)
+		if !r.share(req.clause) {
+			r.look(req.clause)
+		}
 	case goal.Calc:
 		r.convert(req.clause)
 	case ditto:
@@ -343,7 +229,7 @@ func (r *reader) looksAgain(what string) bool {
 
 var (
 	itself     = pattern.Must(`it|its|they`)
-	opensAText = pattern.Must(`open|read|scan|(look|go) (in|through)`)
+	opensAText = pattern.Must(`open|read|scan|(look|go) (in|through)|look at`)
 )
 
 // convert works out what was asked about in another unit, and tells it.
@@ -366,161 +252,6 @@ var (
 
 func asksForATotal(text string) bool {
 	return has(text, theTotal) || has(text, inAll) && has(text, ofMany)
-}
-
-// thingsIn parts the words, and gives each part the source that they end with.
-func thingsIn(text string) []string {
-	slots, placed := slotsOf(text, inSource)
-	if !placed || located(text).From != "" {
-		return apart(text)
-	}
-	all := apart(slots["ask"])
-	if len(all) == 1 {
-		return []string{text}
-	}
-	for i := range all {
-		all[i] += " from " + slots["source"]
-	}
-	return all
-}
-
-// resolve gives what words would stand for, in the light of the goal so far, and how surely they do.
-// beside are the words around them, which may say whose it is.
-func (r *reader) resolve(text, beside string, want goal.Want) ([]goal.Subject, grade) {
-	s, g := located(text), gradeOf(text, want)
-	ask := strings.Join(s.Asks, " ")
-	if r.handled != "" && len(r.topic) == 0 && begins(ask, ofTheTopic) {
-		return []goal.Subject{{Asks: []string{spelled(ask, r.handled)}, Source: s.Source}}, surely
-	}
-	if r.handled != "" && len(r.topic) == 0 && begins(ask, asMoved) {
-		return []goal.Subject{{Asks: []string{"when " + r.handled + " is"}}}, surely
-	}
-	if s.From == "" && s.Source == "" && (isVague(ask) || r.echoes(ask)) {
-		return r.pointedAt(ask, want)
-	}
-	if ask != "" {
-		if name := LastName(r.about); name != "" && english.Split(ask).Any(among("he she his her")) {
-			ask = spelled(ask, name)
-		} else if owner := r.ownerBefore(text); owner != "" && speaksOfThem(ask, want) {
-			ask = spelled(ask, owner)
-		}
-		s.Asks[0], s.When = withoutDay(ask)
-	}
-	if beside != text && s.From == "" {
-		s.About = beside
-	}
-	if s.About = join(s.About, r.about); len(r.topic) == 0 {
-		if namesNothing(ask) && s.About != "" && isDefinite(ask) && want == goal.Items {
-			g = surely
-		}
-		return []goal.Subject{s}, g
-	}
-	topic := r.topic[0]
-	switch {
-	case g == literal && !namesNothing(ask), s.From != "":
-		return []goal.Subject{s}, g
-	case topic.From != "" && r.pending:
-		s = goal.Subject{From: topic.From}
-		if !namesNothing(ask) {
-			s.Part = ask
-		}
-	case len(topic.Asks) > 0 && r.pending && strings.HasPrefix(ask, "its "):
-		s, s.Part, g = topic, ask, surely
-	case want == goal.Date && namesNothing(ask) && len(topic.Asks) > 0:
-		s, s.Part = topic, ask
-	case len(topic.Asks) == 0 && s.Source == "":
-		s.Source = topic.Source
-	case r.pending || namesNothing(ask) || begins(ask, ofTheTopic):
-		s.About = join(s.About, strings.Join(topic.Asks, " "), topic.Source)
-	}
-	if r.pending && !r.asked || namesNothing(ask) {
-		g = surely
-	}
-	return []goal.Subject{s}, g
-}
-
-// echoing pairs a sort of question with the words that stand for its answer.
-var echoing = [][2]pattern.Pattern{
-	{pattern.Must(`how much|owe|owes|cost|costs`), pattern.Must(`the amount`)},
-	{pattern.Must(`where`), pattern.Must(`the (place|address|venue|location)`)},
-	{pattern.Must(`split|divide`), pattern.Must(`[what|how much] (his|her|their|my|each|everyone's) share [is]`)},
-	{pattern.Must(`split|divide`), pattern.Must(`(what|how much) (he|she|they) (owe|owes) [me|us]`)},
-	{
-		pattern.Must(`cheapest|cheaper|lowest|highest|dearest|most|least`),
-		pattern.Must(`(who it is|which [one] [it is]|the name) [and the (price|cost|amount)]|the (price|cost|amount)`),
-	},
-}
-
-// echoes reports whether words stand for the answer to what has just been asked.
-func (r *reader) echoes(words string) bool {
-	if len(r.topic) == 1 && r.topic[0].Figure != "" && (words == "the number" || words == "the amount") {
-		return true
-	}
-	return len(r.topic) == 1 && slices.ContainsFunc(echoing, func(pair [2]pattern.Pattern) bool {
-		return has(strings.Join(r.topic[0].Asks, " "), pair[0]) && pattern.NewSentence(words, nil).Is(pair[1])
-	})
-}
-
-func speaksOfThem(ask string, want goal.Want) bool {
-	return want == goal.Date && begins(ask, theirs) ||
-		want == goal.Items && english.Split(ask).Any(among("he she he'd she'd"))
-}
-
-// ownerBefore is whom a "his" or a "her" at the front of some words would mean.
-func (r *reader) ownerBefore(text string) string {
-	before, _, _ := strings.Cut(r.text, text)
-	for _, w := range slices.Backward(english.Split(before)) {
-		if w.Owner && w.Capital && !w.Temporal() {
-			return LastName(before[:w.End])
-		}
-	}
-	return LastName(before)
-}
-
-var (
-	ofTheTopic = pattern.Must(`its|their`)
-	asMoved    = pattern.Must(`the new (time|date|day)`)
-	theirs     = pattern.Must(`his|her`)
-	ofTime     = pattern.Must(`when|date|dates|day|time|deadline`)
-	many       = pattern.Must(`both|each|all|every|dates`)
-)
-
-// pointedAt is what "it" stands for: the topic, or else what the goal's statements speak of.
-func (r *reader) pointedAt(words string, want goal.Want) (all []goal.Subject, g grade) {
-	switch {
-	case len(r.topic) > 0:
-		for _, s := range r.topic {
-			if has(words, ofTime) && !has(strings.Join(s.Asks, " "), ofTime) || has(words, many) && want == goal.Date {
-				s.Part = words
-			}
-			all = append(all, s)
-		}
-		return all, surely
-	case r.about == "", want == goal.Date && (namesADay(r.about) || namesAnHour(r.about)):
-		return nil, literal
-	case isFragment(r.about) && want != goal.Length:
-		return []goal.Subject{located(withArticle(r.about))}, gradeOf(withArticle(r.about), want)
-	case want == goal.Date && referent(r.about) != "":
-		for _, thing := range apart(referent(r.about)) {
-			all = append(all, goal.Subject{Asks: []string{thing}, About: r.about})
-		}
-		return all, perhaps
-	case want == goal.Items && english.Split(r.about+" "+words).Any(among(collections+" everything rest")):
-		return []goal.Subject{{Asks: []string{"the things"}, About: r.about}}, surely
-	case want == goal.Length:
-		return []goal.Subject{{Asks: []string{"how long"}, About: r.about}}, perhaps
-	}
-	return nil, literal
-}
-
-// described gives what to look up for some words, or nothing if they are to be kept as they stand.
-func (r *reader) described(text, beside string, need goal.Need) []goal.Subject {
-	subjects, g := r.resolve(text, beside, need.Want)
-	known := func(s goal.Subject) bool { return r.known(s, need) }
-	if g == surely || g == perhaps && slices.ContainsFunc(subjects, known) {
-		return subjects
-	}
-	return nil
 }
 
 // find adds a search, unless its finding is at hand.

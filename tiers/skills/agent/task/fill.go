@@ -148,6 +148,9 @@ func (f filling) add() ([]call, error) {
 	switch {
 	case len(items) > 0:
 		calls := f.call(arguments{"list": list, "items": items})
+		if !f.uses() && f.step.List+f.lastList() == "" && !says(f.Goal, "list shopping groceries buy") {
+			calls[0].Doubt = "You named no list."
+		}
 		for _, words := range f.step.Items {
 			if f.step.Lack && len(find.Meant(words, f.Found.Items)) == 0 {
 				calls[0].Doubt = "I saw nothing called “" + words + "” to leave out."
