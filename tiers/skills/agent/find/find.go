@@ -137,7 +137,9 @@ func (s *search) find(subject goal.Subject, need goal.Need) (Finding, error) {
 	}
 	switch {
 	case subject.Free != "":
-		return s.gap(subject)
+		found, err := s.gap(subject)
+		found.Doubtful = found.Doubtful || !asksForFreeTime(subject)
+		return found, err
 	case subject.Figure == goal.Count && need.Want != goal.Items:
 		return s.count(subject)
 	case subject.Figure == goal.Gist && need.Want == goal.Words:

@@ -37,6 +37,12 @@ func lengthIn(words string) time.Duration {
 	return 0
 }
 
+// asksForFreeTime is false where the tagger may have taken other words about time for such a request.
+func asksForFreeTime(subject goal.Subject) bool {
+	const free = "free spare clear open empty available availability gap slot opening window fit fits nothing squeeze"
+	return mentions(subject.Free, free) || subject.Length != "" || lengthIn(subject.Free) > 0
+}
+
 // gap finds free time. Times has the one stretch to use. With no length named, Line has all that is free.
 func (s *search) gap(subject goal.Subject) (Finding, error) {
 	named := cmp.Or(lengthIn(subject.Length), lengthIn(subject.Free))

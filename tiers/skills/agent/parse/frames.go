@@ -74,6 +74,7 @@ var (
 	ofAnotherDeed = pattern.Must(`list|calendar|diary|reminder|reminders|nudge|alert|alarm|timer|note`)
 
 	appointing = pattern.Must(`for|on`)
+	sameTime   = pattern.Must(`the same time`)
 
 	asking = pattern.Must(`what|whatever|whatever's|when|where|which|whichever|who|who's|how (much|many|long)|
 		everything|anything|everyone|anyone|everybody|anybody`)
@@ -91,7 +92,7 @@ var kinds = pattern.Kinds{
 	"source":    isSource,
 	"value":     namesAValue,
 	"timing":    isTiming,
-	"moment":    func(text string) bool { return isTiming("at " + text) },
+	"moment":    func(text string) bool { return isTiming("at "+text) || begins(text, sameTime) },
 	"appointed": func(text string) bool { return begins(text, appointing) && namesADay(text) && isTiming(text) },
 	"tail":      func(text string) bool { return begins(text, tailing) || isTiming(text) },
 	"bare":      func(text string) bool { return isFragment(text) || isVague(text) },

@@ -76,6 +76,7 @@ var (
 	toThem      = pattern.Must(`him|her|them|reply|respond|apologies|regrets`)
 	onlyAsks    = pattern.Must(`ask`)
 	tellingThem = pattern.Must(`(telling|to tell|letting|to let) (him|her|them) [know] [so]|about (it|that|this)`)
+	soTheyKnow  = pattern.Must(`so [that] (he|she|they) (knows|know)`)
 	declining   = pattern.Must(`my (apologies|regrets)|a [polite] no`)
 	accepting   = pattern.Must(`a yes`)
 	complaining = pattern.Must(`complaint`)
@@ -87,6 +88,8 @@ func (r *reader) withItsNews(req request, matter string) string {
 	switch {
 	case pointsBack && r.about != "" && len(r.topic) == 0:
 		return "saying " + r.about
+	case r.moved && (pointsBack || begins(matter, soTheyKnow)):
+		return "with the new time"
 	case has(req.text, declining):
 		return "saying sorry, I can't make it"
 	case has(req.text, accepting):

@@ -46,8 +46,8 @@ type reader struct {
 	// depends is set by a deed that uses a finding, and lost by words that have no place.
 	depends, lost bool
 	severalDeeds  bool
-	// shared says that the topic's figure has been split.
-	shared bool
+	// shared says that the topic's figure has been split, and moved that what was handled has a new time.
+	shared, moved bool
 }
 
 var (
@@ -154,7 +154,7 @@ func (r *reader) take(req request, earlier []request) {
 func (r *reader) other(req request) {
 	r.steps = append(r.steps, goal.Step{Kind: goal.Other, Words: req.text})
 	r.lost = r.lost || r.pending // it may be a sum on what was found
-	r.handled = referent(req.text)
+	r.handled, r.moved = referent(req.text), req.slots["when"] != ""
 }
 
 // look makes what a clause asks for the topic.

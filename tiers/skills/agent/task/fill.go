@@ -358,7 +358,7 @@ func (f filling) other() ([]call, error) {
 		action := f.finder.Actions.Get(reading.Call.Action)
 		dictated := reading.Call.Action == goal.Note.Action() || reading.Call.Action == goal.Remind.Action()
 		pointsBack := !dictated && pattern.NewSentence(words, nil).Has(goal.Pronoun)
-		plain := reading.Ask == nil && reading.Check == "" && !pointsBack
+		plain := reading.Ask == nil && !pointsBack
 		switch {
 		case strings.HasPrefix(meaning.Class, understanding.Unable), action == nil,
 			action.Risk == actions.Read && says(words, "print send share email forward export"):
@@ -366,7 +366,11 @@ func (f filling) other() ([]call, error) {
 		case !plain, !action.Delegable(), meaning.Class != action.Name && action.Risk == actions.Read:
 			return nil, errors.New("ask me for it by itself")
 		}
-		calls = append(calls, call{Call: reading.Call})
+		next := call{Call: reading.Call}
+		if reading.Check != "" {
+			next.Doubt = "I'm not sure that I understood “" + f.step.Words + "”."
+		}
+		calls = append(calls, next)
 	}
 	if len(calls) == 0 {
 		return nil, errors.New("ask me for it by itself")

@@ -31,6 +31,9 @@ func (f filling) draft() ([]call, error) {
 	if f.tell(seen, reader.Said); err == nil && !reader.Settled() {
 		calls[0].Doubt = reader.Evidence()
 	}
+	if err == nil && f.Undone { // the message may speak of it
+		calls[0].Doubt = join("An earlier part of that was not done.", calls[0].Doubt)
+	}
 	return calls, err
 }
 
@@ -272,11 +275,14 @@ func message(link, label string) string {
 	return find.Sentence(label)
 }
 
-// addressed speaks to the one whom the words spoke of.
+// addressed speaks to the one whom the words spoke of first. In "if he can drive her", that is he.
 func addressed(words string) string {
-	all := strings.Fields(words)
+	all, reader := strings.Fields(words), ""
 	for i, word := range all {
 		low, next := strings.ToLower(word), english.Split(strings.Join(all[i+1:], " ")).At(0)
+		if reader = cmp.Or(reader, subjectOf(low)); subjectOf(low) != reader {
+			continue
+		}
 		all[i] = cmp.Or(toOther[low], word)
 		switch {
 		case low == "her" && next.Term != "" && !next.Is("verb") && !next.Temporal():
@@ -286,6 +292,17 @@ func addressed(words string) string {
 		}
 	}
 	return strings.Join(all, " ")
+}
+
+// subjectOf is "he" or "she" for their forms, and else empty.
+func subjectOf(word string) string {
+	switch {
+	case toOther[word] == "":
+		return ""
+	case word == "her" || strings.HasPrefix(word, "she"):
+		return "she"
+	}
+	return "he"
 }
 
 var youForms = map[string]string{

@@ -29,7 +29,10 @@ func (s *State) tell(o outcome, text string) {
 	}
 }
 
-func (s *State) couldNot(deed, why string) { s.tell(failed, join("I couldn't "+deed+".", why)) }
+func (s *State) couldNot(deed, why string) {
+	s.Undone = true
+	s.tell(failed, join("I couldn't "+deed+".", why))
+}
 
 func (s *State) has(o outcome) bool {
 	return slices.ContainsFunc(s.Told, func(t told) bool { return t.Outcome == o })

@@ -57,6 +57,8 @@ type State struct {
 	Day    *find.Time  `json:"day,omitempty"`
 	// Booked is the start of the last event that was put in the calendar.
 	Booked *find.Time `json:"booked,omitempty"`
+	// Undone says that a deed has failed.
+	Undone bool `json:"undone,omitempty"`
 
 	Pending []call        `json:"pending,omitempty"`
 	Told    []told        `json:"told,omitempty"`
