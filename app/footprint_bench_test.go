@@ -15,8 +15,15 @@ import (
 // memory after some turns, and its CPU in a room with a faint hiss: for ten seconds after a reply,
 // while the speaker's stream may still run, and for twenty more.
 func BenchmarkFootprint(b *testing.B) {
+	for _, recognizer := range []string{"fast", "automatic"} {
+		b.Run(recognizer, func(b *testing.B) { measureFootprint(b, recognizer) })
+	}
+}
+
+func measureFootprint(b *testing.B, recognizer string) {
 	room := testkit.NewRoom(b, 48000)
 	p := newProgram(b, room.Env...)
+	p.run("config", "set", "voice.recognizer", recognizer)
 	p.run("doctor") // the first start after a download also prepares the models
 	start := time.Now()
 	resident := p.listen()
