@@ -172,8 +172,12 @@ func (u *utterance) reliable(draft Draft) bool {
 
 func agree(a, b string) bool { return asSpoken(a) == asSpoken(b) }
 
-// asSpoken drops what the two recognisers write differently: punctuation, digits and "uh".
+// clockWords gives "four o five p m" the spelling of "four oh five PM".
+var clockWords = strings.NewReplacer(" o ", " oh ", " a m ", " am ", " p m ", " pm ")
+
+// asSpoken drops what the two recognisers write differently: punctuation, digits, clock times and "uh".
 func asSpoken(text string) string {
-	words := slices.DeleteFunc(strings.Fields(plain(speakable.Text(text))), murmur.MatchString)
+	spelt := clockWords.Replace(" " + plain(speakable.Text(text)) + " ")
+	words := slices.DeleteFunc(strings.Fields(spelt), murmur.MatchString)
 	return " " + strings.Join(words, " ") + " "
 }

@@ -105,6 +105,7 @@ func TestPlainRequestsAreNoGoals(t *testing.T) {
 		"text Jo saying the price is too high",
 		"don't add the soup ingredients to my list",
 		"did you put the date of the fair in my calendar",
+		"add timer at (",
 	} {
 		if steps := Goal(text, nothingKnown); steps != nil {
 			t.Errorf("%q is read as %s", text, outline(steps))

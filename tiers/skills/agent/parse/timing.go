@@ -43,7 +43,7 @@ var (
 		},
 		"day": func(text string) bool {
 			words := english.Split(text)
-			named := words[len(words)-1].Among("date dates day deadline deadlines birthday anniversary")
+			named := words.At(len(words) - 1).Among("date dates day deadline deadlines birthday anniversary")
 			return named && isDefinite(text) && !words.Any(english.Word.Preposition) && !words.Any(english.Word.Numeric)
 		},
 	}
