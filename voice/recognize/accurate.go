@@ -125,8 +125,8 @@ func (a *Accurate) logits(frames []float32, from, count int, p prediction) ([][]
 
 // decode takes the likeliest token at each step, and moves on by its likeliest duration.
 func (a *Accurate) decode(ctx context.Context, frames []float32) (Transcript, error) {
-	var tokens []int64
-	var chances []float64 // of the tokens that are no punctuation
+	var tokens, spoken []int64 // the spoken ones are no punctuation
+	var chances []float64      // of those
 	p, err := a.predict(nil, a.blank)
 	for at, stuck := 0, 0; at < len(frames)/a.predictorWidth; {
 		var rows [][]float32
@@ -144,7 +144,7 @@ func (a *Accurate) decode(ctx context.Context, frames []float32) (Transcript, er
 		if token != a.blank {
 			tokens = append(tokens, token)
 			if a.words.spoken(token) {
-				chances = append(chances, math.Exp(logChance(logits, token)))
+				spoken, chances = append(spoken, token), append(chances, math.Exp(logChance(logits, token)))
 			}
 			p, err = a.predict(p, token)
 		}
@@ -158,7 +158,7 @@ func (a *Accurate) decode(ctx context.Context, frames []float32) (Transcript, er
 	return Transcript{
 		Text:       unquoted.Replace(a.words.decode(tokens)),
 		Confidence: stat.GeometricMean(chances, nil),
-		Weakest:    slices.Min(chances),
+		Weakest:    slices.Min(chances[a.words.hesitation(spoken):]),
 	}, err
 }
 

@@ -38,7 +38,7 @@ type Transcript struct {
 	Text string
 	// Confidence is the geometric mean of its tokens' probabilities.
 	Confidence float64
-	// Weakest is the least probability of any part of a word. Only Accurate gives it.
+	// Weakest is the least probability of any part of a word, an opening "uh" aside. Only Accurate gives it.
 	Weakest float64
 	// Reluctant means that the model thought "no words" likelier still.
 	Reluctant bool

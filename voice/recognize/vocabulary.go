@@ -85,3 +85,18 @@ func (v *vocabulary) encode(text string) (tokens []int64) {
 	}
 	return tokens
 }
+
+// hesitation is the number of tokens in an "uh" that other words follow, or else 0.
+func (v *vocabulary) hesitation(tokens []int64) int {
+	for n := 1; n < len(tokens); n++ {
+		if !strings.HasPrefix(v.pieces[tokens[n]], wordStart) {
+			continue
+		}
+		switch strings.ToLower(v.decode(tokens[:n])) {
+		case "uh", "um", "er", "ah", "eh":
+			return n
+		}
+		break
+	}
+	return 0
+}
