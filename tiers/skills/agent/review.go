@@ -53,12 +53,11 @@ func (a *agent) review(in understanding.Input, won understanding.Meaning) *under
 // asksTwice reports whether a draft, which waits for a yes, stands beside a request that may ask for its
 // time. A turn can leave only one question open.
 func asksTwice(readings []understanding.Reading) bool {
-	has := func(kinds ...goal.Kind) bool {
-		return slices.ContainsFunc(readings, func(r understanding.Reading) bool {
-			return slices.ContainsFunc(kinds, func(kind goal.Kind) bool { return kind.Action() == r.Call.Action })
-		})
+	has := func(kind goal.Kind) bool {
+		calls := func(r understanding.Reading) bool { return r.Call.Action == kind.Action() }
+		return slices.ContainsFunc(readings, calls)
 	}
-	return has(goal.Draft) && has(goal.Remind, goal.Alarm, goal.Event)
+	return has(goal.Draft) && (has(goal.Remind) || has(goal.Alarm) || has(goal.Event))
 }
 
 // leavesOut reports whether the words have more requests of some kind than were read.

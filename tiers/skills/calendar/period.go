@@ -96,7 +96,10 @@ func namedPeriod(words string, now time.Time) (p alarm.Period, ok bool) {
 func openEnded(words string, now time.Time) (period, bool) {
 	rest, isAfter := without(words, after)
 	rest, isBefore := without(rest, before)
-	if _, end := readRange(words, now); end != nil || isAfter == isBefore {
+	if isAfter == isBefore {
+		return period{}, false
+	}
+	if _, end := readRange(words, now); end != nil { // "from seven till ten"
 		return period{}, false
 	}
 	m := momentOf(rest, now)

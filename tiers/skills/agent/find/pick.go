@@ -271,6 +271,20 @@ func pick[V any](s *search, q query, p picking[V]) (all []candidate[V]) {
 	return all
 }
 
+// pickWords is pick for values that are a stretch of their line.
+func (s *search) pickWords(q query, in func(*line) []candidate[string]) []candidate[string] {
+	return pick(s, q, picking[string]{question: q.question("what is"), in: in, same: strings.EqualFold})
+}
+
+// matchesIn gives what a pattern's first group takes in a line.
+func matchesIn(l *line, p *regexp.Regexp) (found []candidate[string]) {
+	for _, at := range p.FindAllStringSubmatchIndex(l.text, -1) {
+		span := phrase.Span{Start: at[2], End: at[3]}
+		found = append(found, candidate[string]{Span: span, line: l, value: l.text[at[2]:at[3]]})
+	}
+	return found
+}
+
 // withoutOtherFiles leaves out the files that the person did not name, if one has the name that they gave.
 func (q query) withoutOtherFiles(texts []*text) []*text {
 	name := filter(q.terms, func(t term) bool { return t.place && t.thing && !t.hint })

@@ -27,7 +27,7 @@ func (q query) wantsAPlace() bool {
 
 func (s *search) place(q query) (Finding, error) {
 	q = q.without(placeLabels)
-	all := pick(s, q, picking[string]{question: q.question("what is"), same: strings.EqualFold, in: placesIn})
+	all := s.pickWords(q, placesIn)
 	if len(all) == 0 {
 		return Finding{}, q.lacking("place")
 	}

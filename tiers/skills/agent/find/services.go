@@ -195,9 +195,10 @@ func (s *search) inCalendar(q query, need goal.Need, named bool) (Finding, error
 	if exact := filter(events, q.isTitleOf); len(exact) > 0 && titled {
 		events = exact
 	}
-	several := len(events) > 1 && !q.asksForOne()
+	singled := q.asksForOne()
+	several := len(events) > 1 && !singled
 	if need.Want == goal.Date && !need.Each || titled && need.Want == goal.Words && !strings.HasSuffix(q.ask, "s") ||
-		q.asksForOne() {
+		singled {
 		events = s.oneOf(events, q)
 	}
 	found := Finding{Said: "Your calendar has nothing then.", Line: "nothing", Doubtful: several && len(events) == 1}

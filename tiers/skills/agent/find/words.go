@@ -43,11 +43,7 @@ func (s *search) words(q query) (Finding, error) {
 			return found, nil
 		}
 	}
-	all := pick(s, q, picking[string]{
-		question: q.question("what is"),
-		in:       func(l *line) []candidate[string] { return s.statementIn(l, q, recalled) },
-		same:     strings.EqualFold,
-	})
+	all := s.pickWords(q, func(l *line) []candidate[string] { return s.statementIn(l, q, recalled) })
 	if q.mentions("code reference ref") && (len(all) == 0 || !hasACode.MatchString(all[0].line.text)) {
 		if found, err := s.quoted(q); err == nil || len(all) == 0 {
 			return found, err
@@ -173,19 +169,11 @@ var (
 )
 
 func (s *search) phoneNumber(q query) (Finding, error) {
-	all := pick(s, q, picking[string]{
-		question: q.question("what is"),
-		same:     strings.EqualFold,
-		in: func(l *line) (found []candidate[string]) {
-			for _, at := range phoneShaped.FindAllStringSubmatchIndex(l.text, -1) {
-				label := l.text[strings.LastIndexAny(l.text[:at[2]], ";,")+1 : at[2]]
-				if number := l.text[at[2]:at[3]]; phone.MatchString(number) && !mentions(label, otherNumber) {
-					span := phrase.Span{Start: at[2], End: at[3]}
-					found = append(found, candidate[string]{Span: span, line: l, value: number})
-				}
-			}
-			return found
-		},
+	all := s.pickWords(q, func(l *line) []candidate[string] {
+		return filter(matchesIn(l, phoneShaped), func(c candidate[string]) bool {
+			label := l.text[strings.LastIndexAny(l.text[:c.Start], ";,")+1 : c.Start]
+			return phone.MatchString(c.value) && !mentions(label, otherNumber)
+		})
 	})
 	if len(all) == 0 {
 		return Finding{}, errElsewhere
@@ -205,7 +193,7 @@ var (
 
 // quoted finds a code that its text does not call one: "ring them and quote OAK12".
 func (s *search) quoted(q query) (Finding, error) {
-	all := s.marked(q, toQuote)
+	all := s.pickWords(q, func(l *line) []candidate[string] { return matchesIn(l, toQuote) })
 	if len(all) == 0 {
 		return Finding{}, q.lacking("answer")
 	}
